@@ -1,0 +1,119 @@
+// Package diag holds the one diagnostic type that every command reports, its codes and its printers.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Pos is a place in a file. Line and Column count from 1; zero means unknown.
+type Pos struct {
+	File         string
+	Line, Column int
+}
+
+func (p Pos) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Compare orders positions by file, line and column.
+func (p Pos) Compare(q Pos) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line), cmp.Compare(p.Column, q.Column))
+}
+
+// Or returns p, or fallback where p is unknown.
+func (p Pos) Or(fallback Pos) Pos {
+	if p.File == "" {
+		return fallback
+	}
+	return p
+}
+
+// Severity says whether a diagnostic fails the run.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Diagnostic is one finding.
+type Diagnostic struct {
+	Pos      Pos
+	Severity Severity
+	Code     Code
+	Message  string
+	// Hint says how to mend it, and may have several lines.
+	Hint string
+	// Source is the text of the line at Pos, where it is known.
+	Source string
+}
+
+// WithHint sets the hint.
+func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
+	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// Suggest sets a "did you mean" hint if one of the candidates is close to word.
+func (d *Diagnostic) Suggest(word string, candidates []string) *Diagnostic {
+	if match := Closest(word, candidates); match != "" {
+		d.Hint = fmt.Sprintf("did you mean %q?", match)
+	}
+	return d
+}
+
+// List collects diagnostics. The zero value is ready to use; it is not safe for concurrent use.
+type List struct {
+	items  []*Diagnostic
+	errors int
+}
+
+// Errorf adds an error.
+func (l *List) Errorf(pos Pos, code Code, format string, args ...any) *Diagnostic {
+	return l.Add(Diagnostic{Pos: pos, Severity: Error, Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// Warnf adds a warning.
+func (l *List) Warnf(pos Pos, code Code, format string, args ...any) *Diagnostic {
+	return l.Add(Diagnostic{Pos: pos, Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// Add adds a diagnostic and returns the stored copy, so that a hint can follow.
+func (l *List) Add(d Diagnostic) *Diagnostic {
+	if d.Severity == Error {
+		l.errors++
+	}
+	l.items = append(l.items, &d)
+	return &d
+}
+
+// Merge adds everything in other.
+func (l *List) Merge(other *List) {
+	l.items = append(l.items, other.items...)
+	l.errors += other.errors
+}
+
+// Errors counts the errors added so far.
+func (l *List) Errors() int { return l.errors }
+
+// Sorted returns the diagnostics in source order. A line that several versions inherit is reported once.
+func (l *List) Sorted() []Diagnostic {
+	sorted := make([]Diagnostic, len(l.items))
+	for i, d := range l.items {
+		sorted[i] = *d
+	}
+	order := func(a, b Diagnostic) int {
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity))
+	}
+	slices.SortFunc(sorted, func(a, b Diagnostic) int { return cmp.Or(order(a, b), cmp.Compare(a.Hint, b.Hint)) })
+	return slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return order(a, b) == 0 })
+}

@@ -1,0 +1,173 @@
+// Package model is the resolved API. Package resolve builds it; everything else only reads it.
+package model
+
+import (
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+)
+
+// API is everything that one spec declares.
+type API struct {
+	// Packages are the generated Go packages, sorted by group, then from the oldest version to the newest.
+	Packages []*Package
+	Groups   []*Group
+	Output   Output
+	Check    Check
+	Waivers  []Waiver
+}
+
+// Resources lists the resources of every group.
+func (a *API) Resources() []*Resource {
+	var all []*Resource
+	for _, group := range a.Groups {
+		all = append(all, group.Resources...)
+	}
+	return all
+}
+
+// Output says where files go. Paths use slashes and are relative to the spec's folder; an empty one is switched off.
+type Output struct {
+	// GoRoot is the fixed prefix of output.go.
+	GoRoot, CRD, Docs, Samples string
+	Header, Templates          Located[string]
+	Kustomization              bool
+	Install                    Location
+}
+
+// Check holds the spec's settings for the CI gate.
+type Check struct {
+	// Enable and Disable adjust the default set of lint rules; "all" stands for every rule.
+	Enable, Disable []Located[string]
+	// Resources are files and folders of custom resources, relative to the spec.
+	Resources []Located[string]
+}
+
+// Located is a value with its place in the spec.
+type Located[T any] struct {
+	Value T
+	Pos   diag.Pos
+}
+
+// Waiver silences a code between two places, or in the whole spec if From is zero.
+type Waiver struct {
+	Code          diag.Code
+	Pos, From, To diag.Pos
+}
+
+// Covers reports whether the waiver applies to d.
+func (w Waiver) Covers(d diag.Diagnostic) bool {
+	return w.Code == d.Code && (w.From == diag.Pos{} || w.From.Compare(d.Pos) <= 0 && d.Pos.Compare(w.To) <= 0)
+}
+
+// Location is the place of a Go package.
+type Location struct {
+	// Name is the package clause. Dir is relative to the spec's folder, and empty for a package that is not generated.
+	Name, Dir, ImportPath string
+	// Alias is the name under which other packages import it, where that is free.
+	Alias string
+}
+
+// Group is an API group.
+type Group struct {
+	Name string
+	// Versions go from the highest priority to the lowest, and leave out Internal.
+	Versions []*Package
+	Internal *Package
+	// Resources are sorted by kind.
+	Resources  []*Resource
+	Conversion Location
+}
+
+// Converts reports whether the group has a conversion package.
+func (g *Group) Converts() bool {
+	return slices.ContainsFunc(g.Resources, func(r *Resource) bool { return r.Converts })
+}
+
+// Package is a Go package: one version of a group, a package of shared types, or one that the spec imports.
+type Package struct {
+	Location
+	Pos                         diag.Pos
+	Group, Version, Description string
+	// External is set for a package that kindsmith reads and does not write.
+	External bool
+	// Internal is set for a group's __internal version.
+	Internal bool
+	Extends  *Package
+	// Omit lists the generated helpers that the author wants left out.
+	Omit    []string
+	Markers []string
+	Kinds   []*Kind
+	// Types has every type to declare, in order: each kind or named type, then its inline types.
+	Types []*Type
+}
+
+// Resource is a kind across its versions: one CRD.
+type Resource struct {
+	Group                                   string
+	Kind, ListKind, Plural, Singular, Scope string
+	ShortNames, Categories                  []string
+	Labels, Annotations                     jsonval.Object
+	// Conversion is the CRD's block, or nil.
+	Conversion jsonval.Object
+	// Converts is set if conversion code is generated.
+	Converts bool
+	// Versions go from the oldest to the newest, and leave out Internal.
+	Versions []*Kind
+	Internal *Kind
+	// Places has the position of each of the keys above that the spec states.
+	Places map[string]diag.Pos
+}
+
+// Name is the CRD's name.
+func (r *Resource) Name() string { return r.Plural + "." + r.Group }
+
+// Namespaced reports whether objects live in a namespace.
+func (r *Resource) Namespaced() bool { return r.Scope != "Cluster" }
+
+// Pos is the place of the key that the spec states, or else of the kind's newest version.
+func (r *Resource) Pos(key string) diag.Pos {
+	return r.Places[key].Or(r.Versions[len(r.Versions)-1].Pos)
+}
+
+// Broken reports whether errors in the spec leave a version incomplete.
+func (r *Resource) Broken() bool {
+	return slices.ContainsFunc(r.Versions, func(k *Kind) bool { return k.Broken })
+}
+
+// Kind is one version of a resource.
+type Kind struct {
+	Pos      diag.Pos
+	Resource *Resource
+	// Type is the root struct. Its first fields are TypeMeta and ObjectMeta.
+	Type *Type
+	// ListName is the Go name of the list type.
+	ListName string
+	// Meta has what the spec says about the root apiVersion, kind and metadata.
+	Meta                        map[string]*Schema
+	Served, Storage, Deprecated bool
+	DeprecationWarning          *string
+	// Subresources is the CRD's block, or nil.
+	Subresources     jsonval.Object
+	Columns          []Located[jsonval.Object]
+	SelectableFields []Located[string]
+	// Neighbour is the version that Moved and Computed refer to. It is nil for the first one.
+	Neighbour *Kind
+	Moved     []Move
+	Computed  []Located[string]
+	// Places has the position of each key of the kind and of its subresources.
+	Places map[string]diag.Pos
+	Broken bool
+}
+
+// Version is the name of the kind's version.
+func (k *Kind) Version() string { return k.Type.Package.Version }
+
+// HasStatusSubresource reports whether status is written apart from the rest.
+func (k *Kind) HasStatusSubresource() bool { return k.Subresources["status"] != nil }
+
+// Move maps a path in the neighbouring version to one in this version.
+type Move struct {
+	From, To Located[string]
+}
