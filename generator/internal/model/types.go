@@ -32,6 +32,8 @@ const (
 	CopyStructure CopyMode = ""
 	// CopyAssign needs no more than an assignment.
 	CopyAssign CopyMode = "assign"
+	// CopyClone is for an opaque slice of plain values.
+	CopyClone CopyMode = "clone"
 	// CopyMethod calls DeepCopyInto.
 	CopyMethod CopyMode = "method"
 	// CopyNone is for a type with hidden references and no method.

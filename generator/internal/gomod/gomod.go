@@ -1,0 +1,105 @@
+// Package gomod answers questions about a Go module from its go.mod, without running the go command.
+package gomod
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+// Module is a module on disk. The methods accept a nil Module, which requires nothing.
+type Module struct {
+	// Dir is absolute.
+	Dir, Path string
+	file      *modfile.File
+}
+
+// Find returns the module that holds dir, which need not exist yet, or nil if there is none.
+func Find(dir string) (*Module, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	for ; ; dir = filepath.Dir(dir) {
+		name := filepath.Join(dir, "go.mod")
+		if data, err := os.ReadFile(name); err == nil {
+			return parse(name, data)
+		}
+		if dir == filepath.Dir(dir) {
+			return nil, nil
+		}
+	}
+}
+
+func parse(name string, data []byte) (*Module, error) {
+	file, err := modfile.Parse(name, data, nil)
+	if err != nil {
+		// A newer Go may know more directives.
+		if file, err = modfile.ParseLax(name, data, nil); err != nil {
+			return nil, err
+		}
+	}
+	if file.Module == nil {
+		return nil, fmt.Errorf("%s has no module line", name)
+	}
+	return &Module{Dir: filepath.Dir(name), Path: file.Module.Mod.Path, file: file}, nil
+}
+
+// ImportPath returns the import path of a folder, and false if it is outside the module.
+func (m *Module) ImportPath(dir string) (string, bool) {
+	absolute, err := filepath.Abs(dir)
+	if m == nil || err != nil {
+		return "", false
+	}
+	relative, err := filepath.Rel(m.Dir, absolute)
+	return path.Join(m.Path, filepath.ToSlash(relative)), err == nil && filepath.IsLocal(relative)
+}
+
+// Version returns the version of the dependency that has a package, or "".
+// fixed is set if the version settles the package's source.
+func (m *Module) Version(importPath string) (version string, fixed bool) {
+	if m == nil {
+		return "", false
+	}
+	owner := ""
+	if within(importPath, m.Path) {
+		owner = m.Path
+	}
+	for _, required := range m.file.Require {
+		if within(importPath, required.Mod.Path) && len(required.Mod.Path) > len(owner) {
+			owner, version = required.Mod.Path, required.Mod.Version
+		}
+	}
+	fixed = version != "" && !m.inWorkspace()
+	for _, replaced := range m.file.Replace {
+		if replaced.Old.Path == owner && (replaced.Old.Version == "" || replaced.Old.Version == version) {
+			fixed = fixed && replaced.New.Path == owner
+			if replaced.New.Version != "" {
+				return replaced.New.Version, fixed
+			}
+			return version, false
+		}
+	}
+	return version, fixed
+}
+
+// inWorkspace reports whether a go.work may put other source in a dependency's place.
+func (m *Module) inWorkspace() bool {
+	if setting := os.Getenv("GOWORK"); setting != "" {
+		return setting != "off"
+	}
+	for dir := m.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func within(importPath, module string) bool {
+	return importPath == module || strings.HasPrefix(importPath, module+"/")
+}

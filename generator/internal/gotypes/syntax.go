@@ -1,0 +1,210 @@
+package gotypes
+
+import (
+	"fmt"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/gengo/v2/types"
+)
+
+// PackageSource is a package as gengo typed it, with the syntax that gengo leaves out: how a type was spelled
+// (an alias, or `type A B`), markers that stand apart from a field's comment, and package markers in any file.
+type PackageSource struct {
+	*types.Package
+	Fset  *token.FileSet
+	Files []*ast.File
+	Specs map[string]*TypeSource
+	// Markers are those of the package.
+	Markers []Marker
+}
+
+// TypeSource is the declaration of a type.
+type TypeSource struct {
+	*ast.TypeSpec
+	File *ast.File
+	Comment
+}
+
+// Comment is what stands above a type or a field.
+type Comment struct {
+	Description string
+	Markers     []Marker
+}
+
+// Marker is a comment line that starts with +.
+type Marker struct {
+	Text string
+	Pos  token.Position
+}
+
+func readSource(pkg *types.Package) (*PackageSource, error) {
+	built, err := build.ImportDir(pkg.Dir, 0)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pkg.Path, err)
+	}
+	source := &PackageSource{Package: pkg, Fset: token.NewFileSet(), Specs: map[string]*TypeSource{}}
+	for _, name := range slices.Concat(built.GoFiles, built.CgoFiles) {
+		file, err := parser.ParseFile(source.Fset, filepath.Join(pkg.Dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		source.add(file)
+	}
+	return source, nil
+}
+
+func (p *PackageSource) add(file *ast.File) {
+	p.Files = append(p.Files, file)
+	for _, group := range between(file, file.FileStart-1, file.Package) {
+		p.Markers = append(p.Markers, p.markers(group)...)
+	}
+	previous := file.Name.End()
+	for _, decl := range file.Decls {
+		for _, group := range between(file, previous, decl.Pos()) {
+			p.Markers = append(p.Markers, slices.DeleteFunc(p.markers(group), func(m Marker) bool { return !describesOnlyPackage(m) })...)
+		}
+		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.TYPE {
+			p.addTypes(file, general, previous)
+		}
+		previous = decl.End()
+	}
+}
+
+func (p *PackageSource) addTypes(file *ast.File, decl *ast.GenDecl, previous token.Pos) {
+	for _, spec := range decl.Specs {
+		spec := spec.(*ast.TypeSpec)
+		comment := p.above(file, decl.Doc, previous, decl.Pos())
+		if decl.Lparen.IsValid() {
+			comment = p.above(file, spec.Doc, max(previous, decl.Lparen), spec.Pos())
+			previous = spec.End()
+		}
+		p.Specs[spec.Name.Name] = &TypeSource{spec, file, comment}
+	}
+}
+
+// above reads a node's doc comment and the markers of the comment before that.
+func (p *PackageSource) above(file *ast.File, doc *ast.CommentGroup, after, before token.Pos) Comment {
+	groups := slices.DeleteFunc(slices.Clone(between(file, after, before)), func(group *ast.CommentGroup) bool {
+		trailsPrevious := p.Fset.Position(group.Pos()).Line == p.Fset.Position(after).Line
+		return group == doc || trailsPrevious
+	})
+	comment := Comment{Description: Description(doc)}
+	if len(groups) > 0 {
+		comment.Markers = p.markers(groups[len(groups)-1])
+	}
+	comment.Markers = append(comment.Markers, p.markers(doc)...)
+	return comment
+}
+
+func between(file *ast.File, after, before token.Pos) []*ast.CommentGroup {
+	index := func(pos token.Pos) int {
+		i, _ := slices.BinarySearchFunc(file.Comments, pos, func(group *ast.CommentGroup, pos token.Pos) int { return int(group.Pos() - pos) })
+		return i
+	}
+	return file.Comments[index(after):index(before)]
+}
+
+func (p *PackageSource) markers(group *ast.CommentGroup) []Marker {
+	if group == nil {
+		return nil
+	}
+	var found []Marker
+	for _, line := range group.List {
+		if text, ok := markerText(line); ok {
+			found = append(found, Marker{text, p.Fset.Position(line.Pos())})
+		}
+	}
+	return found
+}
+
+func markerText(line *ast.Comment) (string, bool) {
+	text, isLine := strings.CutPrefix(line.Text, "//")
+	text = strings.TrimSpace(text)
+	return text, isLine && strings.HasPrefix(text, "+")
+}
+
+// Description returns what controller-gen keeps of a doc comment: no markers, no TODO lines, nothing after a --- line.
+func Description(doc *ast.CommentGroup) string {
+	if doc == nil {
+		return ""
+	}
+	prose := &ast.CommentGroup{List: slices.DeleteFunc(slices.Clone(doc.List), func(line *ast.Comment) bool {
+		_, isMarker := markerText(line)
+		return isMarker
+	})}
+	hasBlock := slices.ContainsFunc(prose.List, func(line *ast.Comment) bool { return line.Text[1] == '*' })
+	var kept []string
+	fenced := false
+	for line := range strings.Lines(prose.Text()) {
+		if line = strings.TrimSuffix(line, "\n"); hasBlock {
+			line = strings.TrimSpace(line)
+		}
+		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
+		if !fenced && strings.HasPrefix(line, "---") {
+			break
+		}
+		if fenced || !strings.HasPrefix(line, "TODO") {
+			kept = append(kept, line)
+		}
+	}
+	return strings.Join(kept, "\n")
+}
+
+// fieldSource is the declaration of one struct field.
+type fieldSource struct {
+	Type ast.Expr
+	Comment
+}
+
+// fields lists a struct's fields in the order of gengo's members.
+func (p *PackageSource) fields(file *ast.File, structure *ast.StructType) []fieldSource {
+	var fields []fieldSource
+	previous := structure.Fields.Opening
+	for _, field := range structure.Fields.List {
+		comment := p.above(file, field.Doc, previous, field.Pos())
+		for range max(1, len(field.Names)) {
+			fields = append(fields, fieldSource{field.Type, comment})
+		}
+		previous = field.End()
+	}
+	return fields
+}
+
+// spelledName returns the type that an identifier or selector names, as it is written.
+func (l *Loader) spelledName(pkg *PackageSource, file *ast.File, expr ast.Expr) (types.Name, bool) {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		_, declared := pkg.Specs[expr.Name]
+		return types.Name{Package: pkg.Path, Name: expr.Name}, declared
+	case *ast.SelectorExpr:
+		for _, imported := range file.Imports {
+			path, _ := strconv.Unquote(imported.Path.Value)
+			if l.ImportName(imported) == fmt.Sprint(expr.X) {
+				return types.Name{Package: path, Name: expr.Sel.Name}, true
+			}
+		}
+	}
+	return types.Name{}, false
+}
+
+// ImportName returns the name under which a file knows a package that it imports.
+func (l *Loader) ImportName(imported *ast.ImportSpec) string {
+	if imported.Name != nil {
+		return imported.Name.Name
+	}
+	path, _ := strconv.Unquote(imported.Path.Value)
+	if _, known := l.names[path]; !known {
+		l.names[path] = filepath.Base(path)
+		if built, err := build.ImportDir(l.universe.Package(path).Dir, 0); err == nil {
+			l.names[path] = built.Name
+		}
+	}
+	return l.names[path]
+}
