@@ -1,0 +1,29 @@
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT ?= bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+.PHONY: build
+build: ## Build bin/kindsmith.
+	go build -o bin/kindsmith ./cmd/kindsmith
+
+.PHONY: test
+test: ## Run every test, those on a real API server included.
+	go test -timeout 30m ./...
+
+.PHONY: vet
+vet: ## Run go vet.
+	go vet ./...
+
+.PHONY: lint
+lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first.
+	$(GOLANGCI_LINT) run
+
+.PHONY: catalog
+catalog: ## Rebuild the embedded catalog of Kubernetes types.
+	go run ./generator/internal/gotypes/mkcatalog generator/internal/gotypes/catalog
+
+.PHONY: help
+help: ## List these targets.
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+
+bin/golangci-lint-%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
