@@ -1,0 +1,90 @@
+package specwrite
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+var (
+	// safeStart rules out indicators, and all that starts as a number or a date does.
+	safeStart = regexp.MustCompile(`^(?:[\pL_/$^(]|\.[\pL]|[0-9]+[g-wyzG-WYZ\p{Zs}]+[\pL]*$)`)
+	// notText holds the words that some YAML reader takes for another type.
+	notText = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|\.inf|\.nan|_[0-9_.].*)$`)
+)
+
+// scalar writes a scalar on one line. inFlow is set inside {…} and […].
+func scalar(node *yamldoc.Node, inFlow bool) string {
+	if value, ok := node.Value.(string); ok {
+		return text(value, inFlow)
+	}
+	return jsonval.Text(node.Value)
+}
+
+func text(value string, inFlow bool) string {
+	switch {
+	case strings.ContainsFunc(value, isInvisible):
+		return strconv.QuoteToGraphic(value)
+	case isPlain(value, inFlow):
+		return value
+	case !strings.ContainsAny(value, `"\`):
+		return `"` + value + `"`
+	}
+	return "'" + strings.ReplaceAll(value, "'", "''") + "'"
+}
+
+func isInvisible(r rune) bool { return !unicode.IsGraphic(r) }
+
+func isPlain(value string, inFlow bool) bool {
+	return safeStart.MatchString(value) && !notText.MatchString(value) && strings.TrimSpace(value) == value &&
+		!strings.Contains(value, ": ") && !strings.Contains(value, " #") && !strings.HasSuffix(value, ":") &&
+		(!inFlow || !strings.ContainsAny(value, ",[]{}?"))
+}
+
+// blockText returns the header and lines of a block scalar that holds value exactly, and "" if a single line serves better.
+// room is the width left on the key's line, and indent that of the block's lines.
+func blockText(value string, room, indent int) (header string, lines []string) {
+	body, endsInNewline := strings.CutSuffix(value, "\n")
+	lines = strings.Split(body, "\n")
+	if body == "" || strings.TrimSpace(body) != body {
+		return "", nil
+	}
+	for _, line := range lines {
+		// Editors strip spaces at the end of a line, which would change the text.
+		if strings.TrimRightFunc(line, unicode.IsSpace) != line || strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && isInvisible(r) }) {
+			return "", nil
+		}
+	}
+	switch {
+	case endsInNewline:
+		return "|", lines
+	case len(lines) > 1:
+		return "|-", lines
+	case len(value) > room:
+		if lines = fold(value, max(lineWidth-indent, narrowestText)); len(lines) > 1 {
+			return ">-", lines
+		}
+	}
+	return "", nil
+}
+
+// fold breaks a line at single spaces, which are all that a folded scalar gives back.
+func fold(line string, width int) []string {
+	var lines []string
+	start, lastBreak := 0, 0
+	for i := 1; i < len(line); i++ {
+		if i-start > width && lastBreak > start {
+			lines, start = append(lines, line[start:lastBreak]), lastBreak+1
+		}
+		if line[i] == ' ' && !isBlank(line[i-1]) && !isBlank(line[i+1]) {
+			lastBreak = i
+		}
+	}
+	return append(lines, line[start:])
+}
+
+func isBlank(b byte) bool { return b == ' ' || b == '\t' }

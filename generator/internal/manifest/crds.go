@@ -1,0 +1,60 @@
+package manifest
+
+import (
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+)
+
+// CRDKind is the kind of a CRD. As Reader.Mention, it skips files that hold none.
+const CRDKind = "CustomResourceDefinition"
+
+const (
+	crdGroup    = "apiextensions.k8s.io"
+	lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+)
+
+// OldCRD is reported for a CRD in a format other than apiextensions.k8s.io/v1.
+var OldCRD = diag.Define(diag.AreaError, "crd-version", "A CRD is not in the apiextensions.k8s.io/v1 format.",
+	"Kubernetes 1.22 removed v1beta1, whose schemas need not be structural. Take the v1 CRD from the project's current release, or from a cluster that has it installed: `kubectl get crd NAME -o yaml`.")
+
+// CRDs picks out the v1 CRDs. It reports those of another version and those that are Helm templates, and skips other objects.
+func CRDs(objects []Object, diags *diag.List) []Object {
+	var crds []Object
+	for _, object := range objects {
+		group, version, _ := strings.Cut(object.APIVersion(), "/")
+		if object.Kind() != CRDKind || group != crdGroup && group != "" {
+			continue
+		}
+		switch action := findQuotedAction(object.Node); {
+		case action != nil:
+			reportTemplate(action.Pos, diags)
+		case version == "v1":
+			crds = append(crds, object)
+		case version == "v1beta1":
+			diags.Errorf(object.Node.Get("apiVersion").Pos, OldCRD, "%s is a v1beta1 CRD, a format that Kubernetes 1.22 removed", object.Name()).
+				WithHint("use its v1 form: from the project's current release, from `controller-gen crd`,\nor from a cluster that has it, with `kubectl get crd %s -o yaml`", object.Name())
+		default:
+			diags.Errorf(object.Node.Pos, OldCRD, "the CRD %s has the apiVersion %q", object.Name(), object.APIVersion()).
+				WithHint("a CRD starts with `apiVersion: %s/v1`", crdGroup)
+		}
+	}
+	return crds
+}
+
+// Authored returns a CRD as its author wrote it: without its status, the metadata that a server sets,
+// and the annotations in which kubectl and controller-gen leave their own notes.
+func Authored(crd Object) jsonval.Object {
+	object := crd.JSON()
+	metadata := jsonval.Object{"name": crd.Name()}
+	annotations := jsonval.Get[jsonval.Object](object, "metadata", "annotations")
+	delete(annotations, lastApplied)
+	delete(annotations, "controller-gen.kubebuilder.io/version")
+	for _, key := range []string{"labels", "annotations"} {
+		if entries := jsonval.Get[jsonval.Object](object, "metadata", key); len(entries) > 0 {
+			metadata[key] = entries
+		}
+	}
+	return jsonval.Object{"apiVersion": object["apiVersion"], "kind": object["kind"], "metadata": metadata, "spec": object["spec"]}
+}
