@@ -11,6 +11,7 @@ import (
 // commands lists the subcommands. Each is wired in a file of its own.
 var commands = []func(*tool.Session) *cobra.Command{
 	// One on each line.
+	newImport,
 }
 
 func newRoot(session *tool.Session) *cobra.Command {
