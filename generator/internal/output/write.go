@@ -1,0 +1,125 @@
+package output
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+)
+
+// Temporary files start with a dot, so that the go command ignores one that a killed run leaves.
+const (
+	temporaryPrefix = ".kindsmith-"
+	temporarySuffix = ".tmp"
+)
+
+func isTemporary(name string) bool {
+	base := filepath.Base(name)
+	return strings.HasPrefix(base, temporaryPrefix) && strings.HasSuffix(base, temporarySuffix)
+}
+
+// Write makes the disk match the target, unless diags has or gets an error. It writes every new content to a
+// temporary file before it replaces the first file, so a full disk or a read-only folder leaves all as it was,
+// and a kill leaves each file whole.
+func Write(target Target, diags *diag.List) (*Plan, error) {
+	unlock, err := lock(target)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	p := &Plan{target: target, diags: diags, wanted: map[string]bool{}}
+	defer p.close()
+	if err := p.compare(); err != nil || diags.Errors() > 0 {
+		return p, err
+	}
+	return p, p.apply()
+}
+
+func (p *Plan) apply() error {
+	for _, leftover := range p.leftovers {
+		if err := leftover.remove(); err != nil {
+			return err
+		}
+	}
+	staged := make([]place, len(p.Changes))
+	defer func() {
+		for _, temporary := range staged {
+			if temporary.folder != nil && temporary.folder.root != nil {
+				_ = temporary.remove() // The next run sweeps up what is left.
+			}
+		}
+	}()
+	for i, change := range p.Changes {
+		if change.Action == Remove {
+			continue
+		}
+		staged[i] = place{change.folder, filepath.Join(filepath.Dir(change.name), temporaryPrefix+rand.Text()+temporarySuffix)}
+		if err := change.stage(staged[i].name); err != nil {
+			return change.folder.failure("write", change.name, err)
+		}
+	}
+	for i, change := range p.Changes {
+		if change.Action == Remove {
+			continue
+		}
+		if err := change.folder.root.Rename(staged[i].name, change.name); err != nil {
+			return change.folder.failure("replace", change.name, err)
+		}
+		staged[i] = place{}
+	}
+	for _, change := range p.Changes {
+		if change.Action != Remove {
+			continue
+		}
+		if err := change.remove(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stage writes the new content under a temporary name.
+func (c Change) stage(temporary string) (err error) {
+	if c.folder.root == nil {
+		if err := os.MkdirAll(c.folder.full, 0o777); err != nil {
+			return err
+		}
+		if c.folder.root, err = os.OpenRoot(c.folder.full); err != nil {
+			return err
+		}
+	}
+	if parent := filepath.Dir(temporary); !c.folder.plain[parent] {
+		if err := c.folder.root.MkdirAll(parent, 0o777); err != nil {
+			return err
+		}
+		c.folder.plain[parent] = true
+	}
+	file, err := c.folder.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(c.New)
+	if err == nil && c.Action == Update {
+		err = file.Chmod(c.mode.Perm())
+	}
+	if closing := file.Close(); err == nil {
+		err = closing
+	}
+	return err
+}
+
+// remove removes a file, and then the folders above it that it leaves empty, up to the output folder.
+func (p place) remove() error {
+	err := p.folder.root.Remove(p.name)
+	for parent := filepath.Dir(p.name); parent != "." && p.folder.root.Remove(parent) == nil; parent = filepath.Dir(parent) {
+		delete(p.folder.plain, parent)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return p.folder.failure("remove", p.name, err)
+	}
+	return nil
+}
