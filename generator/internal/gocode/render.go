@@ -1,0 +1,97 @@
+package gocode
+
+import (
+	"bytes"
+	"errors"
+	"go/scanner"
+	"path"
+	"runtime"
+	"strings"
+	"text/template"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+)
+
+// Job is one file to render.
+type Job struct {
+	// Template is the template's file name, such as types.go.tmpl.
+	Template string
+	Package  model.Location
+	// Name is the file's name in the package's folder. It defaults to the template's, without .tmpl.
+	Name string
+	// Data makes what the template sees, or nil if there is to be no file. Jobs run in parallel.
+	Data func(*File, *diag.List) any
+}
+
+// Render executes and formats the jobs in parallel, and returns the files in the order of the jobs.
+// A template writes the package clause and no imports. One that gives only white space gives no file.
+func (t *Templates) Render(jobs []Job, diags *diag.List) []output.File {
+	contents, found := make([][]byte, len(jobs)), make([]diag.List, len(jobs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, job := range jobs {
+		group.Go(func() error {
+			contents[i] = t.render(job, &found[i])
+			return nil
+		})
+	}
+	_ = group.Wait() // Failures are diagnostics.
+	var files []output.File
+	for i, job := range jobs {
+		diags.Merge(&found[i])
+		if contents[i] != nil {
+			files = append(files, output.File{Path: job.Path(), Content: contents[i]})
+		}
+	}
+	return files
+}
+
+// Path is where the job's file goes, relative to the spec's folder.
+func (j Job) Path() string {
+	if j.Name == "" {
+		return path.Join(j.Package.Dir, strings.TrimSuffix(path.Base(j.Template), Extension))
+	}
+	return path.Join(j.Package.Dir, j.Name)
+}
+
+func (t *Templates) render(job Job, diags *diag.List) []byte {
+	file := NewFile(job.Package)
+	data := job.Data(file, diags)
+	if data == nil || diags.Errors() > 0 {
+		return nil
+	}
+	var out bytes.Buffer
+	set := template.Must(t.set.Clone()).Option("missingkey=error").Funcs(functions(file))
+	if err := set.ExecuteTemplate(&out, job.Template, data); err != nil {
+		t.report(err, diags)
+		return nil
+	}
+	if len(bytes.TrimSpace(out.Bytes())) == 0 {
+		return nil
+	}
+	if path.Ext(job.Path()) != ".go" {
+		return out.Bytes()
+	}
+	source := file.withImports(out.Bytes())
+	formatted, err := format(source)
+	if err != nil {
+		t.reportInvalidGo(job, source, err, diags)
+		return nil
+	}
+	return formatted
+}
+
+func (t *Templates) reportInvalidGo(job Job, source []byte, err error, diags *diag.List) {
+	message, line := err.Error(), ""
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok && len(list) > 0 {
+		lines := strings.Split(string(source), "\n")
+		message, line = list[0].Msg, strings.TrimSpace(lines[min(max(list[0].Pos.Line, 1), len(lines))-1])
+	}
+	pos, quoted := t.blame(job.Template, line)
+	found := diags.Errorf(pos, diag.Template, "the template gives invalid Go: %s", message)
+	found.WithHint("it wrote this line of %s: %s", job.Path(), line).Source = quoted
+}
