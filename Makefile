@@ -8,14 +8,17 @@ build: ## Build bin/kindsmith.
 .PHONY: test
 test: ## Run every test, those on a real API server included.
 	go test -timeout 30m ./...
+	cd golden && go test -timeout 30m ./...
 
 .PHONY: vet
 vet: ## Run go vet.
 	go vet ./...
+	cd golden && go vet ./...
 
 .PHONY: lint
 lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first.
 	$(GOLANGCI_LINT) run
+	cd golden && "$(abspath $(GOLANGCI_LINT))" run
 
 .PHONY: catalog
 catalog: ## Rebuild the embedded catalog of Kubernetes types.

@@ -1,0 +1,139 @@
+// Package apiserver starts Kubernetes' own CRD API server on an embedded etcd, inside a test and on loopback.
+//
+// It serves no core API and does not list its groups at /apis, so clients need a RESTMapper.
+// Linking it is slow: keep the tests that use it in package e2e.
+package apiserver
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"go.etcd.io/etcd/server/v3/embed"
+	"go.uber.org/zap"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	crdclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
+	servertesting "k8s.io/apiextensions-apiserver/pkg/cmd/server/testing"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+// Server is a running API server with an etcd of its own.
+type Server struct {
+	// Config has full access and no rate limit.
+	Config  *rest.Config
+	Dynamic dynamic.Interface
+	CRDs    crdclient.CustomResourceDefinitionInterface
+
+	lock      sync.Mutex
+	installed map[schema.GroupKind]*apiextensionsv1.CustomResourceDefinition
+}
+
+var (
+	// Starting a server writes to global feature gates and metrics.
+	startLock sync.Mutex
+
+	silenceLogs = sync.OnceFunc(func() {
+		klog.SetLogger(logr.Discard())
+		ctrllog.SetLogger(logr.Discard())
+	})
+)
+
+// Start starts a server, which stops when the test ends.
+func Start(t testing.TB) *Server {
+	t.Helper()
+	silenceLogs()
+	startLock.Lock()
+	defer startLock.Unlock()
+
+	// The server expects a core API server beside it, and does without one that has nothing.
+	core := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(core.Close)
+	coreConfig := writeKubeconfig(t, &rest.Config{Host: core.URL})
+
+	started, err := servertesting.StartTestServer(quiet{t}, nil, []string{
+		"--etcd-servers", startEtcd(t),
+		"--kubeconfig", coreConfig,
+		"--authentication-kubeconfig", coreConfig,
+		"--authorization-kubeconfig", coreConfig,
+		"--authentication-skip-lookup",
+		"--enable-priority-and-fairness=false",
+		"--disable-admission-plugins", "NamespaceLifecycle,MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ValidatingAdmissionPolicy,MutatingAdmissionPolicy",
+	}, nil)
+	if err != nil {
+		t.Fatalf("starting the API server: %v", err)
+	}
+	t.Cleanup(started.TearDownFn)
+
+	config := rest.CopyConfig(started.ClientConfig)
+	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	return &Server{
+		Config:    config,
+		Dynamic:   dynamic.NewForConfigOrDie(config),
+		CRDs:      crdclient.NewForConfigOrDie(config).CustomResourceDefinitions(),
+		installed: map[schema.GroupKind]*apiextensionsv1.CustomResourceDefinition{},
+	}
+}
+
+// Kubeconfig writes a file with which another process reaches the server, and returns its path.
+func (s *Server) Kubeconfig(t testing.TB) string {
+	t.Helper()
+	return writeKubeconfig(t, s.Config)
+}
+
+func writeKubeconfig(t testing.TB, config *rest.Config) string {
+	t.Helper()
+	const name = "test"
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	err := clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData, TLSServerName: config.ServerName}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
+		CurrentContext: name,
+	}, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// startEtcd returns the URL of a new etcd.
+func startEtcd(t testing.TB) string {
+	t.Helper()
+	anyPort := []url.URL{{Scheme: "http", Host: "127.0.0.1:0"}}
+	config := embed.NewConfig()
+	config.Dir = t.TempDir()
+	config.ListenClientUrls, config.AdvertiseClientUrls = anyPort, anyPort
+	config.ListenPeerUrls, config.AdvertisePeerUrls = anyPort, anyPort
+	config.InitialCluster = config.InitialClusterFromName(config.Name)
+	config.EnableGRPCGateway = false
+	config.UnsafeNoFsync = true
+	// A single member has nobody to wait for before it elects itself.
+	config.TickMs, config.ElectionMs = 20, 200
+	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
+	etcd, err := embed.StartEtcd(config)
+	if err != nil {
+		t.Fatalf("starting etcd: %v", err)
+	}
+	t.Cleanup(etcd.Close)
+	select {
+	case <-etcd.Server.ReadyNotify():
+	case err := <-etcd.Err():
+		t.Fatalf("starting etcd: %v", err)
+	}
+	return "http://" + etcd.Clients[0].Addr().String()
+}
+
+// quiet drops the server's progress messages.
+type quiet struct{ testing.TB }
+
+func (quiet) Logf(string, ...any) {}
