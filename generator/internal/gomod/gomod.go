@@ -2,6 +2,7 @@
 package gomod
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -75,13 +76,12 @@ func (m *Module) Version(importPath string) (version string, fixed bool) {
 		}
 	}
 	fixed = version != "" && !m.inWorkspace()
-	for _, replaced := range m.file.Replace {
-		if replaced.Old.Path == owner && (replaced.Old.Version == "" || replaced.Old.Version == version) {
-			fixed = fixed && replaced.New.Path == owner
-			if replaced.New.Version != "" {
-				return replaced.New.Version, fixed
+	// A replacement of this one version wins over a replacement of all.
+	for _, old := range []string{version, ""} {
+		for _, replaced := range m.file.Replace {
+			if replaced.Old.Path == owner && replaced.Old.Version == old {
+				return cmp.Or(replaced.New.Version, version), fixed && replaced.New.Path == owner
 			}
-			return version, false
 		}
 	}
 	return version, fixed

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"slices"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -56,14 +56,14 @@ func Package(label string) string {
 	if name == "" || name[0] < 'a' {
 		return "api" + name
 	}
-	if token.IsKeyword(name) || types.Universe.Lookup(name) != nil || slices.Contains(specialPackages, name) {
+	if token.IsKeyword(name) || types.Universe.Lookup(name) != nil || specialPackage.MatchString(name) {
 		return name + "api"
 	}
 	return name
 }
 
-// specialPackages mean something to the go command, to Windows, or to the generated layout.
-var specialPackages = []string{"main", "init", "internal", "vendor", "testdata", "install", "documentation", "con", "prn", "aux", "nul"}
+// specialPackage matches the names that mean something to the go command, to Windows, or to the generated layout.
+var specialPackage = regexp.MustCompile(`^(main|init|internal|vendor|testdata|documentation|.*_test|con|prn|aux|nul|com[1-9]|lpt[1-9]|install)$`)
 
 // GroupPackage is the value of {group} in output paths.
 func GroupPackage(group string) string {

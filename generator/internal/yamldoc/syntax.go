@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -18,6 +19,16 @@ var (
 	goTypeValue = regexp.MustCompile(`(:\s+)(\[\]|map\[\w+\]|\*[A-Za-z])[\w.\[\]*]*`)
 )
 
+// Text that is copied from a web page often has no-break spaces.
+const (
+	noBreakSpace     = "\u00a0"
+	noBreakSpaceHint = "the line has a no-break space (U+00A0); replace it with a space"
+)
+
+func indentedWithNoBreakSpace(line string) bool {
+	return strings.HasPrefix(strings.TrimLeft(line, " "), noBreakSpace)
+}
+
 // syntaxError reports the library's complaint at the line that causes it, with the likely cause.
 func (r *reader) syntaxError(err error) {
 	problem, line := splitError(err)
@@ -27,6 +38,10 @@ func (r *reader) syntaxError(err error) {
 		return
 	}
 	line = offendingLine(lines, min(line, len(lines)), problem)
+	// Such a line reads as a key of the outer block, so the library stumbles only on a later one.
+	if pasted := slices.IndexFunc(lines[:line], indentedWithNoBreakSpace); pasted >= 0 {
+		line = pasted + 1
+	}
 	text := lines[line-1]
 	indent := len(text) - len(strings.TrimLeft(text, " "))
 	pos := diag.Pos{File: r.name, Line: line, Column: indent + 1}
@@ -35,8 +50,8 @@ func (r *reader) syntaxError(err error) {
 	switch {
 	case strings.HasPrefix(text[indent:], "\t"):
 		problem, hint = "the line is indented with a tab", "YAML is indented with spaces only"
-	case strings.Contains(text, "\u00a0"):
-		hint = "the line has a no-break space (U+00A0); replace it with a space"
+	case strings.Contains(text, noBreakSpace):
+		hint = noBreakSpaceHint
 	case goType != nil && r.dialect == Spec:
 		pos.Column = len([]rune(text[:goType[3]])) + 1
 		hint = "this looks like a Go type: write list<string> for []string, map<string> for map[string]string, and no * for a pointer"
