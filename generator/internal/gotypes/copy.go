@@ -10,32 +10,38 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-func copyMode(typ *types.Type, opaque bool) model.CopyMode {
+func (l *Loader) copyMode(typ *types.Type, opaque bool) model.CopyMode {
 	method := typ.Methods["DeepCopyInto"]
 	switch {
-	case isPlain(typ):
+	case l.isPlain(typ):
 		return model.CopyAssign
 	case method != nil && method.Signature != nil && len(method.Signature.Parameters) == 1 && len(method.Signature.Results) == 0:
 		return model.CopyMethod
-	case opaque && typ.Underlying != nil && typ.Underlying.Kind == types.Slice && isPlain(typ.Underlying.Elem):
+	case opaque && typ.Underlying != nil && typ.Underlying.Kind == types.Slice && l.isPlain(typ.Underlying.Elem):
 		return model.CopyClone
-	case opaque, slices.ContainsFunc(typ.Members, func(m types.Member) bool { return isHidden(m) && !isPlain(m.Type) }):
+	case opaque, slices.ContainsFunc(typ.Members, func(m types.Member) bool { return isHidden(m) && !l.isPlain(m.Type) }):
 		return model.CopyNone
 	}
 	return model.CopyStructure
 }
 
 // isPlain reports whether an assignment copies all of a value. gengo's IsAssignable knows nothing of arrays.
-func isPlain(typ *types.Type) bool {
+// A type that a spec generates is never plain: its file may be missing or out of date.
+func (l *Loader) isPlain(typ *types.Type) bool {
+	if l.isGenerated(typ.Name) {
+		return false
+	}
 	switch typ.Kind {
 	case types.Builtin:
 		return true
+	case types.Slice:
+		return false
 	case types.Alias:
-		return isPlain(typ.Underlying)
+		return l.isPlain(typ.Underlying)
 	case types.Array:
-		return isPlain(typ.Elem)
+		return l.isPlain(typ.Elem)
 	case types.Struct:
-		return !slices.ContainsFunc(typ.Members, func(member types.Member) bool { return !isPlain(member.Type) })
+		return !slices.ContainsFunc(typ.Members, func(member types.Member) bool { return !l.isPlain(member.Type) })
 	}
 	return typ.Name.Package == "" && basicTypes[typ.Name.Name] != ""
 }

@@ -34,9 +34,12 @@ func (l *Loader) Describe(path, name string) *Decl {
 	l.decls[id] = decl
 	if err := l.describe(id, decl); err != nil {
 		decl.Problem, decl.Opaque, decl.Schema = err.Error(), true, nil
+		if placed, ok := errors.AsType[placedError](err); ok {
+			decl.ProblemPos = placed.pos
+		}
 	}
 	if typ := l.universe.Package(path).Types[name]; typ != nil {
-		decl.Copy = copyMode(typ, decl.Opaque)
+		decl.Copy = l.copyMode(typ, decl.Opaque)
 	}
 	return decl
 }
@@ -47,6 +50,25 @@ type describer struct {
 	pkg    *PackageSource
 	source *TypeSource
 	decl   *Decl
+}
+
+// placedError is an error with its place in the source.
+type placedError struct {
+	error
+	pos token.Position
+}
+
+// placed gives an error a place, unless it has a closer one.
+func placed(err error, pos token.Position) error {
+	if _, has := errors.AsType[placedError](err); has || err == nil {
+		return err
+	}
+	return placedError{err, pos}
+}
+
+// irregular notes that the schema does not show the type's Go structure.
+func (d describer) irregular(format string, args ...any) {
+	d.decl.Opaque, d.decl.Irregular = true, fmt.Sprintf(format, args...)
 }
 
 func (l *Loader) describe(id types.Name, decl *Decl) error {
@@ -94,12 +116,18 @@ func (d describer) defined(typ *types.Type, set MarkerSet) (*yamldoc.Node, error
 	d.decl.KeepsUnknown = slices.ContainsFunc(typ.Members, isUnknownFields)
 	d.decl.Opaque = !d.decl.KeepsUnknown && hasMethod(typ, "MarshalJSON", "UnmarshalJSON", "MarshalText")
 	if node, err := d.ownForm(typ, set); node != nil || err != nil {
+		d.irregular("it has a JSON form of its own")
 		return node, err
 	}
 	if structure, ok := ast.Unparen(d.source.Type).(*ast.StructType); ok {
 		return d.structure(typ, structure, set)
 	}
-	site, err := d.site(typ.Underlying, d.source.Type)
+	// gengo looks through every name on the way to the underlying type, so only the syntax shows the B of `type A B`.
+	underlying := typ.Underlying
+	if _, declared := d.spelledName(d.pkg, d.source.File, d.source.Type); declared {
+		underlying = nil
+	}
+	site, err := d.site(underlying, d.source.Type)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +181,9 @@ func (d describer) redefined(base types.Name, use *yamldoc.Node) (*yamldoc.Node,
 	if other.Schema == nil {
 		return nil, fmt.Errorf("%s: %s", base, other.Problem)
 	}
-	d.decl.Opaque = d.decl.Opaque || other.Opaque
+	if other.Opaque || other.Irregular != "" {
+		d.decl.Opaque, d.decl.Irregular = d.decl.Opaque || other.Opaque, "it is defined as "+base.Name
+	}
 	if use.Get("type").String() != base.String() {
 		return use, nil
 	}
@@ -182,20 +212,26 @@ func (d describer) structure(typ *types.Type, syntax *ast.StructType, set Marker
 	root := site{describer: d, stub: apiextensionsv1.JSONSchemaProps{Type: "object"}, spelled: "object"}
 	for i, member := range typ.Members {
 		tag, tagged := reflect.StructTag(member.Tags).Lookup("json")
+		pos := d.pkg.Fset.Position(fields[i].Type.Pos())
 		if tag == "-" || !member.Embedded && !token.IsExported(member.Name) {
+			if !isUnknownFields(member) {
+				d.decl.Irregular = fmt.Sprintf("field %s is not in its JSON", member.Name)
+			}
 			continue
 		}
 		if !tagged && !member.Embedded {
-			return nil, fmt.Errorf("field %s has no JSON tag", member.Name)
+			return nil, placed(fmt.Errorf("field %s has no JSON tag", member.Name), pos)
 		}
 		node, err := d.field(member, fields[i], tag, &root.stub)
 		if err != nil {
-			return nil, fmt.Errorf("field %s: %w", member.Name, err)
+			return nil, placed(fmt.Errorf("field %s: %w", member.Name, err), pos)
 		}
 		name, options, _ := strings.Cut(tag, ",")
 		if name == "" || slices.Contains(strings.Split(options, ","), "inline") {
 			// encoding/json inlines only what is embedded, so the schema does not show such a field's Go side.
-			d.decl.Opaque = d.decl.Opaque || !member.Embedded || name != ""
+			if !member.Embedded || name != "" {
+				d.irregular("field %s is inline in the schema and not in encoding/json", member.Name)
+			}
 			node.Delete("required")
 			embeds.Items = append(embeds.Items, node)
 		} else {

@@ -35,6 +35,7 @@ func describesOnlyPackage(marker Marker) bool {
 type Parsed struct {
 	Name  string
 	Value any
+	Line  Marker
 }
 
 // MarkerSet is the markers of one package, type or field.
@@ -53,19 +54,39 @@ func ParseMarkers(lines []Marker, target markers.TargetType) (set MarkerSet, err
 		switch {
 		case isRemainder:
 			if set.Remainder = parseLine(remainder); set.Remainder == nil || set.Remainder.Kind != yamldoc.Mapping {
-				return set, fmt.Errorf("marker %s does not hold a JSON object", line.Text)
+				return set, placed(fmt.Errorf("marker %s does not hold a JSON object", line.Text), line.Pos)
 			}
 		case definition == nil:
 			set.Other = append(set.Other, line)
 		default:
 			value, err := parseMarker(definition, line.Text)
 			if err != nil {
-				return set, fmt.Errorf("marker %s: %w", line.Text, err)
+				return set, placed(fmt.Errorf("marker %s: %w", line.Text, err), line.Pos)
 			}
-			set.Known = append(set.Known, Parsed{definition.Name, value})
+			set.Known = append(set.Known, Parsed{definition.Name, value, line})
 		}
 	}
 	return set, nil
+}
+
+// MarkerNames lists the markers that controller-gen builds CRDs from.
+func MarkerNames() []string {
+	var names []string
+	for _, definition := range registry().AllDefinitions() {
+		names = append(names, definition.Name)
+	}
+	return names
+}
+
+// MarkerList returns markers as the value of `go: {markers}`, each with its place in the source.
+func MarkerList(lines []Marker) *yamldoc.Node {
+	list := &yamldoc.Node{Kind: yamldoc.Sequence}
+	for _, marker := range lines {
+		item := text(marker.Text)
+		item.Pos.File, item.Pos.Line, item.Pos.Column = marker.Pos.Filename, marker.Pos.Line, marker.Pos.Column
+		list.Items = append(list.Items, item)
+	}
+	return list
 }
 
 // parseMarker guards against the parser, which panics on a list of mixed types.

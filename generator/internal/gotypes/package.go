@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"go/token"
 	"maps"
 	"slices"
 
@@ -24,6 +25,10 @@ type Decl struct {
 	Copy         model.CopyMode `json:"copy,omitempty"`
 	// Schema names other types by import path, and leaves nothing about a field to the defaults of a spec.
 	Schema *yamldoc.Node `json:"schema,omitempty"`
+
+	// Irregular says why a spec cannot declare the type, and ProblemPos where the Problem is. Only a Loader sets them.
+	Irregular  string         `json:"-"`
+	ProblemPos token.Position `json:"-"`
 }
 
 // Package is the types of one Go package. It is stored as JSON lines, a header and then a type on each,

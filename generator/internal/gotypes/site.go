@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/crd"
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
@@ -68,7 +67,8 @@ func (d describer) site(typ *types.Type, expr ast.Expr) (*site, error) {
 	case *ast.Ident, *ast.SelectorExpr:
 		s.name(typ, expr)
 	default:
-		err = fmt.Errorf("%s has no schema: it needs a named type that JSON can hold", gotypes.ExprString(expr))
+		s.unfit = fmt.Errorf("%s has no schema: it needs a named type that JSON can hold", gotypes.ExprString(expr))
+		s.irregular("it holds %s", gotypes.ExprString(expr))
 	}
 	return s, err
 }
@@ -79,14 +79,17 @@ func (s *site) list(isArray bool) {
 		s.setBasic("[]byte")
 		return
 	}
-	s.decl.Opaque = s.decl.Opaque || isArray
+	if isArray {
+		s.irregular("it holds an array")
+	}
 	s.spelled, s.goType, s.stub.Type = "list", "[]"+s.elem.goElement(), "array"
 }
 
 func (s *site) dictionary() {
 	// Keys that marshal themselves are text on the wire, and something else in Go.
-	if s.key.goType != "string" && (s.key.basic || s.Describe(s.key.named.Package, s.key.named.Name).Opaque) {
-		s.decl.Opaque, s.key = true, &site{goType: "string"}
+	if s.key.goType != "string" && (s.key.basic || !s.isGenerated(s.key.named) && s.Describe(s.key.named.Package, s.key.named.Name).Opaque) {
+		s.irregular("it holds a map whose keys are not strings")
+		s.key = &site{goType: "string"}
 	}
 	s.spelled, s.goType, s.stub.Type = "map", "map["+s.key.goType+"]"+s.elem.goElement(), "object"
 }
@@ -121,10 +124,12 @@ func (s *site) name(typ *types.Type, expr ast.Expr) {
 		// Not declared yet: a hand-written type may use one that the spec generates beside it.
 		id = types.Name{Package: s.pkg.Path, Name: written}
 	default:
-		s.unfit, s.decl.Opaque = fmt.Errorf("%s has no schema", written), true
+		s.unfit = fmt.Errorf("%s has no schema", written)
 	}
 	s.named, s.spelled, s.goType, s.stub.Ref = id, id.String(), id.String(), new(string)
-	s.decl.Opaque = s.decl.Opaque || !token.IsExported(id.Name)
+	if !token.IsExported(id.Name) {
+		s.irregular("it holds %s, which is not an exported type", written)
+	}
 	switch underlying := typ.Underlying; {
 	case typ.Kind == types.Builtin && declared:
 		// An alias of a predeclared type has markers of its own, and is still that type.
@@ -161,13 +166,7 @@ func (s *site) node(comment Comment, set MarkerSet) (*yamldoc.Node, error) {
 		node.Set("description", text(comment.Description))
 	}
 	if s.Complete && len(set.Other) > 0 {
-		list := &yamldoc.Node{Kind: yamldoc.Sequence}
-		for _, marker := range set.Other {
-			item := text(marker.Text)
-			item.Pos.File, item.Pos.Line, item.Pos.Column = marker.Pos.Filename, marker.Pos.Line, marker.Pos.Column
-			list.Items = append(list.Items, item)
-		}
-		node.Ensure("go").Set("markers", list)
+		node.Ensure("go").Set("markers", MarkerList(set.Other))
 	}
 	mergeInto(node, set.Remainder)
 	return node, nil
@@ -239,67 +238,14 @@ func (s *site) addElement(node *yamldoc.Node, items []crd.SchemaMarker) error {
 // spellOut writes a schema that does not follow from the Go type, and keeps that type by name.
 func (s *site) spellOut(props apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
 	node, err := keywordsOf(props)
-	if err == nil && s.unfit == nil {
+	if err == nil && s.hasGoName() {
 		node.Ensure("go").Set("type", text(s.goType))
 	}
 	return node, err
 }
 
-// reference writes a use of a named type: the type, and the keywords that differ from the type's own.
-func (s *site) reference(own []crd.SchemaMarker) (*yamldoc.Node, error) {
-	node := yamldoc.NewMapping()
-	node.Set("type", text(s.spelled))
-	if s.odd {
-		node.Ensure("go").Set("type", text(s.goType))
-	}
-	if len(own) == 0 {
-		return node, nil
-	}
-	base, isLeaf, err := s.topLevel(s.named)
-	if err != nil {
-		return nil, err
-	}
-	use := s.stub
-	if applyMarkers(&use, own) != nil {
-		// controller-gen wants a Type marker here; the type's own serves as well.
-		use = apiextensionsv1.JSONSchemaProps{Type: base.Type, XIntOrString: base.XIntOrString}
-		if err := applyMarkers(&use, own); err != nil {
-			return nil, err
-		}
-	}
-	flat, err := flatten(base, use)
-	if err != nil {
-		return nil, err
-	}
-	if flat.Type != base.Type && isLeaf {
-		flat.Description = base.Description
-		return s.spellOut(flat)
-	}
-	flat.Type, flat.XValidations, base.XValidations, base.Description = base.Type, use.XValidations, nil, ""
-	return node, addDifference(node, base, flat)
-}
-
-func addDifference(node *yamldoc.Node, base, wanted apiextensionsv1.JSONSchemaProps) error {
-	before, err := keywordsOf(base)
-	if err != nil {
-		return err
-	}
-	after, err := keywordsOf(wanted)
-	if err != nil {
-		return err
-	}
-	for _, pair := range after.Pairs {
-		if !jsonval.Equal(before.Get(pair.Key).JSON(), pair.Value.JSON()) {
-			node.Set(pair.Key, pair.Value)
-		}
-	}
-	for _, pair := range before.Pairs {
-		if after.Get(pair.Key) == nil {
-			node.Set(pair.Key, yamldoc.FromJSON(nil))
-		}
-	}
-	return nil
-}
+// hasGoName reports whether `go: {type}` can spell the type.
+func (s *site) hasGoName() bool { return s.unfit == nil && (s.elem == nil || s.elem.hasGoName()) }
 
 // wireTypeOf returns the OpenAPI type and format of a type as the describer spells it.
 func wireTypeOf(spelled string, hasProperties bool) (wireType, format string) {

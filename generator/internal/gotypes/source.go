@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
 	"github.com/kindsmith/kindsmith/generator/internal/gomod"
 )
 
 // cacheFormat changes whenever the same source would be described differently.
-const cacheFormat = "1"
+const cacheFormat = "2"
 
 // Source finds packages for one module. It is not safe for concurrent use.
 type Source struct {
@@ -32,8 +33,8 @@ type result struct {
 
 // NewSource makes a source for the module that holds dir. progress, if not nil, hears of slow work before it starts.
 func NewSource(dir string, progress func(string)) *Source {
-	module, _ := gomod.Find(dir)
-	return &Source{module: module, progress: progress, packages: map[string]result{}}
+	found, _ := gomod.Find(dir)
+	return &Source{module: found, progress: progress, packages: map[string]result{}}
 }
 
 // Expect names packages that may be asked for, so that the first load takes them all in one batch.
@@ -73,12 +74,15 @@ func (s *Source) Package(path string) (*Package, error) {
 }
 
 func (s *Source) load(path string) (*Package, error) {
+	if !isImportPath(path) {
+		return nil, fmt.Errorf("%s is not an import path: write the whole path, as in a Go file", path)
+	}
 	if s.module == nil {
 		return nil, fmt.Errorf("there is no go.mod to find %s with", path)
 	}
 	if s.loader == nil {
 		batch := slices.DeleteFunc(append(s.expected, path), func(other string) bool {
-			return other != path && (!s.ReadsSource(other) || s.cached(other) != nil)
+			return other != path && (!isImportPath(other) || !s.ReadsSource(other) || s.cached(other) != nil)
 		})
 		slices.Sort(batch)
 		batch = slices.Compact(batch)
@@ -103,6 +107,11 @@ func (s *Source) load(path string) (*Package, error) {
 	}
 	s.store(path, data)
 	return decodePackage(data)
+}
+
+// isImportPath tells the path of one package from the patterns and flags that the go command also takes.
+func isImportPath(path string) bool {
+	return module.CheckImportPath(path) == nil && !strings.Contains(path, "...") && !slices.Contains([]string{"all", "std", "cmd", "tool", "work"}, path)
 }
 
 // cachePath is empty for a package whose source can change under the same version.

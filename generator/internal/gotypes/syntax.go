@@ -80,8 +80,10 @@ func (p *PackageSource) add(file *ast.File) {
 func (p *PackageSource) addTypes(file *ast.File, decl *ast.GenDecl, previous token.Pos) {
 	for _, spec := range decl.Specs {
 		spec := spec.(*ast.TypeSpec)
-		comment := p.above(file, decl.Doc, previous, decl.Pos())
-		if decl.Lparen.IsValid() {
+		var comment Comment
+		if !decl.Lparen.IsValid() {
+			comment = p.above(file, decl.Doc, previous, decl.Pos())
+		} else {
 			comment = p.above(file, spec.Doc, max(previous, decl.Lparen), spec.Pos())
 			previous = spec.End()
 		}
