@@ -24,6 +24,24 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first
 catalog: ## Rebuild the embedded catalog of Kubernetes types.
 	go run ./generator/internal/gotypes/mkcatalog generator/internal/gotypes/catalog
 
+VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),devel)
+PLATFORMS ?= $(shell go env GOOS)_$(shell go env GOARCH)
+
+.PHONY: dist
+dist: $(PLATFORMS:%=dist/kindsmith_%.tar.gz) ## Build release archives in dist/: make dist PLATFORMS="linux_amd64 darwin_arm64".
+	cd dist && { sha256sum *.tar.gz 2>/dev/null || shasum -a 256 *.tar.gz; } > checksums.txt
+
+dist/kindsmith_%.tar.gz: FORCE
+	rm -rf dist/$* && mkdir -p dist/$*
+	CGO_ENABLED=0 GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) \
+		go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)' -o dist/$*/ ./cmd/kindsmith
+	cp -R README.md docs dist/$*/
+	cd dist/$* && tar -czf ../$(@F) *
+	rm -rf dist/$*
+
+.PHONY: FORCE
+FORCE:
+
 .PHONY: help
 help: ## List these targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

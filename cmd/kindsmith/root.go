@@ -11,6 +11,10 @@ import (
 // commands lists the subcommands. Each is wired in a file of its own.
 var commands = []func(*tool.Session) *cobra.Command{
 	// One on each line.
+	newCompletion,
+	newExplain,
+	newSchema,
+	newVersion,
 	newImport,
 }
 
@@ -24,9 +28,11 @@ Exit status: 0 if all is well, 1 if there are findings, 2 for wrong usage or an 
 		Example: `  kindsmith init --group database.example.com --version v1 --kind MySQL
   kindsmith generate
   kindsmith check --against origin/main`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("kindsmith {{.Version}}\n")
 	root.SetIn(session.Stdin)
 	root.SetOut(session.Stdout)
 	root.SetErr(session.Stderr)

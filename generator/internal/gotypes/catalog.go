@@ -3,7 +3,9 @@ package gotypes
 import (
 	"embed"
 	"fmt"
+	"go/token"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -57,6 +59,21 @@ func fromCatalog(importPath string) *Package {
 	}
 	pkg, _ := decodePackage(data)
 	return pkg
+}
+
+// CatalogTypes lists the catalog's types that have a schema, sorted, as a spec spells them: corev1.PodSpec.
+func CatalogTypes() []string {
+	var names []string
+	for alias, importPath := range Aliases {
+		pkg := fromCatalog(importPath)
+		for _, name := range pkg.Names() {
+			if token.IsExported(name) && pkg.Decl(name).Problem == "" {
+				names = append(names, alias+"."+name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // BuildCatalog describes the catalog's packages as the module at dir has them, and returns each file by name.

@@ -11,9 +11,9 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 )
 
-// isJSON reports whether text is a stream of JSON values. The YAML reader takes most JSON,
+// IsJSON reports whether text is a stream of JSON values. The YAML reader takes most JSON,
 // but not surrogate pairs, long keys, or values without a --- between them.
-func isJSON(text string) bool {
+func IsJSON(text string) bool {
 	if trimmed := strings.TrimLeft(text, " \t\n"); trimmed == "" || trimmed[0] != '{' && trimmed[0] != '[' {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -62,26 +63,27 @@ func Parse(name string, data []byte, dialect Dialect, sources diag.Sources, diag
 		return nil, false
 	}
 	r := &reader{name: name, text: text, dialect: dialect, diags: diags}
-	if isJSON(text) {
+	if IsJSON(text) {
 		return r.readJSON()
 	}
 	return r.readYAML()
 }
 
+// Encoding returns UTF-16 for data that is in it, and else one that changes nothing. Either keeps a byte order mark.
+func Encoding(data []byte) encoding.Encoding {
+	switch wide := len(data) >= 2; {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), wide && data[0] != 0 && data[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), wide && data[0] == 0 && data[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return encoding.Nop
+}
+
 // Decode returns a file's text as UTF-8 without a byte order mark, and with LF line ends.
 func Decode(data []byte) string {
-	var order unicode.Endianness
-	wide := len(data) >= 2
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), wide && data[0] != 0 && data[1] == 0:
-		order = unicode.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), wide && data[0] == 0 && data[1] != 0:
-		order = unicode.BigEndian
-	default:
-		wide = false
-	}
-	if wide {
-		if decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err == nil {
+	if wide := Encoding(data); wide != encoding.Nop {
+		if decoded, err := wide.NewDecoder().Bytes(data); err == nil {
 			data = decoded
 		}
 	}

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/kindsmith/kindsmith/generator/tool"
+)
+
+func newExplain(session *tool.Session) *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain [CODE]",
+		Short: "Say what a diagnostic means and how to mend it",
+		Long:  "Say what a diagnostic means and how to mend it. Its code is the word in brackets\nat its end. Without a code, list them all.",
+		Example: `  kindsmith explain cel-cost
+  kindsmith explain`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return tool.Codes(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return session.ListCodes()
+			}
+			return session.Explain(args[0])
+		},
+	}
+}
