@@ -30,9 +30,11 @@ func JSONSchema() ([]byte, error) {
 	root["type"] = []string{"object", "null"}
 
 	schema := builder{}.section(spec.Schema)
-	schema["type"] = []string{"object", "string", "null"}
+	// Each alternative judges a bare type alike, so that an editor's message is right whichever it picks.
+	// They are alternatives so that it does not offer types among the keys of a mapping.
+	schema["type"], schema["pattern"], schema["patternErrorMessage"] = []string{"object", "string", "null"}, typePattern, typeAdvice
 	root["definitions"] = jsonval.Object{
-		"schema": jsonval.Object{"allOf": []jsonval.Object{schema, reference("type")}},
+		"schema": jsonval.Object{"anyOf": []jsonval.Object{schema, reference("type")}},
 		"type":   typeExpression(),
 	}
 
@@ -98,7 +100,7 @@ func (b builder) value(value spec.Value, nullable bool) jsonval.Object {
 	case spec.NumberForm:
 		return typed(jsonval.Object{}, "number")
 	case spec.TypeForm:
-		return typed(jsonval.Object{"allOf": []jsonval.Object{reference("type")}}, "string")
+		return jsonval.Object{"anyOf": []jsonval.Object{reference("type"), {"type": "null"}}}
 	case spec.SchemaForm:
 		// Draft-07 ignores whatever stands beside a $ref, a description too.
 		return jsonval.Object{"allOf": []jsonval.Object{reference("schema")}}

@@ -9,6 +9,8 @@ import (
 // typePattern is as close to spec.ParseType as a regular expression gets: it cannot pair the brackets.
 const typePattern = `^\s*((list|set|map)\s*<\s*)*[^<>\[\]*,\s]+(\s*>)*\s*$`
 
+const typeAdvice = "Write a name such as string or Backup, or list<T>, set<T> or map<T>."
+
 // collections are the types that take a parameter.
 var collections = []spec.BuiltinType{
 	{Name: "list", Doc: "A list of T."},
@@ -32,8 +34,9 @@ func typeExpression() jsonval.Object {
 		snippets = append(snippets, jsonval.Object{"label": name, "body": name})
 	}
 	return jsonval.Object{
+		"type":                "string",
 		"pattern":             typePattern,
-		"patternErrorMessage": "Write a name such as string or Backup, or list<T>, set<T> or map<T>.",
+		"patternErrorMessage": typeAdvice,
 		"defaultSnippets":     snippets,
 	}
 }
