@@ -1,0 +1,69 @@
+// Package convert writes a group's conversion package. It checks `moved` and `computed` (rules.go), pairs the
+// fields of neighbouring versions (pair.go), and turns each pair of structs into a function each way (function.go).
+// What a version cannot hold goes to the stash, whose generated code is in the templates.
+package convert
+
+import (
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gocode"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+)
+
+// filePrefix starts the name of every generated file, which leaves all plain names to the user.
+const filePrefix = "zz_generated."
+
+// Check reports wrong `moved` and `computed` paths, also those of kinds that get no conversion code.
+func Check(api *model.API, diags *diag.List) {
+	for _, group := range api.Groups {
+		planGroup(group, diags)
+	}
+}
+
+// Files returns the conversion package of each group that has one. Beside what Check reports, it reports
+// the hooks that the user's files under specDir lack.
+func Files(api *model.API, set *gocode.Templates, specDir string, diags *diag.List) []output.File {
+	var jobs []gocode.Job
+	for _, group := range api.Groups {
+		known := diags.Errors()
+		plan := planGroup(group, diags)
+		if diags.Errors() == known && len(plan.resources) > 0 {
+			checkHooks(plan.hooks, group.Conversion, specDir, diags)
+			jobs = append(jobs, plan.jobs()...)
+		}
+	}
+	return set.Render(jobs, diags)
+}
+
+func (g *groupPlan) jobs() []gocode.Job {
+	job := func(name string, data func(*gocode.File) any) gocode.Job {
+		return gocode.Job{
+			Template: "conversion." + name + gocode.Extension, Package: g.group.Conversion, Name: filePrefix + name,
+			Data: func(file *gocode.File, _ *diag.List) any {
+				reserve(file)
+				return data(file)
+			},
+		}
+	}
+	group := func(file *gocode.File) any { return g.data(file) }
+	return []gocode.Job{
+		job("register.go", group),
+		job("objects.go", group),
+		job("fields.go", func(file *gocode.File) any { return fieldsData{g.group.Conversion.Name, g.functions(file)} }),
+		job("stash.go", group),
+		job("values.go", group),
+		job("lists.go", group),
+		job("roundtrip_test.go", group),
+	}
+}
+
+// reserve keeps imports from taking the names that the templates declare.
+func reserve(file *gocode.File) {
+	code := file.Code()
+	for name := range strings.FieldsSeq(`at place stash annotation save restore compute ensure register result converter
+		convert roundtrip filler trips trip random samples fingerprint essence join computed encode`) {
+		code.Local(name)
+	}
+}
