@@ -114,10 +114,19 @@ func (w *writer) convertField(n *node) {
 	w.when(allOf(w.reachable(source, 0), set), func() {
 		w.allocate(n, 0)
 		w.convert(w.field(n), w.field(source), at, n.value)
-		if n.mayVanish() && n.Schema.IsGoCollection() && !n.Schema.Pointer && n.value.how == byCopy {
-			w.when(differs(w.field(n), "nil").not(), func() { w.Line("%s = %s{}", w.field(n), w.ValueType(n.Schema)) })
+		if n.mayVanish() && n.Schema.IsGoCollection() && n.value.how == byCopy {
+			w.makeEmpty(n)
 		}
 	})
+}
+
+// makeEmpty turns the copy of a nil list or map into the empty one that the stash says it was.
+func (w *writer) makeEmpty(n *node) {
+	value := w.field(n)
+	if n.Schema.Pointer {
+		value = gocode.Deref(value)
+	}
+	w.Block("if "+value+" == nil", func() { w.Line("%s = %s{}", value, w.ValueType(n.Schema)) })
 }
 
 // keepsNil reports whether a plain deep copy is all that a field needs.
