@@ -55,6 +55,15 @@ type Diagnostic struct {
 	Hint string
 	// Source is the text of the line at Pos, where it is known.
 	Source string
+	// Fix is the override that the hint names, for a program to apply. It is nil for most diagnostics.
+	Fix *Fix
+}
+
+// Fix is a `go:` override: Value under Key, on the schema whose key is at Pos.
+type Fix struct {
+	Pos   Pos
+	Key   []string
+	Value string
 }
 
 // WithHint sets the hint.

@@ -1,0 +1,211 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// edge is a use of one type by another.
+type edge struct {
+	use    *model.Schema
+	target *model.Type
+}
+
+// cycles calls found with the uses around each cycle that it meets from the spec's types.
+func (r *resolver) cycles(edges func(*model.Type) []edge, found func([]edge)) {
+	type frame struct {
+		via  edge
+		rest []edge
+	}
+	const done = -1
+	depth := map[*model.Type]int{}
+	r.eachType(func(start *model.Type) {
+		for stack := []frame{{rest: []edge{{target: start}}}}; len(stack) > 0; {
+			top := &stack[len(stack)-1]
+			if len(top.rest) == 0 {
+				depth[top.via.target], stack = done, stack[:len(stack)-1]
+				continue
+			}
+			next := top.rest[0]
+			switch top.rest = top.rest[1:]; depth[next.target] {
+			case done:
+			case 0:
+				depth[next.target] = len(stack)
+				stack = append(stack, frame{next, edges(next.target)})
+			default:
+				var cycle []edge
+				for _, f := range stack[depth[next.target]+1:] {
+					cycle = append(cycle, f.via)
+				}
+				found(append(cycle, next))
+			}
+		}
+	})
+}
+
+// reportCycle reports a cycle at its last use in the spec, and cuts it, so that later phases end.
+func (r *resolver) reportCycle(cycle []edge, problem, hint string) {
+	last := cycle[len(cycle)-1]
+	names, pos := []string{last.target.Name}, diag.Pos{}
+	for _, e := range cycle {
+		names, pos = append(names, e.target.Name), e.use.Pos.Or(pos)
+	}
+	if pos.File == "" {
+		pos = r.firstUse(last.target)
+	}
+	r.diags.Errorf(pos, diag.Cycle, "%s: %s", problem, strings.Join(names, " → ")).WithHint("%s", hint)
+	r.breakSchema(last.use)
+}
+
+// firstUse returns a place in the spec that leads to a type of another package.
+func (r *resolver) firstUse(typ *model.Type) diag.Pos {
+	var pos diag.Pos
+	seen := map[*model.Schema]bool{}
+	r.eachSchema(func(s *model.Schema) {
+		if s.Type != nil && s.Type.Package.External {
+			s.Reach(seen, func(inner *model.Schema) {
+				if inner == typ.Schema {
+					pos = s.Pos
+				}
+			})
+		}
+	})
+	return pos.Or(r.units[0].Pos)
+}
+
+func useOf(s *model.Schema) []edge {
+	if s == nil || s.Type == nil {
+		return nil
+	}
+	return []edge{{s, s.Type}}
+}
+
+// bases lists the types that a type is another name for, or embeds.
+func bases(typ *model.Type) []edge {
+	edges := slices.Concat(useOf(typ.Schema), useOf(typ.Schema.As))
+	for _, field := range typ.Schema.Fields {
+		if field.Inline() {
+			edges = append(edges, useOf(field.Schema)...)
+		}
+	}
+	return edges
+}
+
+// withinLimit reports whether every type has so few bases, counted through all levels, that looking through them is cheap.
+func (r *resolver) withinLimit() bool {
+	counts, within := map[*model.Type]int{}, true
+	var count func(typ *model.Type) int
+	count = func(typ *model.Type) int {
+		if counts[typ] == 0 {
+			total := 1
+			for _, base := range bases(typ) {
+				total += count(base.target)
+			}
+			if total > yamldoc.MaxDepth && within {
+				within = false
+				r.diags.Errorf(typ.Pos.Or(r.units[0].Pos), diag.Limit, "%s is past the nesting limit of %d types that it stands for or embeds", typ.Name, yamldoc.MaxDepth).
+					WithHint("look for types that repeat each other at every level")
+			}
+			counts[typ] = min(total, yamldoc.MaxDepth+1)
+		}
+		return counts[typ]
+	}
+	r.eachType(func(typ *model.Type) { count(typ) })
+	return within
+}
+
+// breakCycles reports the cycles that no CRD can hold, and whether it is safe to go on.
+func (r *resolver) breakCycles() bool {
+	r.cycles(bases, func(cycle []edge) {
+		r.reportCycle(cycle, "a type is, or embeds, itself", "one of them needs a structure of its own")
+	})
+	if !r.withinLimit() {
+		return false
+	}
+	r.moveDepthsToTypes()
+	r.cycles(func(typ *model.Type) []edge {
+		var edges []edge
+		typ.Schema.Walk(func(s *model.Schema) {
+			if s.Type != nil && s.Type.Schema.MaxDepth == 0 {
+				edges = append(edges, edge{s, s.Type})
+			}
+		})
+		return edges
+	}, func(cycle []edge) {
+		r.reportCycle(cycle, "a CRD cannot be recursive", "give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then spells out N levels and preserves the rest")
+	})
+	return true
+}
+
+// moveDepthsToTypes lets a use state the maxDepth of its type, which is the only way for a type of another package.
+func (r *resolver) moveDepthsToTypes() {
+	r.eachSchema(func(s *model.Schema) {
+		if s.Type == nil || s.MaxDepth == 0 {
+			return
+		}
+		if s.Base.MaxDepth != 0 && s.Base.MaxDepth != s.MaxDepth {
+			r.diags.Errorf(s.Pos, diag.Conflict, "maxDepth is %d here and %d elsewhere for %s", s.MaxDepth, s.Base.MaxDepth, s.Type.Name).WithHint("a type has one depth")
+		}
+		s.Base.MaxDepth, s.MaxDepth = s.MaxDepth, 0
+	})
+}
+
+// checkGoCycles reports the cycles that Go cannot compile.
+func (r *resolver) checkGoCycles() {
+	r.cycles(func(typ *model.Type) []edge {
+		edges := useOf(typ.Schema.Go())
+		for _, field := range typ.Schema.Go().Fields {
+			if !field.Schema.Pointer {
+				edges = append(edges, useOf(field.Schema.Go())...)
+			}
+		}
+		return edges
+	}, func(cycle []edge) {
+		r.reportCycle(cycle, "a Go struct cannot hold itself by value", "make the field optional, or give it `go: {pointer: true}`")
+	})
+	r.checkImportCycles()
+}
+
+func (r *resolver) checkImportCycles() {
+	// One stand-in type for each package lets the same search find cycles between packages.
+	standIns, imports := map[string]*model.Type{}, map[*model.Type][]edge{}
+	standIn := func(pkg *model.Package) *model.Type {
+		if standIns[pkg.ImportPath] == nil {
+			standIns[pkg.ImportPath] = &model.Type{Name: cmp.Or(pkg.Dir, pkg.ImportPath)}
+		}
+		return standIns[pkg.ImportPath]
+	}
+	var addUses func(from *model.Package, s *model.Schema)
+	addUses = func(from *model.Package, s *model.Schema) {
+		s = s.Go()
+		if s.Type != nil && s.Type.Package.ImportPath != from.ImportPath {
+			imports[standIn(from)] = append(imports[standIn(from)], edge{&model.Schema{Pos: s.Pos}, standIn(s.Type.Package)})
+		}
+		if s.Key != nil {
+			addUses(from, s.Key)
+		}
+		if s.Shape != model.Ref {
+			for _, child := range s.Children() {
+				addUses(from, child)
+			}
+		}
+	}
+	for _, source := range r.sources {
+		if source.declares != nil {
+			addUses(source.declares.Package, source.schema)
+		}
+	}
+	r.cycles(func(typ *model.Type) []edge {
+		if typ.Package != nil {
+			return []edge{{&model.Schema{}, standIn(typ.Package)}}
+		}
+		return imports[typ]
+	}, func(cycle []edge) {
+		r.reportCycle(cycle, "Go packages cannot import each other", "move what they share to a document with only `types` and `go: {package: DIR}`")
+	})
+}
