@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
@@ -32,9 +31,7 @@ func (Disk) ReadFile(path string) ([]byte, error) { return yamldoc.ReadFile(path
 
 // Glob implements Files.
 func (Disk) Glob(dir, pattern string) ([]string, error) {
-	// The folder's own name is not a pattern.
-	quoted := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(dir)
-	matches, err := filepath.Glob(filepath.Join(quoted, pattern))
+	matches, err := filepath.Glob(joinPattern(dir, pattern))
 	var files []string
 	for _, match := range matches {
 		if info, err := os.Stat(match); err == nil && info.Mode().IsRegular() {

@@ -1,0 +1,108 @@
+// Package crd turns the model into CustomResourceDefinitions, and puts them before the API server's own validation.
+package crd
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+)
+
+// CRD is one CustomResourceDefinition.
+type CRD struct {
+	Resource *model.Resource
+	// Object is the whole CRD. Its subtrees are shared, so it must not be changed.
+	Object jsonval.Object
+}
+
+// FileName is the name that controller-gen gives the CRD's file.
+func (c *CRD) FileName() string { return c.Resource.Group + "_" + c.Resource.Plural + ".yaml" }
+
+// Schema returns the schema of a version, or nil.
+func (c *CRD) Schema(version string) jsonval.Object {
+	for _, item := range jsonval.Get[[]any](c.Object, "spec", "versions") {
+		if jsonval.Get[string](item, "name") == version {
+			return jsonval.Get[jsonval.Object](item, "schema", "openAPIV3Schema")
+		}
+	}
+	return nil
+}
+
+// Build makes the CRD of each resource that is not broken. Check judges them.
+func Build(api *model.API, diags *diag.List) []*CRD {
+	var crds []*CRD
+	e := newExpander()
+	for _, resource := range api.Resources() {
+		if resource.Broken() {
+			continue
+		}
+		var versions []any
+		for _, kind := range sortedVersions(resource) {
+			schema, exceeded := e.root(kind)
+			if exceeded != "" {
+				diags.Errorf(kind.Pos, diag.Limit, "the expanded schema of %s is past %s", resource.Kind, exceeded).
+					WithHint("look for types that repeat each other at every level, or a large maxDepth")
+				return nil
+			}
+			versions = append(versions, versionObject(kind, schema))
+		}
+		crds = append(crds, &CRD{resource, crdObject(resource, versions)})
+	}
+	return crds
+}
+
+// sortedVersions has the versions in the order of the CRD.
+func sortedVersions(resource *model.Resource) []*model.Kind {
+	return slices.SortedFunc(slices.Values(resource.Versions), func(a, b *model.Kind) int { return cmp.Compare(a.Version(), b.Version()) })
+}
+
+func crdObject(resource *model.Resource, versions []any) jsonval.Object {
+	metadata := jsonval.Object{"name": resource.Name()}
+	setObject(metadata, "labels", resource.Labels)
+	setObject(metadata, "annotations", resource.Annotations)
+	names := jsonval.Object{"kind": resource.Kind, "listKind": resource.ListKind, "plural": resource.Plural, "singular": resource.Singular}
+	setList(names, "shortNames", resource.ShortNames)
+	setList(names, "categories", resource.Categories)
+	spec := jsonval.Object{"group": resource.Group, "names": names, "scope": resource.Scope, "versions": versions}
+	setObject(spec, "conversion", resource.Conversion)
+	return jsonval.Object{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec}
+}
+
+func versionObject(kind *model.Kind, schema jsonval.Object) jsonval.Object {
+	object := jsonval.Object{"name": kind.Version(), "served": kind.Served, "storage": kind.Storage, "schema": jsonval.Object{"openAPIV3Schema": schema}}
+	if kind.Deprecated {
+		object["deprecated"] = true
+	}
+	if kind.DeprecationWarning != nil {
+		object["deprecationWarning"] = *kind.DeprecationWarning
+	}
+	var columns, selectable []jsonval.Object
+	for _, column := range kind.Columns {
+		columns = append(columns, column.Value)
+	}
+	for _, path := range kind.SelectableFields {
+		selectable = append(selectable, jsonval.Object{"jsonPath": path.Value})
+	}
+	setList(object, "additionalPrinterColumns", columns)
+	setList(object, "selectableFields", selectable)
+	setObject(object, "subresources", kind.Subresources)
+	if len(columns) > 0 && len(kind.Subresources) == 0 {
+		// controller-gen writes this too.
+		object["subresources"] = jsonval.Object{}
+	}
+	return object
+}
+
+func setObject(parent jsonval.Object, key string, value jsonval.Object) {
+	if len(value) > 0 {
+		parent[key] = value
+	}
+}
+
+func setList[T any](parent jsonval.Object, key string, items []T) {
+	if len(items) > 0 {
+		parent[key] = jsonval.List(items)
+	}
+}
