@@ -13,9 +13,9 @@ var (
 	UnknownKind = diag.Define(diag.AreaError, "resource-unknown-kind", "A resource is in one of the spec's groups, but its kind or version is not served.",
 		"Check `apiVersion` and `kind`; both are case-sensitive. Objects of other groups are skipped.")
 	OldResource = diag.Define(diag.AreaError, "resource-old", "An object passed with --old cannot stand for the stored one.",
-		"Each stored object is given once, with a name. Where a webhook converts the kind, give it in the version of the update, as `kubectl get PLURAL.VERSION.GROUP` prints it.")
+		"Give each stored object once. Where a webhook converts the kind, give it in the version of the update, as `kubectl get PLURAL.VERSION.GROUP` prints it.")
 	DeprecatedVersion = diag.Define(diag.AreaWarning, "resource-deprecated", "A resource uses a deprecated version.",
 		"The server accepts it and sends this warning to the client. Move the resource to a newer version.")
-	NothingJudged = diag.Define(diag.AreaWarning, "resource-none", "None of the objects is of one of the spec's groups.",
-		"Nothing was judged, so passing says nothing. Check the paths, and the group in each `apiVersion`.")
+	NotJudged = diag.Define(diag.AreaWarning, "resource-not-judged", "Objects were probably meant to be judged, and were not.",
+		"No object is of one of the spec's groups, a group looks misspelt, or no object matches one of --old. Passing then says nothing: check the paths, each `apiVersion`, and the names.")
 )

@@ -19,9 +19,8 @@ type Problem struct {
 	Path string
 	// Message is the server's own, where it has one, and names the field.
 	Message, Hint string
-	// Missing is set where the field is absent, and Value holds what the server objects to.
-	Missing bool
-	Value   any
+	// Value is what the server objects to.
+	Value any
 }
 
 func (p Problem) String() string { return p.Message }
@@ -38,7 +37,7 @@ var (
 func fromServer(code diag.Code, errs field.ErrorList) []Problem {
 	var problems []Problem
 	for _, err := range errs {
-		problem := Problem{Code: code, Path: err.Field, Message: err.Error(), Missing: err.Type == field.ErrorTypeRequired, Value: err.BadValue}
+		problem := Problem{Code: code, Path: err.Field, Message: err.Error(), Value: err.BadValue}
 		if err.Field == noPath {
 			problem.Path, problem.Message = pathInText(err.Detail), err.Detail
 		}
