@@ -1,0 +1,77 @@
+// Package samples writes a minimal and a full sample of each kind and version.
+//
+// It builds values from the leaves up, and asks package validate about each, so that a sample is valid by
+// the server's own code and a failure has a place in the spec.
+package samples
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kindsmith/kindsmith/generator/internal/crd"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/validate"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// Files returns the samples of every served version, or nothing if output.samples is not set.
+func Files(p *project.Project, diags *diag.List) []output.File {
+	if p.API.Output.Samples == "" {
+		return nil
+	}
+	files, found := make([][]output.File, len(p.CRDs)), make([]diag.List, len(p.CRDs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, c := range p.CRDs {
+		group.Go(func() (err error) {
+			if files[i], err = ofCRD(c, p.API.Output.Samples, &found[i]); err != nil {
+				found[i].Warnf(c.Resource.Pos(""), NeedsExample, "%s has no samples: %v", c.Resource.Kind, err)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // Failures are diagnostics.
+	for i := range found {
+		diags.Merge(&found[i])
+	}
+	return slices.Concat(files...)
+}
+
+func ofCRD(c *crd.CRD, dir string, diags *diag.List) ([]output.File, error) {
+	typed, err := crd.Typed(c.Object)
+	if err != nil {
+		return nil, err
+	}
+	validator := validate.New(typed)
+	var files []output.File
+	for _, kind := range c.Resource.Versions {
+		if !kind.Served {
+			continue
+		}
+		root, err := newRoot(kind, c.Schema(kind.Version()), validator, diags)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range []extent{minimal, full} {
+			found := root.value(e)
+			if !found.ok() {
+				found.report(fmt.Sprintf("%s %s has no samples", c.Resource.Kind, kind.Version()))
+				break
+			}
+			files = append(files, output.File{Path: path.Join(dir, fileName(kind, e)), Content: yamldoc.Marshal(found.value)})
+		}
+	}
+	return files, nil
+}
+
+func fileName(kind *model.Kind, e extent) string {
+	return fmt.Sprintf("%s_%s_%s_%s.yaml", kind.Resource.Group, kind.Version(), strings.ToLower(kind.Resource.Kind), e)
+}
