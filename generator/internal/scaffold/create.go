@@ -1,0 +1,54 @@
+package scaffold
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Create writes the files under dir, and fails rather than replace one.
+// undo removes the files and folders that it made; after an error that is done already.
+func (s *Start) Create(dir string) (undo func(), err error) {
+	var made []string
+	undo = func() {
+		for _, path := range slices.Backward(made) {
+			// This fails for a folder that has gained other files, which must stay.
+			_ = os.Remove(path)
+		}
+	}
+	for _, file := range s.Files {
+		if err := create(filepath.Join(dir, filepath.FromSlash(file.Path)), file.Content, &made); err != nil {
+			undo()
+			return nil, err
+		}
+	}
+	return undo, nil
+}
+
+func create(path string, content []byte, made *[]string) error {
+	if err := makeFolder(filepath.Dir(path), made); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	*made = append(*made, path)
+	_, err = file.Write(content)
+	return errors.Join(err, file.Close())
+}
+
+func makeFolder(dir string, made *[]string) error {
+	if exists(dir) || dir == filepath.Dir(dir) {
+		return nil
+	}
+	if err := makeFolder(filepath.Dir(dir), made); err != nil {
+		return err
+	}
+	err := os.Mkdir(dir, 0o777)
+	if err == nil {
+		*made = append(*made, dir)
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package scaffold
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+)
+
+// Edit is a change to the files of a spec. It implements spec.Files with the change in place.
+type Edit struct {
+	spec.Files
+	// sources are in the order in which to save them: the spec loads after each one.
+	sources []*source
+}
+
+func (e *Edit) open(path string) (*source, error) {
+	var opened *source
+	if i := slices.IndexFunc(e.sources, func(s *source) bool { return s.path == path }); i >= 0 {
+		opened = e.sources[i]
+		e.sources = slices.Delete(e.sources, i, i+1)
+	} else {
+		data, err := e.Files.ReadFile(path)
+		if err == nil {
+			opened, err = newSource(path, data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	e.sources = append(e.sources, opened)
+	return opened, nil
+}
+
+// ReadFile implements spec.Files.
+func (e *Edit) ReadFile(path string) ([]byte, error) {
+	for _, s := range e.sources {
+		if s.path == path {
+			return s.bytes()
+		}
+	}
+	return e.Files.ReadFile(path)
+}
+
+// try loads the edited spec.
+func (e *Edit) try(specPath, attempt string) error {
+	loaded, err := project.Load(specPath, project.Options{Files: e})
+	if err == nil && loaded.Failed() {
+		return refusal(attempt, loaded)
+	}
+	return err
+}
+
+// Save replaces each edited file atomically.
+func (e *Edit) Save() error {
+	for _, s := range e.sources {
+		data, err := s.bytes()
+		if err == nil {
+			err = output.Replace(s.path, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Notes says what the edit does, a line for each place.
+func (e *Edit) Notes() []string {
+	var notes []string
+	for _, s := range e.sources {
+		for _, m := range s.marks {
+			note := fmt.Sprintf("%s:%d: %s", s.path, s.lineAt(m.offset), m.message)
+			if m.rewrote {
+				note += " (an existing line had to change)"
+			}
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}

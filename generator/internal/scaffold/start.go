@@ -1,0 +1,121 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"go/build"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/kindsmith/kindsmith/generator/internal/gomod"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/specschema"
+)
+
+// What a new go.mod starts with: the versions that kindsmith itself is built and tested with.
+const (
+	goVersion           = "1.26.0"
+	apimachinery        = "k8s.io/apimachinery"
+	apimachineryVersion = "v0.37.2"
+)
+
+// directiveFile holds the go:generate directive. It is not beside the spec, which is where main.go will be.
+const directiveFile = "api/generate.go"
+
+// Start is the files that a new project begins with.
+type Start struct {
+	// Files are relative to the project's folder. None of them exists yet.
+	Files []output.File
+	// GoGet is the requirement that an existing module lacks, as module@version, or "".
+	GoGet string
+}
+
+// NewStart plans a project around the spec at specPath. modulePath, if set, starts a go.mod there. It writes nothing.
+func NewStart(specPath string, target Target, modulePath string) (*Start, error) {
+	if target.Kind == "" {
+		return nil, errors.New("--kind needs a name, such as MySQL")
+	}
+	if err := target.check(); err != nil {
+		return nil, err
+	}
+	if exists(specPath) {
+		return nil, fmt.Errorf("%s exists already: `kindsmith add` puts a kind or a version into it", specPath)
+	}
+	data := starter{Target: target, SchemaFile: specschema.FileName, Format: spec.FormatVersion}
+	if err := tryStarter(specPath, data); err != nil {
+		return nil, err
+	}
+	dir, specName := filepath.Dir(specPath), filepath.Base(specPath)
+	start := &Start{Files: []output.File{{Path: specName, Content: []byte(data.render("spec"))}}}
+	if !exists(filepath.Join(dir, specschema.FileName)) {
+		schema, err := specschema.JSONSchema()
+		if err != nil {
+			return nil, err
+		}
+		start.Files = append(start.Files, output.File{Path: specschema.FileName, Content: schema})
+	}
+	return start, errors.Join(start.addDirective(dir, specName), start.addModule(dir, modulePath))
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// tryStarter loads the starter's names in memory, where no go.mod is needed.
+func tryStarter(specPath string, data starter) error {
+	text := fmt.Sprintf("kindsmith: %s\noutput: {module: example.com/starter}\n%s", spec.FormatVersion, data.render("document"))
+	loaded, err := project.Load(specPath, project.Options{Files: spec.Memory{specPath: []byte(text)}})
+	if err == nil && loaded.Failed() {
+		return refusal("start a spec with these names", loaded)
+	}
+	return err
+}
+
+func (s *Start) addDirective(dir, specName string) error {
+	path := filepath.Join(dir, filepath.FromSlash(directiveFile))
+	directive := "//go:generate kindsmith generate ../" + specName
+	if present, err := os.ReadFile(path); err == nil {
+		if strings.Contains(string(present), directive) {
+			return nil
+		}
+		return fmt.Errorf("%s exists already, and the go:generate directive belongs there: rename it first", path)
+	}
+	clause := "// Package api holds the directive that generates the packages below it.\npackage api"
+	// An error means that there is no package to join.
+	if neighbours, _ := build.ImportDir(filepath.Dir(path), 0); neighbours.Name != "" {
+		clause = "package " + neighbours.Name
+	}
+	s.Files = append(s.Files, output.File{Path: directiveFile, Content: []byte(clause + "\n\n" + directive + "\n")})
+	return nil
+}
+
+func (s *Start) addModule(dir, modulePath string) error {
+	present, err := gomod.Find(dir)
+	if err != nil {
+		return err
+	}
+	if modulePath != "" && !exists(filepath.Join(dir, "go.mod")) {
+		if err := module.CheckImportPath(modulePath); err != nil {
+			return fmt.Errorf("--module takes a path such as example.com/operator: %w", err)
+		}
+		text := fmt.Sprintf("module %s\n\ngo %s\n\nrequire %s %s\n", modulePath, goVersion, apimachinery, apimachineryVersion)
+		s.Files = append(s.Files, output.File{Path: "go.mod", Content: []byte(text)})
+		return nil
+	}
+	if present == nil {
+		return errors.New("there is no go.mod here or above: add --module example.com/operator, with a path of your own, to start one")
+	}
+	if modulePath != "" && modulePath != present.Path {
+		return fmt.Errorf("%s exists already, for the module %s: leave out --module", filepath.Join(dir, "go.mod"), present.Path)
+	}
+	if version, _ := present.Version(apimachinery); version == "" {
+		s.GoGet = apimachinery + "@" + apimachineryVersion
+	}
+	return nil
+}
