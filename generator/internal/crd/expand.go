@@ -92,7 +92,7 @@ func (e *expander) expand(s *model.Schema, hidden bool) expansion {
 	if hidden {
 		delete(result.object, "description")
 	}
-	bounded := boundedTypes(s, nil)
+	bounded := BoundedTypes(s, nil)
 	result.counted = len(bounded) > 0
 	if slices.ContainsFunc(bounded, func(typ *model.Schema) bool { return e.levels[typ] >= typ.MaxDepth }) {
 		result.object = cutOff(result.object)
@@ -151,15 +151,15 @@ func (e *expander) addChildren(parent *expansion, s *model.Schema, hidden bool) 
 	}
 }
 
-// boundedTypes appends the schemas with a maxDepth that s stands for or embeds.
-func boundedTypes(s *model.Schema, found []*model.Schema) []*model.Schema {
+// BoundedTypes appends the schemas with a maxDepth that s stands for or embeds.
+func BoundedTypes(s *model.Schema, found []*model.Schema) []*model.Schema {
 	for ; s != nil; s = s.Base {
 		if s.MaxDepth > 0 {
 			found = append(found, s)
 		}
 		for _, field := range s.Fields {
 			if field.Inline() {
-				found = boundedTypes(field.Schema, found)
+				found = BoundedTypes(field.Schema, found)
 			}
 		}
 	}

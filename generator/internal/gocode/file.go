@@ -20,7 +20,7 @@ import (
 
 // templateLocals are the variables of the built-in templates, which no import may be named after.
 var templateLocals = strings.Fields(`in out i key value scheme err t tt test tests data fields plain mapper gv gvk kind
-	kinds ok got want object list add s src dst`)
+	kinds ok got want object list builder named names unknown text`)
 
 // File is one Go file in the making. Spelling a name through it records the import. It is not safe for concurrent use.
 type File struct {
@@ -65,11 +65,11 @@ func (f *File) ImportPackage(pkg model.Location) string {
 func (f *File) freeAlias(pkg model.Location) string {
 	alias := cmp.Or(pkg.Alias, gotypes.AliasOf(pkg.ImportPath))
 	// An exported alias could be the name of one of the package's types.
-	if !token.IsIdentifier(alias) || token.IsExported(alias) || types.Universe.Lookup(alias) != nil || alias == "init" || alias == "_" {
+	if !token.IsIdentifier(alias) || token.IsExported(alias) || isGoWord(alias) {
 		alias = naming.Package(alias)
 	}
 	folders := strings.Split(path.Dir(pkg.ImportPath), "/")
-	for f.imported[alias] || f.locals[alias] {
+	for f.imported[alias] || f.locals[alias] || isGoWord(alias) {
 		if last := len(folders) - 1; last < 0 || folders[last] == "." {
 			alias += "pkg"
 		} else {
@@ -80,6 +80,11 @@ func (f *File) freeAlias(pkg model.Location) string {
 		}
 	}
 	return alias
+}
+
+// isGoWord reports whether Go itself has a use for a name.
+func isGoWord(name string) bool {
+	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil || name == "init" || name == "_"
 }
 
 // Name spells a name that a package declares.

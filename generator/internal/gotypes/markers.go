@@ -19,6 +19,10 @@ import (
 // RemainderMarker carries, as a JSON object of spec keys, what no kubebuilder marker can say. `eject` writes it.
 const RemainderMarker = "+kindsmith:spec="
 
+// RemainderSchemaless is a key of that object which puts the site's kubebuilder markers aside: the other keys
+// are then the whole schema (true), or what it has beyond its Go type (false).
+const RemainderSchemaless = "schemaless"
+
 var registry = sync.OnceValue(func() *markers.Registry {
 	all := new(markers.Registry)
 	if err := crdmarkers.Register(all); err != nil {

@@ -34,6 +34,9 @@ func shorten(node *yamldoc.Node) {
 func mergeInto(node, keys *yamldoc.Node) {
 	for _, pair := range keys.Entries() {
 		key := spec.ShortKey(pair.Key)
+		if key == RemainderSchemaless {
+			continue
+		}
 		nested := key == "items" || key == "additionalProperties" || key == "go"
 		if old := node.Get(key); nested && old != nil && old.Kind == yamldoc.Mapping && pair.Value.Kind == yamldoc.Mapping {
 			mergeInto(old, pair.Value)

@@ -150,7 +150,11 @@ func (s *site) node(comment Comment, set MarkerSet) (*yamldoc.Node, error) {
 	own, items := set.schemaMarkers()
 	var node *yamldoc.Node
 	var err error
-	if set.Has(crdmarkers.SchemalessName) {
+	schemaless := set.Has(crdmarkers.SchemalessName)
+	if stated := set.Remainder.Get(RemainderSchemaless); stated != nil {
+		own, items, schemaless = nil, nil, stated.Value == true
+	}
+	if schemaless {
 		var props apiextensionsv1.JSONSchemaProps
 		if err = applyMarkers(&props, own); err == nil {
 			node, err = s.spellOut(props)

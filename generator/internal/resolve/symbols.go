@@ -87,7 +87,7 @@ func (r *resolver) checkSymbols() {
 	for _, u := range r.units {
 		table := symbolTable{map[string]symbol{}, r.diags}
 		if u.Group != "" {
-			table.reserve("a generated name", "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "RegisterDefaults", "TestRegistration")
+			table.reserve("a generated name", "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "RegisterDefaults", "TestGeneratedKindsAreRegistered")
 			for _, helper := range []string{"Kind", "Resource"} {
 				if !slices.Contains(u.Omit, helper) {
 					table.reserve("a generated function (`go: {omit: ["+helper+"]}` on the document leaves it out)", helper)

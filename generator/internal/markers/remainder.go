@@ -1,0 +1,120 @@
+package markers
+
+import (
+	"maps"
+
+	"github.com/kindsmith/kindsmith/generator/internal/crd"
+	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+)
+
+// TypeRemainder returns the marker, if one is needed, from which `import go` restores what a type's markers
+// cannot say. The keywords of any type but a kind are restored at its uses, which may override them.
+func (p *Plan) TypeRemainder(t *model.Type) []string {
+	keys := jsonval.Object{}
+	if b := p.types[t].built; t.Kind != nil && b != nil && !t.Package.Internal {
+		keys = difference(b, t.Schema)
+		addKindKeys(keys, t.Kind)
+	}
+	addSettings(keys, t.Schema)
+	return remainderMarker(keys)
+}
+
+// FieldRemainder is TypeRemainder for a field.
+func (p *Plan) FieldRemainder(field *model.Field) []string {
+	s, schema := p.fields[field], field.Schema
+	if s.built == nil {
+		return nil
+	}
+	keys := difference(s.built, schema)
+	if s.uncut != nil {
+		if keys = difference(s.uncut, schema); keys != nil {
+			keys[gotypes.RemainderSchemaless] = false
+			addSettings(keys, schema)
+		}
+	} else if keys != nil && !s.schemaless {
+		addSettings(keys, schema)
+	}
+	if keys == nil {
+		keys = maps.Clone(crd.Expand(schema))
+		keys[gotypes.RemainderSchemaless] = true
+	}
+	if description := keys["description"]; description != nil && description == s.built.keywords["description"] {
+		delete(keys, "description")
+	}
+	return remainderMarker(keys)
+}
+
+func remainderMarker(keys jsonval.Object) []string {
+	if len(keys) == 0 {
+		return nil
+	}
+	return []string{gotypes.RemainderMarker + JSON(keys)}
+}
+
+// difference returns the spec keys that turn b into s, or nil if they differ in more than keywords.
+func difference(b *built, s *model.Schema) jsonval.Object {
+	want := wanted(s)
+	if b.keywords["type"] != want["type"] || !sameStructure(b, s) {
+		return nil
+	}
+	keys := jsonval.Object{}
+	for name := range b.keywords {
+		if want[name] == nil {
+			keys[name] = nil
+		}
+	}
+	for name, value := range want {
+		if !jsonval.Equal(b.keywords[name], value) {
+			keys[name] = value
+		}
+	}
+	// A use's rules are added to its type's.
+	if rules := b.missing(want)[model.Validations]; rules != nil {
+		keys[model.Validations] = rules
+	}
+	if b.elem != nil {
+		inner := difference(b.elem, s.Element())
+		if inner == nil {
+			return nil
+		}
+		if addSettings(inner, s.Element()); len(inner) > 0 {
+			keys[elementKey(want)] = inner
+		}
+	}
+	return keys
+}
+
+// addSettings adds the keys that shape a CRD and do not stand in it. An alias passes them on to its uses.
+func addSettings(keys jsonval.Object, s *model.Schema) {
+	if s.Type != nil && s.Type.IsAlias() {
+		addSettings(keys, s.Base)
+	}
+	if s.MaxDepth > 0 {
+		keys["maxDepth"] = int64(s.MaxDepth)
+	}
+	if s.Descriptions != nil {
+		keys["descriptions"] = *s.Descriptions
+	}
+}
+
+func addKindKeys(keys jsonval.Object, kind *model.Kind) {
+	resource := kind.Resource
+	if resource.Kind != kind.Type.Name {
+		keys["kind"] = resource.Kind
+	}
+	if resource.ListKind != resource.Kind+"List" {
+		keys["listKind"] = resource.ListKind
+	}
+	if resource.Conversion != nil {
+		keys["conversion"] = resource.Conversion
+	}
+	properties := jsonval.Object{}
+	for name, schema := range kind.Meta {
+		properties[name] = crd.Expand(schema)
+	}
+	if len(properties) > 0 {
+		keys["properties"] = properties
+	}
+}
