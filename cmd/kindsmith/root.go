@@ -16,6 +16,8 @@ var commands = []func(*tool.Session) *cobra.Command{
 	newSchema,
 	newVersion,
 	newImport,
+	newBreaking,
+	newLint,
 }
 
 func newRoot(session *tool.Session) *cobra.Command {

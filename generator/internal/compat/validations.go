@@ -1,0 +1,94 @@
+package compat
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+)
+
+// validations reports the CEL rules that may refuse what the old ones allowed.
+func (c *comparison) validations(s site) {
+	old := objects(s.before[model.Validations])
+	for _, added := range objects(s.after[model.Validations]) {
+		same := func(other jsonval.Object) bool {
+			return jsonval.Equal(other["rule"], added["rule"]) && jsonval.Equal(other["optionalOldSelf"], added["optionalOldSelf"])
+		}
+		if slices.ContainsFunc(old, same) || c.cel.follows(added, old, s.before, s.after) {
+			continue
+		}
+		var source model.Rule
+		if s.node != nil {
+			rules := s.node.AllRules()
+			if i := slices.IndexFunc(rules, func(r model.Rule) bool { return r.Value["rule"] == added["rule"] }); i >= 0 {
+				source = rules[i]
+			}
+		}
+		switch pos := s.place(source.Pos); source.Origin {
+		case "":
+			c.found(ruleAdded, s, pos, "rule %s was added or changed", show(added["rule"]))
+		case "immutable":
+			// The field's own rule comes first. Those that guard it on its ancestors are the same change.
+			if !s.frozen && !c.foundBelow(findingKey{immutableAdded, pos, becameImmutable}, s) {
+				c.found(immutableAdded, s, pos, becameImmutable)
+			}
+		default:
+			c.found(unionAdded, s, pos, "%s was added or tightened", source.Origin)
+		}
+	}
+}
+
+const becameImmutable = "the value became immutable"
+
+// wasImmutable reports whether the old schema forbade any change of the value.
+func (s site) wasImmutable() bool {
+	return s.oldNode != nil && s.oldNode.IsImmutable() || slices.ContainsFunc(objects(s.before[model.Validations]), func(rule jsonval.Object) bool {
+		return rule["rule"] == "self == oldSelf"
+	})
+}
+
+// foundBelow reports whether a finding has been made at or inside a site.
+func (c *comparison) foundBelow(key findingKey, s site) bool {
+	f := c.index[key]
+	return f != nil && slices.ContainsFunc(f.subjects, func(other subject) bool {
+		rest, inside := strings.CutPrefix(other.name, s.subject().name)
+		return inside && (rest == "" || strings.ContainsAny(rest[:1], " .["))
+	})
+}
+
+// presence says whether a field is set in the objects that were valid before, once the new defaults are applied.
+type presence uint8
+
+const (
+	either presence = iota
+	present
+	absent
+)
+
+// presenceOf judges the field at a path below two schemas, given that its parent is set.
+func presenceOf(before, after jsonval.Object, path []string) presence {
+	var (
+		state = either
+		// filled is the default that a new field on the path gets.
+		filled any
+	)
+	for _, name := range path {
+		oldParent := before
+		before, after, filled = property(before, name), property(after, name), jsonval.Get[any](filled, name)
+		if before == nil && filled == nil {
+			filled = after["default"]
+		}
+		switch {
+		case after == nil || after["nullable"] == true && before != nil || before == nil && preserves(oldParent):
+			return either
+		case filled != nil || after["default"] != nil || slices.Contains(jsonval.Strings(oldParent["required"]), name):
+			state = present
+		case before == nil:
+			state = absent
+		default:
+			state = either
+		}
+	}
+	return state
+}
