@@ -3,6 +3,7 @@ package crd
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"strconv"
@@ -81,6 +82,12 @@ func (c *check) report(complaint *field.Error, at place) {
 		return
 	}
 	detail, more, _ := strings.Cut(describe(complaint), "\n")
+	detail = strings.TrimSpace(strings.Replace(detail, " in body ", " ", 1))
+	if at.keyword == "default" && strings.Contains(detail, "should match") {
+		if shorthand := at.steps[len(at.steps)-1].schema.Underlying().Shorthand; shorthand == "duration" || shorthand == "quantity" {
+			detail = fmt.Sprintf("%q is not a %s that Go reads", complaint.BadValue, shorthand)
+		}
+	}
 	c.diags.Errorf(at.pos, diag.CRDRefused, "the server refuses %s: %s", at.describe(), detail).WithHint("%s", cmp.Or(more, hintFor(complaint, at)))
 }
 
@@ -90,7 +97,7 @@ func describe(complaint *field.Error) string {
 	if text, isText := complaint.BadValue.(string); complaint.Detail == "" || complaint.Type == field.ErrorTypeNotSupported {
 		return complaint.ErrorBody()
 	} else if isText && text != "" && len(text) < longest && complaint.Type == field.ErrorTypeInvalid && !strings.Contains(complaint.Detail, text) {
-		return strconv.Quote(text) + ": " + complaint.Detail
+		return strconv.Quote(text) + ": " + strings.TrimPrefix(complaint.Detail, " in body ")
 	}
 	return complaint.Detail
 }

@@ -119,19 +119,20 @@ func (r *resolver) withinLimit() bool {
 	return within
 }
 
-// breakCycles reports the cycles that no CRD can hold, and whether it is safe to go on.
-func (r *resolver) breakCycles() bool {
+// checkBases cuts the cycles of aliases and embedded structs, and reports whether it is safe to look through them.
+func (r *resolver) checkBases() bool {
 	r.cycles(bases, func(cycle []edge) {
 		r.reportCycle(cycle, "a type is, or embeds, itself", "one of them needs a structure of its own")
 	})
-	if !r.withinLimit() {
-		return false
-	}
+	return r.withinLimit()
+}
+
+func (r *resolver) checkRecursion() {
 	r.moveDepthsToTypes()
 	r.cycles(func(typ *model.Type) []edge {
 		var edges []edge
 		typ.Schema.Walk(func(s *model.Schema) {
-			if s.Type != nil && s.Type.Schema.MaxDepth == 0 {
+			if s.Type != nil && s.Type.Schema.MaxDepth == 0 && !r.broken[s] {
 				edges = append(edges, edge{s, s.Type})
 			}
 		})
@@ -139,7 +140,6 @@ func (r *resolver) breakCycles() bool {
 	}, func(cycle []edge) {
 		r.reportCycle(cycle, "a CRD cannot be recursive", "give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then spells out N levels and preserves the rest")
 	})
-	return true
 }
 
 // moveDepthsToTypes lets a use state the maxDepth of its type, which is the only way for a type of another package.

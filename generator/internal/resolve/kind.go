@@ -21,7 +21,7 @@ var optionKinds = []string{"WatchEvent", "ListOptions", "GetOptions", "DeleteOpt
 
 // readKind reads one version of a kind. What belongs to all of its versions follows in gatherResources.
 func (r *resolver) readKind(d *declaration, at site) {
-	kind := &model.Kind{Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{}}
+	kind := &model.Kind{Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{}, Broken: at.unit.misnamed}
 	d.typ.Kind, at.unit.Kinds = kind, append(at.unit.Kinds, kind)
 	if len(validation.IsDNS1035Label(strings.ToLower(d.name))) > 0 {
 		r.diags.Errorf(d.pos, diag.InvalidName, "%q is not a valid kind", d.name).WithHint("a kind has at most 63 letters and digits, as in BackupPolicy")

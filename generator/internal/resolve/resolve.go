@@ -62,12 +62,13 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	r.placeUnits()
 	r.declareTypes()
 	r.readDeclarations()
-	if r.tooLarge() || !r.breakCycles() {
+	if r.tooLarge() || !r.checkBases() {
 		return &model.API{}
 	}
 
 	r.linkRefinements()
 	r.checkExternals()
+	r.checkRecursion()
 	r.checkOverrides()
 	r.typeValues()
 	r.markUnknownFields()

@@ -29,6 +29,8 @@ type unit struct {
 	// origin is the version that an internal one is made from.
 	origin          *unit
 	merging, merged bool
+	// misnamed is set if the group or version has been reported.
+	misnamed        bool
 	wideIntOrString *model.Type
 }
 
@@ -54,6 +56,7 @@ var builtInGroups = strings.Fields(`admission admissionregistration apidiscovery
 func (r *resolver) gatherUnits() {
 	units := map[[3]string]*unit{}
 	for _, doc := range r.spec.Documents {
+		errorsBefore := r.diags.Errors()
 		if !r.hasPackage(doc) {
 			continue
 		}
@@ -66,6 +69,7 @@ func (r *resolver) gatherUnits() {
 			units[key] = &unit{Package: &model.Package{Pos: pos, Group: key[0], Version: key[1]}, imports: map[string]model.Located[string]{}}
 			r.units = append(r.units, units[key])
 		}
+		units[key].misnamed = units[key].misnamed || r.diags.Errors() > errorsBefore
 		r.addDocument(units[key], doc)
 	}
 	slices.SortStableFunc(r.units, func(a, b *unit) int {
