@@ -207,6 +207,10 @@ func (d *defaulting) inside(code *gocode.Code, name string, held, wire *model.Sc
 			return
 		}
 		key, value := code.Local("key"), code.Local("value")
+		if structure.Elem.Nilable() && !replacesNull(structure.Elem, wire.Element()) {
+			code.Block(fmt.Sprintf("for _, %s := range %s", value, name), func() { d.element(code, value, structure.Elem, wire, at) })
+			return
+		}
 		code.Block(fmt.Sprintf("for %s, %s := range %s", key, value, name), func() {
 			d.element(code, value, structure.Elem, wire, at)
 			code.Line("%s = %s", gocode.Index(name, key), value)

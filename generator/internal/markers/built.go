@@ -77,7 +77,9 @@ func (p *Plan) reference(t *model.Type, from *model.Package) *built {
 	} else if planned := p.typeSite(t); planned != nil {
 		b = planned.built
 	}
-	if b == nil {
+	// controller-gen takes every named slice for an array, also one of bytes.
+	isSlice := t.Copy == model.CopyClone || !t.Opaque && structure != nil && (structure.Shape == model.List || structure.Basic == "[]byte")
+	if b == nil || isSlice && b.keywords["type"] != "array" {
 		return nil
 	}
 	typed := isScalar && local || !t.Opaque && structure != nil && structure.Elem != nil

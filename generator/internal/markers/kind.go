@@ -3,6 +3,9 @@ package markers
 import (
 	"strings"
 
+	"k8s.io/gengo/v2/namer"
+	"k8s.io/gengo/v2/types"
+
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/naming"
@@ -74,8 +77,7 @@ func clientMarkers(kind *model.Kind) []string {
 	if !kind.HasStatusSubresource() && kind.Type.Schema.Property("status") != nil {
 		lines = append(lines, "+genclient:noStatus")
 	}
-	// Those tools have plurals of their own, which agree with controller-gen's in the plain case.
-	if name := strings.ToLower(kind.Type.Name); kind.Resource.Plural != name+"s" || strings.ContainsAny(name[len(name)-1:], "sxzyhef") {
+	if namer.NewAllLowercasePluralNamer(nil).Name(&types.Type{Name: types.Name{Name: kind.Type.Name}}) != kind.Resource.Plural {
 		lines = append(lines, "+resourceName="+kind.Resource.Plural)
 	}
 	return lines

@@ -120,7 +120,9 @@ func (p *Plan) typeSite(t *model.Type) *site {
 	}
 	p.types[t] = nil
 	s, want := &site{}, wanted(t.Schema)
-	s.Doc, s.Grouped = typeDoc(jsonval.Get[string](want["description"]), p.bare[t])
+	if _, own := t.Schema.Keywords["description"]; own {
+		s.Doc, s.Grouped = typeDoc(t.Schema.Text("description"), p.bare[t])
+	}
 	if !t.Opaque {
 		s.built = p.declared(t)
 	}
