@@ -10,7 +10,8 @@ import (
 
 // commands lists the subcommands. Each is wired in a file of its own.
 var commands = []func(*tool.Session) *cobra.Command{
-	// One on each line.
+	newGenerate,
+	newCheck,
 	newCompletion,
 	newExplain,
 	newSchema,

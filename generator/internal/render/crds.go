@@ -1,0 +1,62 @@
+package render
+
+import (
+	"path"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+const kustomizationName = "kustomization.yaml"
+
+// crdFiles returns a file for each CRD, and the kustomization if the spec asks for one.
+func crdFiles(p *project.Project) []output.File {
+	if p.API.Output.CRD == "" {
+		return nil
+	}
+	files := make([]output.File, len(p.CRDs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, definition := range p.CRDs {
+		group.Go(func() error {
+			content := append([]byte("---\n"), yamldoc.Marshal(definition.Object)...)
+			files[i] = output.File{Path: path.Join(p.API.Output.CRD, definition.FileName()), Content: content}
+			return nil
+		})
+	}
+	_ = group.Wait() // Nothing here fails.
+	if name := kustomizationPath(p); name != "" {
+		files = append(files, output.File{Path: name, Content: kustomization([]*project.Project{p})})
+	}
+	return files
+}
+
+// kustomizationPath is empty if the project has no kustomization.
+func kustomizationPath(p *project.Project) string {
+	if settings := p.API.Output; settings.Kustomization && settings.CRD != "" {
+		return path.Join(settings.CRD, kustomizationName)
+	}
+	return ""
+}
+
+// kustomization lists the CRDs of projects that share a folder.
+func kustomization(projects []*project.Project) []byte {
+	var names []string
+	for _, p := range projects {
+		for _, definition := range p.CRDs {
+			names = append(names, definition.FileName())
+		}
+	}
+	slices.Sort(names)
+	return yamldoc.Marshal(jsonval.Object{
+		"apiVersion": "kustomize.config.k8s.io/v1beta1",
+		"kind":       "Kustomization",
+		"resources":  jsonval.List(slices.Compact(names)),
+	})
+}

@@ -1,0 +1,92 @@
+package tool
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/render"
+)
+
+// Generate writes a spec's files and removes its stale ones. With dryRun, it only lists what would change.
+func (s *Session) Generate(specPath string, dryRun bool) error {
+	p, err := s.load(specPath)
+	if err != nil {
+		return err
+	}
+	return s.write(p, render.Files(p, render.Options{}), dryRun)
+}
+
+// write puts a project's rendered files on the disk, unless it has findings that fail the run, and reports.
+func (s *Session) write(p *project.Project, files []output.File, dryRun bool) error {
+	act := output.Write
+	if dryRun {
+		act = output.Compare
+	}
+	var plan *output.Plan
+	if !s.fails(p.Report()) {
+		var err error
+		if plan, err = act(render.Target(p, files), p.Diags); err != nil {
+			return err
+		}
+	}
+	found := p.Report()
+	if err := s.report(found); err != nil {
+		if errors.Is(err, ErrFindings) {
+			s.summaryf("%s: %s; nothing was written", p.Path, tally(found))
+		}
+		return err
+	}
+	summary := summarize(plan, dryRun)
+	if len(found) > 0 {
+		summary += "; " + tally(found)
+	}
+	if dryRun {
+		if err := s.list(plan.Changes); err != nil {
+			return err
+		}
+	}
+	s.summaryf("%s: %s", p.Path, summary)
+	return nil
+}
+
+// list prints one change on a line: on standard output, unless a machine format has taken it.
+func (s *Session) list(changes []output.Change) error {
+	stream := s.Stdout
+	if s.Format == JSON || s.Format == GitHub {
+		stream = s.Stderr
+	}
+	for _, change := range changes {
+		if _, err := fmt.Fprintln(stream, change.Action, change.Location); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// summarize says what a plan does: "2 files written, 1 removed, 5 unchanged".
+func summarize(plan *output.Plan, dryRun bool) string {
+	if len(plan.Changes) == 0 {
+		return count(plan.Unchanged, "file") + " up to date"
+	}
+	removed := 0
+	for _, change := range plan.Changes {
+		if change.Action == output.Remove {
+			removed++
+		}
+	}
+	writing, removing := "written", "removed"
+	if dryRun {
+		writing, removing = "to write", "to remove"
+	}
+	parts := []string{count(len(plan.Changes)-removed, "file") + " " + writing}
+	if removed > 0 {
+		parts = append(parts, fmt.Sprint(removed, " ", removing))
+	}
+	if plan.Unchanged > 0 {
+		parts = append(parts, fmt.Sprint(plan.Unchanged, " unchanged"))
+	}
+	return strings.Join(parts, ", ")
+}

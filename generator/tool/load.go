@@ -1,0 +1,26 @@
+package tool
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+)
+
+// load reads a spec from the disk, and tells the user about slow steps. A folder stands for its kindsmith.yaml.
+func (s *Session) load(specPath string) (*project.Project, error) {
+	info, err := os.Stat(specPath)
+	if err == nil && info.IsDir() {
+		specPath = filepath.Join(specPath, DefaultSpec)
+		_, err = os.Stat(specPath)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("there is no spec at %s: name one, or start one with `kindsmith init` or `kindsmith import`", specPath)
+	}
+	announce, done := s.progress()
+	defer done()
+	return project.Load(specPath, project.Options{Progress: announce})
+}
