@@ -17,7 +17,7 @@ func (s *Session) Breaking(specPath, against string) error {
 	if p.Failed() {
 		return s.conclude(p, p.Report(), "")
 	}
-	baseline, err := s.baseline(p, against, p.Diags)
+	baseline, err := s.baseline(p, against)
 	if err != nil {
 		return err
 	}
@@ -28,17 +28,10 @@ func (s *Session) Breaking(specPath, against string) error {
 	return s.conclude(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
 }
 
-// loadToRead loads a spec for a command that generates nothing, and so needs no Go module.
-func (s *Session) loadToRead(specPath string) (*project.Project, error) {
-	announce, done := s.progress()
-	defer done()
-	return project.Load(specPath, project.Options{Progress: announce, WithoutModule: true})
-}
-
 // baseline loads what a project without errors is compared with, and tells the user what that leaves out.
-func (s *Session) baseline(p *project.Project, against string, diags *diag.List) (*compat.Baseline, error) {
+func (s *Session) baseline(p *project.Project, against string) (*compat.Baseline, error) {
 	announce, done := s.progress()
-	baseline, err := compat.Loader{Project: p, Stdin: s.Stdin, Progress: announce, Diags: diags}.Load(against)
+	baseline, err := compat.Loader{Project: p, Stdin: s.Stdin, Progress: announce}.Load(against)
 	done()
 	if err == nil && baseline.Note != "" {
 		s.summaryf("note: %s", baseline.Note)

@@ -11,9 +11,14 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/render"
 )
 
-// Check compares a spec's files with the disk, and changes nothing.
-func (s *Session) Check(specPath string) error {
+// Check compares a spec's files with the disk and validates its resources, and changes nothing.
+// Unless against is empty, it also does the work of Breaking and Lint.
+func (s *Session) Check(specPath, against string) error {
 	p, err := s.load(specPath)
+	if err != nil {
+		return err
+	}
+	review, err := s.review(p, against)
 	if err != nil {
 		return err
 	}
@@ -21,18 +26,19 @@ func (s *Session) Check(specPath string) error {
 	if err != nil {
 		return err
 	}
-	found := p.Report()
+	p.Diags.Merge(&review.diags)
+	found := p.Report(review.ran...)
 	if err = s.report(found); err != nil && !errors.Is(err, ErrFindings) {
 		return err
 	}
-	s.summaryf("%s: %s", p.Path, checkSummary(plan, found))
+	s.summaryf("%s: %s", p.Path, checkSummary(plan, review.passed, found))
 	return err
 }
 
-func checkSummary(plan *output.Plan, found []diag.Diagnostic) string {
+func checkSummary(plan *output.Plan, passed []string, found []diag.Diagnostic) string {
 	switch {
 	case len(found) == 0:
-		return summarize(plan, true)
+		return strings.Join(append([]string{summarize(plan, true)}, passed...), ", ")
 	case plan != nil && len(plan.Changes) > 0:
 		return tally(found) + "; `kindsmith generate` mends " + count(len(plan.Changes), "file")
 	}

@@ -12,6 +12,15 @@ import (
 
 // load reads a spec from the disk, and tells the user about slow steps. A folder stands for its kindsmith.yaml.
 func (s *Session) load(specPath string) (*project.Project, error) {
+	return s.loadWith(specPath, project.Options{})
+}
+
+// loadToRead is load for a command that generates nothing, and so needs no Go module.
+func (s *Session) loadToRead(specPath string) (*project.Project, error) {
+	return s.loadWith(specPath, project.Options{WithoutModule: true})
+}
+
+func (s *Session) loadWith(specPath string, options project.Options) (*project.Project, error) {
 	info, err := os.Stat(specPath)
 	if err == nil && info.IsDir() {
 		specPath = filepath.Join(specPath, DefaultSpec)
@@ -22,5 +31,6 @@ func (s *Session) load(specPath string) (*project.Project, error) {
 	}
 	announce, done := s.progress()
 	defer done()
-	return project.Load(specPath, project.Options{Progress: announce})
+	options.Progress = announce
+	return project.Load(specPath, options)
 }

@@ -23,12 +23,10 @@ type Loader struct {
 	Project  *project.Project
 	Stdin    io.Reader
 	Progress func(string)
-	// Diags gets what is wrong with the baseline's content.
-	Diags *diag.List
 }
 
 // Load reads a git ref, a spec file, or CRDs from a file, a folder or "-".
-// The baseline is empty if there is nothing to compare with.
+// What is wrong with their content goes to the project's diagnostics. The baseline is empty if there is nothing to compare with.
 func (l Loader) Load(against string) (*Baseline, error) {
 	if against == "-" {
 		return l.fromCRDs(against)
@@ -81,7 +79,7 @@ func (l Loader) adoptErrors(diags *diag.List, sources diag.Sources) {
 	maps.Copy(l.Project.Sources, sources)
 	for _, d := range diags.Sorted() {
 		if d.Severity == diag.Error {
-			l.Diags.Add(d)
+			l.Project.Diags.Add(d)
 		}
 	}
 }

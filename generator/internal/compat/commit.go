@@ -53,9 +53,9 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 func (l Loader) reportInvalid(ref string, old *project.Project, hasCRDs bool) {
 	problems := old.Diags.Sorted()
 	first := problems[slices.IndexFunc(problems, func(d diag.Diagnostic) bool { return d.Severity == diag.Error })]
-	report, outcome := l.Diags.Errorf, "nothing was compared"
+	report, outcome := l.Project.Diags.Errorf, "nothing was compared"
 	if hasCRDs {
-		report, outcome = l.Diags.Warnf, "only its committed CRDs were compared"
+		report, outcome = l.Project.Diags.Warnf, "only its committed CRDs were compared"
 	}
 	report(specStart(l.Project), baselineInvalid, "the spec has errors at %s, so %s", ref, outcome).
 		WithHint("the first is %s:%s: %s", ref, first.Pos, first.Message)
