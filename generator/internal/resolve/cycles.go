@@ -158,6 +158,10 @@ func (r *resolver) moveDepthsToTypes() {
 // checkGoCycles reports the cycles that Go cannot compile.
 func (r *resolver) checkGoCycles() {
 	r.cycles(func(typ *model.Type) []edge {
+		if typ.Opaque {
+			// Its schema is its JSON form, and says nothing of what it holds.
+			return nil
+		}
 		edges := useOf(typ.Schema.Go())
 		for _, field := range typ.Schema.Go().Fields {
 			if !field.Schema.Pointer {
