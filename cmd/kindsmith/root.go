@@ -17,6 +17,7 @@ var commands = []func(*tool.Session) *cobra.Command{
 	newSchema,
 	newVersion,
 	newImport,
+	newValidate,
 	newBreaking,
 	newLint,
 }

@@ -151,4 +151,4 @@ func (n *node) constrained() bool {
 		slices.ContainsFunc(wholeKeywords, func(keyword string) bool { return n.schema[keyword] != nil })
 }
 
-var wholeKeywords = []string{"enum", "minProperties", "maxProperties", "maxItems", model.EmbeddedResource}
+var wholeKeywords = []string{"enum", "minProperties", "maxProperties", "minItems", "maxItems", model.EmbeddedResource}

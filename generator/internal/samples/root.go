@@ -55,6 +55,10 @@ func newRoot(kind *model.Kind, schema jsonval.Object, validator *validate.Valida
 		return validator.Create(jsonval.Get[jsonval.Object](value)).Problems
 	}
 	limitName(root, kind)
+	// An object without its spec may be valid, but is no use as a start.
+	if properties["spec"] != nil && root.property("spec").value(minimal).ok() {
+		root.required = appendNew(root.required, "spec")
+	}
 	return root, nil
 }
 

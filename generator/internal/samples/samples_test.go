@@ -100,6 +100,13 @@ func TestRoot(t *testing.T) {
 	}
 }
 
+func TestMinimalHasAnOptionalSpec(t *testing.T) {
+	objects, _ := generate(t, "{spec: {properties: {a: {type: bool, required: true}, b: bool}}}")
+	if got := jsonval.Text(objects[0]["spec"]); got != `{"a":true}` {
+		t.Errorf("the spec is %s", got)
+	}
+}
+
 func TestAsksForAnExample(t *testing.T) {
 	const hard = "type: int32, validations: [self * self == 18671041]"
 	for _, c := range []struct {

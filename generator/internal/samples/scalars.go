@@ -150,8 +150,11 @@ func numbers(schema jsonval.Object, hints clues, count int) []any {
 	return proposed
 }
 
-func plainTexts(schema jsonval.Object, _ clues, _ int) []any {
+func plainTexts(schema jsonval.Object, _ clues, count int) []any {
 	texts := slices.Concat(values.OfFormat(jsonval.Get[string](schema["format"])), []string{values.Fit(schema, placeholder)})
+	for i := range count - 1 {
+		texts = append(texts, fmt.Sprint(placeholder, i+2))
+	}
 	if pattern := jsonval.Get[string](schema["pattern"]); pattern != "" {
 		texts = append(texts, common[:len(common)-1]...)
 		if text, ok := values.Matching(pattern, max(1, values.Limit(schema, "minLength", 0)), nil); ok {
@@ -182,14 +185,14 @@ func textsFromClues(schema jsonval.Object, hints clues, _ int) []any {
 	return jsonval.List(texts)
 }
 
-// numberedTexts supplies the many distinct values that a long set needs, and other ways through a pattern.
+// numberedTexts supplies distinct values where a set's items must be short, and other ways through a pattern.
 func numberedTexts(schema jsonval.Object, _ clues, count int) []any {
 	var texts []any
 	pattern := jsonval.Get[string](schema["pattern"])
 	rng := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // The same input has to give the same sample.
 	const spare = 8
 	for i := range 2*count + spare {
-		texts = append(texts, values.Fit(schema, fmt.Sprint(placeholder, i+2)), values.Fit(schema, fmt.Sprint(i)))
+		texts = append(texts, values.Fit(schema, fmt.Sprint(i)))
 		if text, ok := values.Matching(pattern, values.Limit(schema, "minLength", 0), rng); ok && pattern != "" {
 			texts = append(texts, text)
 		}
