@@ -5,6 +5,15 @@ GOLANGCI_LINT ?= bin/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 build: ## Build bin/kindsmith.
 	go build -o bin/kindsmith ./cmd/kindsmith
 
+.PHONY: example
+example: build ## Generate the MySQL API into out/mysql, as a module of its own, and run its tests.
+	mkdir -p out/mysql
+	cp specs/mysql/kindsmith.yaml go.sum out/mysql
+	sed 's|^module .*|module example.com/mysql|' go.mod > out/mysql/go.mod
+	bin/kindsmith generate out/mysql/kindsmith.yaml
+	@find out/mysql/api out/mysql/config -type f | sort
+	cd out/mysql && go test ./...
+
 .PHONY: test
 test: ## Run every test, those on a real API server included.
 	go test -timeout 30m ./...
@@ -19,6 +28,10 @@ vet: ## Run go vet.
 lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first.
 	$(GOLANGCI_LINT) run
 	cd golden && "$(abspath $(GOLANGCI_LINT))" run
+
+.PHONY: golden
+golden: ## Rewrite the expected output of the cases in specs/.
+	go test ./generator -run 'TestGolden|TestErrors' -update
 
 .PHONY: catalog
 catalog: ## Rebuild the embedded catalog of Kubernetes types.
