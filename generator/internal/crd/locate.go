@@ -14,9 +14,10 @@ import (
 type place struct {
 	pos diag.Pos
 	// steps go from the root to the schema. They are empty for a complaint about something else.
-	steps   []step
-	keyword string
-	rule    *model.Rule
+	steps []step
+	// inside is the path within the keyword's value.
+	keyword, inside string
+	rule            *model.Rule
 }
 
 type step struct {
@@ -32,6 +33,8 @@ func (p place) describe() string {
 		return "`" + p.keyword + "`"
 	case p.rule != nil:
 		return "the rule on " + p.subject()
+	case p.inside != "":
+		return p.inside + " in `" + spec.ShortName(p.keyword) + "` of " + p.subject()
 	case p.keyword != "":
 		return "`" + spec.ShortName(p.keyword) + "` of " + p.subject()
 	}
@@ -101,6 +104,7 @@ func locateInSchema(kind *model.Kind, rest string) place {
 	}
 	if keyword := s.Keyword(firstName(rest)); keyword.Value != nil {
 		at.keyword, at.pos = firstName(rest), keyword.Pos.Or(at.pos)
+		at.inside = strings.Trim(rest[len(at.keyword):], ".")
 	}
 	return at
 }

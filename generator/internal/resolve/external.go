@@ -63,6 +63,10 @@ func (r *resolver) external(importPath, name string, pinned bool) target {
 		outer, inner := r.diags, new(diag.List)
 		r.diags = inner
 		r.readType(decl.Schema, site{pinned: pinned, name: name, declares: typ})
+		if typ.Opaque {
+			// The schema is only its JSON form, for which readType may have chosen this very type.
+			typ.Schema.As = nil
+		}
 		if r.diags = outer; inner.Errors() == 0 {
 			return found
 		}
