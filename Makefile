@@ -55,6 +55,10 @@ dist/kindsmith_%.tar.gz: FORCE
 .PHONY: FORCE
 FORCE:
 
+.PHONY: corpus
+corpus: ## Import the CRDs of each project under CORPUS=dir, and check the result.
+	go run ./generator/internal/importer/corpus $(CORPUS)
+
 .PHONY: help
 help: ## List these targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

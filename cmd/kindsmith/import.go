@@ -8,7 +8,7 @@ import (
 
 // importers lists the subcommands of import. Each is wired in a file of its own.
 var importers = []func(*tool.Session, *tool.ImportTarget) *cobra.Command{
-	// One on each line.
+	newImportCRD,
 }
 
 func newImport(session *tool.Session) *cobra.Command {

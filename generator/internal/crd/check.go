@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 )
 
 // Check puts each CRD through the API server's validation, and reports its complaints at the spec's lines.
@@ -47,17 +48,25 @@ type check struct {
 	refused []diag.Pos
 }
 
-func (c *check) validate() {
+// Complaints returns what the API server has against a CRD. The error is for one that it cannot read.
+func Complaints(object jsonval.Object) (field.ErrorList, error) {
 	internal := &apiextensions.CustomResourceDefinition{}
-	typed, err := Typed(c.Object)
+	typed, err := Typed(object)
 	if err == nil {
 		err = apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(typed, internal, nil)
 	}
 	if err != nil {
+		return nil, err
+	}
+	return crdvalidation.ValidateCustomResourceDefinition(context.Background(), internal), nil
+}
+
+func (c *check) validate() {
+	complaints, err := Complaints(c.Object)
+	if err != nil {
 		c.diags.Errorf(c.Resource.Pos("conversion"), diag.CRDRefused, "the server cannot read the CRD: %v", err).WithHint("a caBundle is PEM in base64")
 		return
 	}
-	complaints := crdvalidation.ValidateCustomResourceDefinition(context.Background(), internal)
 	overBudget := slices.ContainsFunc(complaints, func(e *field.Error) bool { return strings.HasPrefix(e.Detail, "estimated") })
 	for _, complaint := range complaints {
 		// A rule that is over its own budget explains the total, and the plural explains the name.

@@ -130,7 +130,7 @@ func mapObjects(list []any, change func(jsonval.Object) jsonval.Object) []any {
 }
 
 func normalRoot(schema jsonval.Object) jsonval.Object {
-	root := normalSchema(schema)
+	root := NormalizeSchema(schema)
 	properties := jsonval.Get[jsonval.Object](root, "properties")
 	for _, name := range []string{"apiVersion", "kind", "metadata"} {
 		property := jsonval.Get[jsonval.Object](properties, name)
@@ -144,7 +144,8 @@ func normalRoot(schema jsonval.Object) jsonval.Object {
 	return root
 }
 
-func normalSchema(schema jsonval.Object) jsonval.Object {
+// NormalizeSchema is Normalize for one schema.
+func NormalizeSchema(schema jsonval.Object) jsonval.Object {
 	kept := make(jsonval.Object, len(schema))
 	for key, value := range schema {
 		object, isObject := value.(jsonval.Object)
@@ -154,16 +155,16 @@ func normalSchema(schema jsonval.Object) jsonval.Object {
 			meansSomething = true
 		case "items", "not", "additionalProperties":
 			if meansSomething = true; isObject {
-				value = normalSchema(object)
+				value = NormalizeSchema(object)
 			}
 		case "properties":
 			properties := make(jsonval.Object, len(object))
 			for name, property := range object {
-				properties[name] = normalSchema(jsonval.Get[jsonval.Object](property))
+				properties[name] = NormalizeSchema(jsonval.Get[jsonval.Object](property))
 			}
 			value = properties
 		case "allOf", "anyOf", "oneOf":
-			value = mapObjects(jsonval.Get[[]any](value), normalSchema)
+			value = mapObjects(jsonval.Get[[]any](value), NormalizeSchema)
 		case model.Validations:
 			value = mapObjects(jsonval.Get[[]any](value), withoutEmpty)
 		case "externalDocs":

@@ -61,16 +61,21 @@ func mayBeAbsent(field *model.Field) bool {
 }
 
 func (r *resolver) forbidChange(s *model.Schema, subject string) {
-	rule := "self == oldSelf"
+	rule := ImmutableRule(subject)
 	if respelled(s, map[*model.Schema]bool{}) {
 		if byValue, ok := equalByValue(s, "self", "oldSelf", 0); ok && !r.Refused[s.Pos] {
-			rule = byValue
+			rule["rule"] = byValue
 		} else if s.Pos.File != "" {
 			r.diags.Warnf(s.Pos, diag.Canonical, "%s holds durations or quantities that CEL can compare only as text, and Go may respell them", subject).
 				WithHint("bound its lists and maps with maxItems and maxProperties, or mark its fields one by one")
 		}
 	}
-	s.Rules = append(s.Rules, model.Rule{Pos: s.Pos, Origin: immutableOrigin, Value: jsonval.Object{"rule": rule, "message": subject + " is immutable"}})
+	s.Rules = append(s.Rules, model.Rule{Pos: s.Pos, Origin: immutableOrigin, Value: rule})
+}
+
+// ImmutableRule returns the rule against changing a value that Go does not respell.
+func ImmutableRule(subject string) jsonval.Object {
+	return jsonval.Object{"rule": "self == oldSelf", "message": subject + " is immutable"}
 }
 
 func presenceRule(path []*model.Field) model.Rule {

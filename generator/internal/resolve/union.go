@@ -79,9 +79,19 @@ func (r *resolver) unionMembers(s *model.Schema, union model.Union) (names []str
 }
 
 func unionRule(s *model.Schema, keyword string, names []string) (jsonval.Object, bool) {
+	for _, name := range names {
+		if _, ok := celName(s.Property(name)); !ok {
+			return nil, false
+		}
+	}
+	return UnionRule(keyword, names)
+}
+
+// UnionRule returns the rule that a union of typed properties stands for, and false if CEL cannot spell their names.
+func UnionRule(keyword string, names []string) (jsonval.Object, bool) {
 	var present, counts []string
 	for _, name := range names {
-		escaped, ok := celName(s.Property(name))
+		escaped, ok := apiservercel.Escape(name)
 		if !ok {
 			return nil, false
 		}

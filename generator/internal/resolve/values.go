@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
@@ -215,6 +216,10 @@ func (r *resolver) checkBounds(s *model.Schema, block spec.Block) {
 		}
 		exact, isExact := entry.Value.(int64)
 		switch overflows := number >= 1<<63 || number < -(1<<63); {
+		case isInteger && overflows && strings.ContainsAny(entry.Node.Text, "eE"):
+			// An exponent makes no claim to be exact, so this is how a CRD that has such a bound is kept.
+			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable, "%s overflows a 64-bit integer, so the server may refuse every value", entry.Node.Text).
+				WithHint("leave the bound out")
 		case isInteger && (overflows || isExact && int64(number) != exact):
 			r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "the server holds bounds as float64, which cannot hold %s as an integer", entry.Node.Text).
 				WithHint("leave the bound out if it is the type's own, or write a rule such as `self <= %s`", entry.Node.Text)

@@ -1,6 +1,7 @@
 package specwrite
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -21,6 +22,10 @@ var (
 func scalar(node *yamldoc.Node, inFlow bool) string {
 	if value, ok := node.Value.(string); ok {
 		return text(value, inFlow)
+	}
+	if number, ok := node.Value.(float64); ok && math.Abs(number) > 1<<53 {
+		// Spelled out, it would be read as an integer that is not exactly this number.
+		return strconv.FormatFloat(number, 'e', -1, 64)
 	}
 	return jsonval.Text(node.Value)
 }

@@ -1,0 +1,75 @@
+// Package fromcrd writes a spec from CRDs, and proves that it gives them back.
+//
+// Schemas are reduced to shapes, so that equal ones are one value. A plan for each version says which shapes
+// become named types or are Kubernetes' own. The documents are then loaded as `generate` would load them,
+// mended where Go names clash, and compared with the input.
+package fromcrd
+
+import (
+	"path/filepath"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gomod"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/manifest"
+)
+
+// Options says how to import.
+type Options struct {
+	// SpecPath is where the spec is to go. The module around it decides the release of Kubernetes' types.
+	SpecPath string
+	// Adopt also uses Kubernetes types where the CRDs have another release of them, which changes the CRDs.
+	Adopt bool
+	// Progress, if not nil, hears of slow work before it starts.
+	Progress func(string)
+}
+
+// Result is a spec that has not been saved yet.
+type Result struct {
+	Files []specwrite.File
+	// CRDs counts what the spec generates, and Adopted the schemas that changed to become Kubernetes types.
+	CRDs, Adopted int
+	// Waived counts, by code, the warnings that the CRDs bring with them and the spec accepts.
+	Waived map[diag.Code]int
+	// HasModule is set if the spec's folder is in a Go module.
+	HasModule bool
+}
+
+type importer struct {
+	Options
+	diags       *diag.List
+	definitions []*definition
+	shapes      shapeTable
+}
+
+// Import writes a spec for CRDs, of which there is at least one. The result is nil if it adds errors to diags,
+// whose positions are in the CRDs. The error is for a go.mod that cannot be read.
+func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, error) {
+	module, err := gomod.Find(filepath.Dir(opts.SpecPath))
+	if err != nil {
+		return nil, err
+	}
+	errorsBefore := diags.Errors()
+	im := &importer{Options: opts, diags: diags, definitions: readDefinitions(crds, diags), shapes: shapeTable{}}
+	if diags.Errors() > errorsBefore {
+		return nil, nil
+	}
+	for _, d := range im.definitions {
+		d.internVersions(im.shapes)
+	}
+	library, err := im.loadLibrary()
+	if err != nil {
+		diags.Warnf(crds[0].Node.Pos, NoLibrary, "no Kubernetes types are recognised: %v", err).WithHint("run `go mod download`, then import again with --force")
+	}
+	result := &Result{CRDs: len(im.definitions), HasModule: module != nil}
+	if opts.Adopt {
+		result.Adopted = im.adopt(library)
+	}
+	proven, err := im.prove(writeDocuments(groupVersions(im.definitions), library))
+	if diags.Merge(&proven.problems); err != nil || proven.problems.Errors() > 0 {
+		return nil, err
+	}
+	result.Waived = proven.warnings
+	result.Files = im.layOut(proven.documents, waivers(proven.warnings))
+	return result, nil
+}

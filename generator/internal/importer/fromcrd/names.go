@@ -1,0 +1,201 @@
+package fromcrd
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/naming"
+)
+
+// generatedNames are declared by every generated package. A clash with a rarer name is mended later.
+var generatedNames = []string{"AddToScheme", "GroupName", "GroupVersion", "Kind", "Resource", "SchemeBuilder", "SchemeGroupVersion", model.WideIntOrString}
+
+// assignNames gives each named entry the first of its candidates that is free.
+// Nothing here depends on the order of the input files, and no name is numbered.
+func (p *plan) assignNames(version *groupVersion) {
+	taken := map[string]bool{}
+	for _, name := range generatedNames {
+		taken[name] = true
+	}
+	for _, kind := range version.kinds {
+		for _, suffix := range []string{"", "List"} {
+			taken[naming.TypeName(kind.name())+suffix] = true
+		}
+	}
+	var waiting []*entry
+	for _, e := range p.entries {
+		if e.name != "" && !taken[e.name] {
+			taken[e.name] = true
+		} else if e.name = ""; e.isNamed {
+			waiting = append(waiting, e)
+		}
+	}
+	slices.SortStableFunc(waiting, func(a, b *entry) int { return cmp.Compare(len(b.sites), len(a.sites)) })
+	isFree := func(name string) bool {
+		return !taken[name] && naming.IsExported(name) && !isVague(name) && !p.isInlineName(name)
+	}
+	// Names that the API's authors chose go first.
+	for _, candidates := range []func(*entry) []string{p.knownNames, p.derivedNames} {
+		for _, e := range waiting {
+			if e.name != "" {
+				continue
+			}
+			names := candidates(e)
+			if i := slices.IndexFunc(names, isFree); i >= 0 {
+				e.name, taken[names[i]] = names[i], true
+			}
+		}
+	}
+}
+
+// isInlineName reports whether an inline type has a name, as far as the names given so far tell.
+func (p *plan) isInlineName(name string) bool {
+	return slices.ContainsFunc(p.entries, func(e *entry) bool { return !e.isNamed && e.isInlineName(name) })
+}
+
+func (e *entry) isInlineName(name string) bool {
+	switch {
+	case len(e.sites) == 0:
+		return name == e.label
+	case e.isNamed:
+		return name == e.name
+	}
+	rest, ok := strings.CutSuffix(name, e.sites[0].label)
+	return ok && e.sites[0].parent.isInlineName(rest)
+}
+
+// knownNames returns the names that a shape is likely to have had in Go.
+func (p *plan) knownNames(e *entry) []string {
+	var names []string
+	if relative := p.library.relative(e.sites[0].use, e.label); relative != nil {
+		names = append(names, relative.name)
+	}
+	for _, name := range []string{e.documentedName(), wellKnownScalar(e.shape)} {
+		if name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// documentedName returns the name in a description that is the comment of a Go type, and not that of a field.
+func (e *entry) documentedName() string {
+	for _, at := range e.sites {
+		subject := commentSubject(at.description())
+		if subject != "" && at.isElement && !isVague(subject) {
+			return subject
+		}
+	}
+	for _, at := range e.sites {
+		subject := commentSubject(at.description())
+		if len(words(subject)) > 1 && len(subject) > len(at.label) && strings.HasSuffix(subject, at.label) && e.isStruct() {
+			return subject
+		}
+	}
+	return ""
+}
+
+// wellKnownScalar recognises durations and quantities by what their pattern admits.
+func wellKnownScalar(s *shape) string {
+	pattern, err := regexp.Compile(jsonval.Get[string](s.keywords, "pattern"))
+	admits := func(text string) bool { return err == nil && pattern.MatchString(text) }
+	switch {
+	case !admits("word") && admits("1Gi") && admits("500m"):
+		return "Quantity"
+	case !admits("word") && admits("1h") && admits("30s"):
+		return "Duration"
+	case s.keywords[model.IntOrString] != nil && s.keywords["pattern"] == nil && s.keywords[model.Validations] == nil:
+		return "IntOrString"
+	}
+	return ""
+}
+
+// derivedNames returns names made of what a shape and its ancestors are called, shortest first. The last is always free.
+func (p *plan) derivedNames(e *entry) []string {
+	bases := p.knownNames(e)
+	if _, count := commonLabel(e.labels()); 2*count <= len(e.sites) {
+		if name := contentName(e.shape); name != "" {
+			bases = append(bases, name)
+		}
+	}
+	bases = append(bases, e.label)
+	qualifiers := e.qualifiers()
+	var names []string
+	for _, base := range bases {
+		names = append(names, base)
+		for _, qualifier := range qualifiers {
+			names = append(names, qualify(qualifier, base))
+		}
+	}
+	path := e.label
+	for _, qualifier := range qualifiers {
+		path = qualify(qualifier, path)
+		names = append(names, path)
+	}
+	for _, at := range e.sites {
+		names = append(names, at.label, qualify(cmp.Or(at.parent.name, at.parent.label), at.label))
+	}
+	sum := sha256.Sum256([]byte(jsonval.Text(e.sites[0].schema)))
+	return append(names, fmt.Sprintf("%s%X", e.label, sum[:2]), fmt.Sprintf("%s%X", e.label, sum))
+}
+
+// contentName names a small shape for what it holds, which serves where its places have no name in common.
+func contentName(s *shape) string {
+	const mostParts, longest = 3, 32
+	parts, joint := slices.Sorted(slices.Values(s.fieldNames())), "And"
+	if !s.isStruct() {
+		parts, joint = jsonval.Strings(s.keywords["enum"]), "Or"
+	}
+	if len(parts) < 2 || len(parts) > mostParts {
+		return ""
+	}
+	for i, part := range parts {
+		parts[i] = naming.Exported(part)
+	}
+	if name := strings.Join(parts[:len(parts)-1], "") + joint + parts[len(parts)-1]; len(name) <= longest {
+		return name
+	}
+	return ""
+}
+
+// qualifiers returns what the entry's ancestors are called, from the nearest to the kinds.
+func (e *entry) qualifiers() []string {
+	var qualifiers []string
+	for level := []*entry{e}; ; {
+		var parents []*entry
+		var labels []string
+		for _, child := range level {
+			for _, at := range child.sites {
+				if !slices.Contains(parents, at.parent) {
+					parents, labels = append(parents, at.parent), append(labels, at.parent.label)
+				}
+			}
+		}
+		if level = parents; len(level) == 0 {
+			return qualifiers
+		}
+		if label, _ := commonLabel(labels); label != "Spec" {
+			qualifiers = append(qualifiers, label)
+		}
+	}
+}
+
+// qualify joins two labels without saying a word twice: TLSConfig and ConfigSource give TLSConfigSource.
+func qualify(qualifier, base string) string {
+	parts := words(qualifier)
+	for i := range parts {
+		if overlap := strings.Join(parts[i:], ""); overlap != base && strings.HasPrefix(base, overlap) {
+			return strings.Join(parts[:i], "") + base
+		}
+	}
+	if strings.HasSuffix(qualifier, base) {
+		return qualifier
+	}
+	return qualifier + base
+}

@@ -1,0 +1,108 @@
+package fromcrd
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+)
+
+// driftingKeywords are those that upstream has changed, added and removed between releases.
+var driftingKeywords = []string{"description", "default", "format", model.ListType, model.ListMapKeys, model.MapType}
+
+// likeness compares a shape with a Kubernetes type, at every depth.
+type likeness struct {
+	// described counts the shape's properties with a description, and alike those whose description starts as upstream's does.
+	described, alike int
+	// conflicts counts what the shape has and upstream lacks: properties, constraints, and other types.
+	conflicts int
+}
+
+// relative returns the Kubernetes type that u seems to be in another release, or nil. label is what u's place is called.
+func (l *library) relative(u use, label string) *libraryType {
+	if !u.isStruct() {
+		return nil
+	}
+	var best []*libraryType
+	bestScore := 0.0
+	for _, t := range l.types {
+		if !overlaps(u.fieldNames(), t.fieldNames()) {
+			continue
+		}
+		c := compare(u.shape, t.shape)
+		isEvident := 2*c.alike > c.described || c.described == 0 && (u.size > distinctive || label == t.name && u.size > 1)
+		// A few conflicts in a large type are fields that upstream has withdrawn.
+		if !isEvident || c.conflicts*20 > u.size {
+			continue
+		}
+		score := float64(u.size+c.alike-c.conflicts) / float64(max(u.size, t.size))
+		if score > bestScore {
+			best, bestScore = nil, score
+		}
+		if score == bestScore {
+			best = append(best, t)
+		}
+	}
+	return closestName(best, label)
+}
+
+// overlaps reports whether two objects have most of their property names in common.
+func overlaps(a, b []string) bool {
+	if 2*min(len(a), len(b)) <= max(len(a), len(b)) {
+		return false
+	}
+	shared := 0
+	for _, name := range a {
+		if slices.Contains(b, name) {
+			shared++
+		}
+	}
+	return 2*shared > max(len(a), len(b))
+}
+
+func compare(ours, theirs *shape) likeness {
+	var c likeness
+	c.compareShapes(ours, theirs)
+	return c
+}
+
+func (c *likeness) compareShapes(ours, theirs *shape) {
+	for _, f := range ours.fields {
+		other := theirs.field(f.name)
+		if other == nil {
+			c.conflicts++
+			continue
+		}
+		if f.description() != "" {
+			c.described++
+			if opening(f.description()) == opening(other.description()) {
+				c.alike++
+			}
+		}
+		c.compareUses(f.use, other.use)
+	}
+	if ours.element != nil && theirs.element != nil {
+		c.compareUses(*ours.element, *theirs.element)
+	} else if ours.element != nil {
+		c.conflicts++
+	}
+}
+
+func (c *likeness) compareUses(ours, theirs use) {
+	for _, keywords := range []jsonval.Object{ours.keywords, ours.own} {
+		for keyword, value := range keywords {
+			if !slices.Contains(driftingKeywords, keyword) && !jsonval.Equal(value, theirs.schema[keyword]) {
+				c.conflicts++
+			}
+		}
+	}
+	c.compareShapes(ours.shape, theirs.shape)
+}
+
+// opening returns the first words of a description. Releases wrap lines anew, add sentences and change the case of the first word.
+func opening(description string) string {
+	const length, enough = 5, 200
+	all := strings.Fields(strings.ToLower(description[:min(len(description), enough)]))
+	return strings.Join(all[:min(len(all), length)], " ")
+}

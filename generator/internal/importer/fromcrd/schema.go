@@ -1,0 +1,195 @@
+package fromcrd
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/resolve"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// types writes the named types, sorted. Each schema's Pos is its place in the CRDs.
+func (p *plan) types() *yamldoc.Node {
+	types := yamldoc.NewMapping()
+	for _, e := range p.entries {
+		if e.isNamed {
+			first := e.sites[0]
+			types.Set(e.name, p.inline(use{shape: e.shape, own: e.shared, pos: first.pos}, first.label))
+		}
+	}
+	slices.SortFunc(types.Pairs, func(a, b yamldoc.Pair) int { return cmp.Compare(a.Key, b.Key) })
+	return types
+}
+
+// schema writes a use as a mapping. label is what its place is called.
+func (p *plan) schema(u use, label string) *yamldoc.Node {
+	if match := p.library.identical(u, label); match != nil {
+		node := reference(match.alias+"."+match.name, match.own, u)
+		if match.hidesDescriptions {
+			node.Set("descriptions", yamldoc.FromJSON(false))
+		}
+		return node
+	}
+	if p.isNamed(u.shape) {
+		return reference(p.byShape[u.shape].name, p.byShape[u.shape].shared, u)
+	}
+	return p.inline(u, label)
+}
+
+// reference writes a use of a type, with the keywords in which it differs from what the type states.
+func reference(name string, stated jsonval.Object, u use) *yamldoc.Node {
+	keywords := merged(u.own)
+	for keyword, value := range stated {
+		switch own, has := u.own[keyword]; {
+		case jsonval.Equal(own, value):
+			delete(keywords, keyword)
+		case keyword == model.Validations:
+			keywords[keyword], _ = rulesBefore(u.own, jsonval.Get[[]any](value))
+		case keyword == "description" && !has:
+			// Unlike null, this means the same in a version that extends another.
+			keywords[keyword] = ""
+		case !has:
+			keywords[keyword] = nil
+		}
+	}
+	keywords["type"] = name
+	return keywordsNode(keywords, u)
+}
+
+// inline spells a shape out.
+func (p *plan) inline(u use, label string) *yamldoc.Node {
+	keywords := merged(u.keywords, u.own)
+	if u.element != nil {
+		return p.collection(u, keywords, label)
+	}
+	if name, rest := builtin(keywords); name != "" && !u.isStruct() {
+		keywords = merged(rest, jsonval.Object{"type": name})
+	}
+	node := keywordsNode(keywords, u)
+	p.addFields(node, u.shape)
+	if slices.ContainsFunc(u.fields, func(f property) bool { return !naming.FitsJSONTag(f.name) }) {
+		// No Go struct can hold this object.
+		node.Ensure("go").Set("type", yamldoc.FromJSON("runtime.RawExtension"))
+	}
+	if u.isStruct() && u.jsonType() == "object" {
+		node.Delete("type")
+	}
+	return node
+}
+
+func (p *plan) addFields(node *yamldoc.Node, s *shape) {
+	for _, f := range s.fields {
+		schema := p.schema(f.use, naming.Exported(f.name))
+		if p.isImmutable(f, s) {
+			schema.Delete("validations")
+			schema.Set("immutable", yamldoc.FromJSON(true))
+		}
+		if f.required && schema.Get("required") == nil {
+			schema.Set("required", yamldoc.FromJSON(true))
+		} else if f.required {
+			// The key is taken by the property's own list.
+			names := append(jsonval.Get[[]any](node.Get("required").JSON()), f.name)
+			node.Set("required", yamldoc.FromJSON(names))
+		}
+		properties := node.Ensure("properties")
+		properties.Pairs = append(properties.Pairs, yamldoc.Pair{Key: f.name, Value: schema})
+	}
+}
+
+// collection writes a list or map as list<T>, set<T> or map<T>, unless its element is an inline object.
+func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc.Node {
+	element := p.schema(*u.element, singular(label))
+	elementType := element.Get("type").String()
+	if keywords[model.ListType] == "map" && keywords[model.ListMapKeys] != nil {
+		delete(keywords, model.ListType)
+	}
+	switch {
+	case elementType == "metav1.Condition" && len(element.Pairs) == 1 && jsonval.Equal(keywords[model.ListMapKeys], []any{"type"}):
+		delete(keywords, model.ListMapKeys)
+		keywords["type"] = "conditions"
+		element.Delete("type")
+	case u.jsonType() == "" || elementType == "" || elementType == "array" || elementType == "object" && len(element.Pairs) > 1:
+	default:
+		collection := "list"
+		if u.jsonType() == "object" {
+			collection = "map"
+		} else if keywords[model.ListType] == "set" {
+			collection = "set"
+			delete(keywords, model.ListType)
+		}
+		keywords["type"] = collection + "<" + elementType + ">"
+		element.Delete("type")
+	}
+	node := keywordsNode(keywords, u)
+	if len(element.Pairs) > 0 || keywords["type"] == u.keywords["type"] {
+		node.Set(u.elementKey(), element)
+	}
+	return node
+}
+
+// builtin returns the built-in type that stands for some of a leaf's keywords, and the keywords that remain.
+func builtin(keywords jsonval.Object) (string, jsonval.Object) {
+	for _, name := range []string{"duration", "quantity", "intOrString"} {
+		if rest, ok := without(keywords, resolve.Shorthand(name)); ok {
+			return name, rest
+		}
+	}
+	for _, name := range []string{"int32", "int64", "float64", "bytes", "time", "bool"} {
+		expansion := jsonval.Object{"type": model.Scalars[name].Type}
+		if format := model.Scalars[name].Format; format != "" {
+			expansion["format"] = format
+		}
+		if rest, ok := without(keywords, expansion); ok {
+			return name, rest
+		}
+	}
+	if rest, ok := without(keywords, jsonval.Object{model.PreserveUnknown: true}); ok && rest["type"] == nil && rest[model.IntOrString] == nil {
+		return "any", rest
+	}
+	return "", keywords
+}
+
+// without returns keywords less those of part, and false unless it has them all.
+func without(keywords, part jsonval.Object) (jsonval.Object, bool) {
+	for keyword, value := range part {
+		if !jsonval.Equal(keywords[keyword], value) {
+			return nil, false
+		}
+	}
+	rest := merged(keywords)
+	for keyword := range part {
+		delete(rest, keyword)
+	}
+	return rest, true
+}
+
+// keywordsNode writes keywords in their short spelling.
+func keywordsNode(keywords jsonval.Object, u use) *yamldoc.Node {
+	node := &yamldoc.Node{Kind: yamldoc.Mapping, Pos: u.pos}
+	for _, keyword := range jsonval.Keys(keywords) {
+		key, value := spec.ShortName(keyword), yamldoc.FromJSON(keywords[keyword])
+		switch {
+		case keyword == model.PreserveUnknown && keywords["type"] == nil:
+			// Only the long key leaves the type open.
+			key = keyword
+		case keyword == model.Validations:
+			setRules(node, jsonval.Get[[]any](keywords[keyword]), u.shape)
+			continue
+		}
+		node.Set(key, value)
+	}
+	return node
+}
+
+// ordered puts the keys of a mapping in the order of their section.
+func ordered(node *yamldoc.Node, section *spec.Section) *yamldoc.Node {
+	names := section.Names()
+	slices.SortStableFunc(node.Pairs, func(a, b yamldoc.Pair) int {
+		return cmp.Compare(slices.Index(names, a.Key), slices.Index(names, b.Key))
+	})
+	return node
+}

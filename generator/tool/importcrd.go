@@ -1,0 +1,86 @@
+package tool
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/manifest"
+)
+
+// ImportCRD writes a spec from the CRDs in files, folders and "-".
+// With adopt, Kubernetes types also take the place of their forms from other releases.
+func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) error {
+	if err := specwrite.CheckFree(target.Spec, target.Force); err != nil {
+		return err
+	}
+	reader := manifest.Reader{Stdin: s.Stdin, Sources: diag.Sources{}, Diags: new(diag.List), Mention: manifest.CRDKind}
+	objects, err := reader.Read(paths...)
+	if err != nil {
+		return err
+	}
+	crds := manifest.CRDs(objects, reader.Diags)
+	var result *fromcrd.Result
+	switch {
+	case reader.Diags.Errors() > 0:
+	case len(crds) == 0:
+		reportNoCRDs(paths, reader.Diags)
+	default:
+		announce, done := s.progress()
+		result, err = fromcrd.Import(crds, fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce}, reader.Diags)
+		if done(); err != nil {
+			return err
+		}
+	}
+	diagnostics := reader.Sources.Quote(reader.Diags.Sorted())
+	if err := s.report(diagnostics); err != nil {
+		s.summaryf("%s; nothing was written", tally(diagnostics))
+		return err
+	}
+	if err := specwrite.Save(result.Files, target.Force); err != nil {
+		return err
+	}
+	s.summariseCRDImport(result, target.Spec)
+	return nil
+}
+
+func reportNoCRDs(paths []string, diags *diag.List) {
+	for _, path := range paths {
+		if path == "-" {
+			path = manifest.StdinName
+		}
+		diags.Errorf(diag.Pos{File: path}, fromcrd.NoCRDs, "there is no CustomResourceDefinition here").
+			WithHint("name the CRDs' files or folder, or pipe in `kubectl get crd NAME -o yaml`; for Go packages, use `kindsmith import go`")
+	}
+}
+
+func (s *Session) summariseCRDImport(result *fromcrd.Result, specPath string) {
+	written := specPath
+	if included := len(result.Files) - 1; included > 0 {
+		written += " and " + count(included, "included file")
+	}
+	verdict := "equal to the input"
+	if result.Adopted > 0 {
+		verdict += " but for " + count(result.Adopted, "adopted type")
+	}
+	s.summaryf("wrote %s (%s): it generates %s, %s", written, count(specwrite.Lines(result.Files...), "line"), count(result.CRDs, "CRD"), verdict)
+	if len(result.Waived) > 0 {
+		var counts []string
+		for _, code := range slices.Sorted(maps.Keys(result.Waived)) {
+			counts = append(counts, fmt.Sprintf("%s (%d)", code, result.Waived[code]))
+		}
+		s.summaryf("waived the warnings that the CRDs bring with them: %s; remove a line under `waive` to see them", strings.Join(counts, ", "))
+	}
+	next := "kindsmith generate"
+	if specPath != DefaultSpec {
+		next += " " + specPath
+	}
+	if !result.HasModule {
+		next = "go mod init MODULE && " + next
+	}
+	s.summaryf("next: %s", next)
+}
