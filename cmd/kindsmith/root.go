@@ -10,6 +10,8 @@ import (
 
 // commands lists the subcommands. Each is wired in a file of its own.
 var commands = []func(*tool.Session) *cobra.Command{
+	newInit,
+	newAdd,
 	newGenerate,
 	newCheck,
 	newCompletion,

@@ -46,7 +46,7 @@ func (e *Edit) ReadFile(path string) ([]byte, error) {
 
 // try loads the edited spec.
 func (e *Edit) try(specPath, attempt string) error {
-	loaded, err := project.Load(specPath, project.Options{Files: e})
+	loaded, err := project.Load(specPath, project.Options{Files: e, WithoutModule: true})
 	if err == nil && loaded.Failed() {
 		return refusal(attempt, loaded)
 	}

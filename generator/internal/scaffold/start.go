@@ -46,12 +46,12 @@ func NewStart(specPath string, target Target, modulePath string) (*Start, error)
 	if exists(specPath) {
 		return nil, fmt.Errorf("%s exists already: `kindsmith add` puts a kind or a version into it", specPath)
 	}
-	data := starter{Target: target, SchemaFile: specschema.FileName, Format: spec.FormatVersion}
-	if err := tryStarter(specPath, data); err != nil {
+	text := starter{Target: target, SchemaFile: specschema.FileName, Format: spec.FormatVersion}.render("spec")
+	if err := tryStarter(specPath, text); err != nil {
 		return nil, err
 	}
 	dir, specName := filepath.Dir(specPath), filepath.Base(specPath)
-	start := &Start{Files: []output.File{{Path: specName, Content: []byte(data.render("spec"))}}}
+	start := &Start{Files: []output.File{{Path: specName, Content: []byte(text)}}}
 	if !exists(filepath.Join(dir, specschema.FileName)) {
 		schema, err := specschema.JSONSchema()
 		if err != nil {
@@ -67,10 +67,9 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// tryStarter loads the starter's names in memory, where no go.mod is needed.
-func tryStarter(specPath string, data starter) error {
-	text := fmt.Sprintf("kindsmith: %s\noutput: {module: example.com/starter}\n%s", spec.FormatVersion, data.render("document"))
-	loaded, err := project.Load(specPath, project.Options{Files: spec.Memory{specPath: []byte(text)}})
+// tryStarter loads the starter in memory, so that a name which kindsmith refuses is found before a file is made.
+func tryStarter(specPath, text string) error {
+	loaded, err := project.Load(specPath, project.Options{Files: spec.Memory{specPath: []byte(text)}, WithoutModule: true})
 	if err == nil && loaded.Failed() {
 		return refusal("start a spec with these names", loaded)
 	}

@@ -3,6 +3,7 @@ package specschema
 import (
 	"bytes"
 	"flag"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -57,6 +58,29 @@ func parse(t *testing.T, text string) []*yamldoc.Node {
 		t.Fatalf("not YAML: %s", text)
 	}
 	return nodes
+}
+
+func TestEveryGoodSpecIsValid(t *testing.T) {
+	schema, documents := compileSchema(t), 0
+	err := filepath.WalkDir(filepath.Join(repository, "specs"), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() != "kindsmith.yaml" || strings.Contains(path, "error") {
+			return err
+		}
+		loaded, err := spec.Load(path, spec.Disk{}, diag.Sources{}, new(diag.List))
+		if err != nil {
+			return err
+		}
+		for _, document := range loaded.Documents {
+			documents++
+			if err := schema.Validate(document.Node.JSON()); err != nil {
+				t.Errorf("%s: %v", document.Node.Pos, err)
+			}
+		}
+		return nil
+	})
+	if err != nil || documents == 0 {
+		t.Fatalf("read %d documents: %v", documents, err)
+	}
 }
 
 func TestValidDocuments(t *testing.T) {
