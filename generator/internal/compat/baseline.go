@@ -126,6 +126,12 @@ func normalized(found []manifest.Object, diags *diag.List) []jsonval.Object {
 			continue
 		}
 		object = crd.Normalize(object)
+		// A cluster knows of every version that has ever been its storage version.
+		for _, name := range definition.Node.Get("status", "storedVersions").Elements() {
+			if version := versionOf(object, name.String()); version != nil {
+				version["storage"] = true
+			}
+		}
 		switch earlier := slices.IndexFunc(crds, func(other jsonval.Object) bool { return sameKind(object, other) }); {
 		case earlier < 0:
 			crds, places[definition.Name()] = append(crds, object), definition.Node.Pos

@@ -273,6 +273,7 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			typed("a: list<«T|U»>, b: «T|U»", "«T|U»: {properties: {x: string}}"), typed("a: string", "T: {type: string«|, go: {name: U}»}"),
 			typed("a: «{properties: {x: string}}|T»", "U: bool«|, T: {properties: {x: string}}»"),
 			typed("a: {embeds: [«T|U»]}", "«T|U»: {properties: {x: string}}"),
+			versions("storage: true, conversion: {service: a/b}", v2("")+"«|go: {conversionPackage: convert}»"),
 			whole(head + "«|output: {go: 'pkg/{version}'}\n»kinds: {Box: {}}"),
 		},
 		pass: []edit{

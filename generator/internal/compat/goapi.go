@@ -23,6 +23,13 @@ func (c *comparison) goAPI() {
 			g.pkg(old, g.packages[old])
 		}
 	}
+	for _, old := range c.old.API.Groups {
+		for _, group := range c.project.API.Groups {
+			if group.Name == old.Name && group.Converts() && old.Converts() && group.Conversion.Dir != old.Conversion.Dir {
+				c.report(goRenamed, c.groupPos(old.Name), subject{name: old.Name}, "the conversion package moved from %s to %s", old.Conversion.Dir, group.Conversion.Dir)
+			}
+		}
+	}
 }
 
 func goSubject(pkg *model.Package, names ...string) subject {

@@ -202,7 +202,7 @@ func (v versionPair) pos(keys ...string) diag.Pos {
 func (c *comparison) version(v versionPair) {
 	if v.after == nil {
 		if v.before["storage"] == true {
-			c.report(storedVersionRemoved, v.resource.Pos(""), v.about, "storage version %s was removed", v.before["name"])
+			c.report(storedVersionRemoved, v.resource.Pos(""), v.about, "stored version %s was removed", v.before["name"])
 		} else {
 			c.report(versionRemoved, v.resource.Pos(""), v.about, "served version %s was removed", v.before["name"])
 		}

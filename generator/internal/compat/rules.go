@@ -53,7 +53,7 @@ var (
 		summary: "A served version was removed, or is no longer served.",
 		breaks:  "clients and manifests that name the version", advice: "keep serving it, marked `deprecated`, until they have moved"})
 	storedVersionRemoved = define("stored-version-removed", rule{
-		summary: "The storage version was removed.",
+		summary: "A version in which objects are stored was removed.",
 		breaks:  "upgrades: the server refuses a CRD that lacks a version in status.storedVersions",
 		advice:  "move `storage` in one release, migrate the objects, and remove the version in a later one"})
 	scopeChanged = define("scope-changed", rule{

@@ -148,14 +148,14 @@ func elementOf(node *model.Schema) *model.Schema {
 }
 
 // found records a finding about the value at a site.
-func (c *comparison) found(r *rule, s site, pos diag.Pos, format string, args ...any) *finding {
+func (c *comparison) found(r *rule, s site, pos diag.Pos, format string, args ...any) {
 	switch r.explains {
 	case goType:
 		c.tellSite(s)
 	case goPointer:
 		c.toldPointers[s.oldField], c.toldPointers[s.oldTop] = true, true
 	}
-	return c.report(r, pos, s.subject(), format, args...)
+	c.report(r, pos, s.subject(), format, args...)
 }
 
 // keywordChanged records that a keyword was added, changed or removed.
