@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"go/token"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ var Aliases = func() map[string]string {
 	return aliases
 }()
 
+// indirect are the packages without an alias whose types are part of those above.
+var indirect = []string{"k8s.io/api/scheduling/v1alpha3"}
+
 // AliasOf returns the usual alias of a package: corev1 for k8s.io/api/core/v1.
 func AliasOf(importPath string) string {
 	parent, name := path.Split(importPath)
@@ -45,7 +49,7 @@ func AliasOf(importPath string) string {
 }
 
 func catalogFile(importPath string) string {
-	if alias := AliasOf(importPath); Aliases[alias] == importPath {
+	if alias := AliasOf(importPath); Aliases[alias] == importPath || slices.Contains(indirect, importPath) {
 		return alias + ".jsonl"
 	}
 	return ""
@@ -78,10 +82,7 @@ func CatalogTypes() []string {
 
 // BuildCatalog describes the catalog's packages as the module at dir has them, and returns each file by name.
 func BuildCatalog(dir string) (map[string][]byte, error) {
-	var paths []string
-	for _, importPath := range Aliases {
-		paths = append(paths, importPath)
-	}
+	paths := append(slices.Sorted(maps.Values(Aliases)), indirect...)
 	loader := NewLoader(dir)
 	if _, err := loader.Load(paths...); err != nil {
 		return nil, err

@@ -102,10 +102,6 @@ func (d describer) alias(set MarkerSet) (*yamldoc.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if site.named.Name != "" {
-		// controller-gen goes straight to the other type.
-		return site.node(Comment{}, MarkerSet{})
-	}
 	return site.node(d.source.Comment, set)
 }
 
@@ -119,8 +115,8 @@ func (d describer) defined(typ *types.Type, set MarkerSet) (*yamldoc.Node, error
 		d.irregular("it has a JSON form of its own")
 		return node, err
 	}
-	if structure, ok := ast.Unparen(d.source.Type).(*ast.StructType); ok {
-		return d.structure(typ, structure, set)
+	if _, ok := ast.Unparen(d.source.Type).(*ast.StructType); ok {
+		return d.structure(typ, set)
 	}
 	// gengo looks through every name on the way to the underlying type, so only the syntax shows the B of `type A B`.
 	underlying := typ.Underlying
@@ -187,7 +183,7 @@ func (d describer) redefined(base types.Name, use *yamldoc.Node) (*yamldoc.Node,
 	if use.Get("type").String() != base.String() {
 		return use, nil
 	}
-	node := clone(other.Schema)
+	node := other.Schema.Clone()
 	if target, isAlias := aliased(node); isAlias {
 		use.Set("type", text(target.String()))
 		return d.redefined(target, use)
@@ -203,8 +199,8 @@ func (d describer) redefined(base types.Name, use *yamldoc.Node) (*yamldoc.Node,
 	return node, nil
 }
 
-func (d describer) structure(typ *types.Type, syntax *ast.StructType, set MarkerSet) (*yamldoc.Node, error) {
-	fields := d.pkg.fields(d.source.File, syntax)
+func (d describer) structure(typ *types.Type, set MarkerSet) (*yamldoc.Node, error) {
+	fields := d.pkg.Fields(d.source)
 	if len(fields) != len(typ.Members) {
 		return nil, errors.New("it does not type-check")
 	}
@@ -212,7 +208,7 @@ func (d describer) structure(typ *types.Type, syntax *ast.StructType, set Marker
 	root := site{describer: d, stub: apiextensionsv1.JSONSchemaProps{Type: "object"}, spelled: "object"}
 	for i, member := range typ.Members {
 		tag, tagged := reflect.StructTag(member.Tags).Lookup("json")
-		pos := d.pkg.Fset.Position(fields[i].Type.Pos())
+		pos := fields[i].Pos
 		if tag == "-" || !member.Embedded && !token.IsExported(member.Name) {
 			if !isUnknownFields(member) {
 				d.decl.Irregular = fmt.Sprintf("field %s is not in its JSON", member.Name)
@@ -254,7 +250,7 @@ func (d describer) structure(typ *types.Type, syntax *ast.StructType, set Marker
 }
 
 // field describes a struct field, and adds the rules that it puts on its struct to parent.
-func (d describer) field(member types.Member, source fieldSource, tag string, parent *apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
+func (d describer) field(member types.Member, source FieldSource, tag string, parent *apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
 	set, err := ParseMarkers(source.Markers, markers.DescribesField)
 	if err != nil {
 		return nil, err
@@ -309,7 +305,7 @@ func (d describer) isRequired(set MarkerSet, tag string) bool {
 
 // topLevel returns the keywords that a declared type has at its top, and whether it has no fields or elements.
 func (l *Loader) topLevel(id types.Name) (props apiextensionsv1.JSONSchemaProps, isLeaf bool, err error) {
-	node := clone(l.Describe(id.Package, id.Name).Schema)
+	node := l.Describe(id.Package, id.Name).Schema
 	if node == nil {
 		return props, false, nil
 	}

@@ -21,7 +21,7 @@ var gengoLock sync.Mutex
 
 // Loader reads packages from source. It is not safe for concurrent use.
 type Loader struct {
-	// Complete also keeps what only an import needs: every struct tag, and the markers that say nothing about the schema.
+	// Complete also keeps what only an import needs: every struct tag, the names of aliases, and the markers that say nothing about the schema.
 	Complete bool
 
 	dir       string

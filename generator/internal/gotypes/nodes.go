@@ -9,20 +9,6 @@ import (
 
 func text(value string) *yamldoc.Node { return yamldoc.FromJSON(value) }
 
-func clone(node *yamldoc.Node) *yamldoc.Node {
-	if node == nil {
-		return nil
-	}
-	copied := &yamldoc.Node{Kind: node.Kind, Quoted: node.Quoted, Pos: node.Pos, Text: node.Text, Value: node.Value}
-	for _, pair := range node.Pairs {
-		copied.Pairs = append(copied.Pairs, yamldoc.Pair{Key: pair.Key, Pos: pair.Pos, Value: clone(pair.Value)})
-	}
-	for _, item := range node.Items {
-		copied.Items = append(copied.Items, clone(item))
-	}
-	return copied
-}
-
 // shorten gives a schema's own keys their short spelling.
 func shorten(node *yamldoc.Node) {
 	for i, pair := range node.Pairs {
@@ -38,10 +24,14 @@ func mergeInto(node, keys *yamldoc.Node) {
 			continue
 		}
 		nested := key == "items" || key == "additionalProperties" || key == "go"
-		if old := node.Get(key); nested && old != nil && old.Kind == yamldoc.Mapping && pair.Value.Kind == yamldoc.Mapping {
+		if key == "properties" {
+			for _, property := range pair.Value.Entries() {
+				node.Ensure(key).Set(property.Key, property.Value.Clone())
+			}
+		} else if old := node.Get(key); nested && old != nil && old.Kind == yamldoc.Mapping && pair.Value.Kind == yamldoc.Mapping {
 			mergeInto(old, pair.Value)
 		} else {
-			node.Set(key, clone(pair.Value))
+			node.Set(key, pair.Value.Clone())
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package gotypes
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -11,6 +12,7 @@ import (
 	"k8s.io/gengo/v2/types"
 	"sigs.k8s.io/controller-tools/pkg/crd"
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
+	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/spec"
@@ -66,6 +68,9 @@ func (d describer) site(typ *types.Type, expr ast.Expr) (*site, error) {
 		}
 	case *ast.Ident, *ast.SelectorExpr:
 		s.name(typ, expr)
+	case *ast.InterfaceType:
+		s.unfit = errors.New("an interface can hold anything: runtime.RawExtension is the type for any JSON")
+		s.irregular("it holds an interface")
 	default:
 		s.unfit = fmt.Errorf("%s has no schema: it needs a named type that JSON can hold", gotypes.ExprString(expr))
 		s.irregular("it holds %s", gotypes.ExprString(expr))
@@ -111,8 +116,9 @@ func (s *site) name(typ *types.Type, expr ast.Expr) {
 	written := gotypes.ExprString(expr)
 	id, declared := s.spelledName(s.pkg, s.source.File, expr)
 	switch {
+	case declared && s.Complete && token.IsExported(id.Name) && !s.addsToTarget(id, typ.Name):
 	case declared && typ.Kind != types.Builtin && typ.Name.Package != "" && id.Package == s.pkg.Path && s.pkg.Specs[id.Name].Assign.IsValid():
-		// An alias in this package stands for its target.
+		// controller-gen reads an alias in other packages only. In its own, it goes straight to the other type.
 		id = typ.Name
 	case declared:
 	case basicTypes[written] != "":
@@ -133,7 +139,9 @@ func (s *site) name(typ *types.Type, expr ast.Expr) {
 	switch underlying := typ.Underlying; {
 	case typ.Kind == types.Builtin && declared:
 		// An alias of a predeclared type has markers of its own, and is still that type.
-		s.goType, s.odd = typ.Name.Name, true
+		if !s.Complete {
+			s.goType, s.odd = typ.Name.Name, true
+		}
 	case underlying == nil:
 	case underlying.Kind == types.Slice:
 		s.stub.Type = "array"
@@ -143,6 +151,17 @@ func (s *site) name(typ *types.Type, expr ast.Expr) {
 		base, _, _ := s.topLevel(id)
 		s.stub.Type = base.Type
 	}
+}
+
+// addsToTarget reports whether a name is an alias whose comment changes the schema of the type that it stands for.
+func (s *site) addsToTarget(id, target types.Name) bool {
+	alias := s.pkg.Specs[id.Name]
+	if id.Package != s.pkg.Path || !alias.Assign.IsValid() || target.Package == "" {
+		return false
+	}
+	set, _ := ParseMarkers(alias.Markers, markers.DescribesType)
+	own, _ := set.schemaMarkers()
+	return len(own) > 0 || alias.Description != "" && alias.Description != s.Describe(target.Package, target.Name).Schema.Get("description").String()
 }
 
 // node returns the site's schema, with its description and markers.

@@ -63,12 +63,12 @@ func readSource(pkg *types.Package) (*PackageSource, error) {
 func (p *PackageSource) add(file *ast.File) {
 	p.Files = append(p.Files, file)
 	for _, group := range between(file, file.FileStart-1, file.Package) {
-		p.Markers = append(p.Markers, p.markers(group)...)
+		p.Markers = append(p.Markers, Markers(p.Fset, group)...)
 	}
 	previous := file.Name.End()
 	for _, decl := range file.Decls {
 		for _, group := range between(file, previous, decl.Pos()) {
-			p.Markers = append(p.Markers, slices.DeleteFunc(p.markers(group), func(m Marker) bool { return !describesOnlyPackage(m) })...)
+			p.Markers = append(p.Markers, slices.DeleteFunc(Markers(p.Fset, group), func(m Marker) bool { return !describesOnlyPackage(m) })...)
 		}
 		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.TYPE {
 			p.addTypes(file, general, previous)
@@ -99,9 +99,9 @@ func (p *PackageSource) above(file *ast.File, doc *ast.CommentGroup, after, befo
 	})
 	comment := Comment{Description: Description(doc)}
 	if len(groups) > 0 {
-		comment.Markers = p.markers(groups[len(groups)-1])
+		comment.Markers = Markers(p.Fset, groups[len(groups)-1])
 	}
-	comment.Markers = append(comment.Markers, p.markers(doc)...)
+	comment.Markers = append(comment.Markers, Markers(p.Fset, doc)...)
 	return comment
 }
 
@@ -113,14 +113,15 @@ func between(file *ast.File, after, before token.Pos) []*ast.CommentGroup {
 	return file.Comments[index(after):index(before)]
 }
 
-func (p *PackageSource) markers(group *ast.CommentGroup) []Marker {
+// Markers returns the marker lines of a comment, which may be nil.
+func Markers(fset *token.FileSet, group *ast.CommentGroup) []Marker {
 	if group == nil {
 		return nil
 	}
 	var found []Marker
 	for _, line := range group.List {
 		if text, ok := markerText(line); ok {
-			found = append(found, Marker{text, p.Fset.Position(line.Pos())})
+			found = append(found, Marker{text, fset.Position(line.Pos())})
 		}
 	}
 	return found
@@ -159,20 +160,34 @@ func Description(doc *ast.CommentGroup) string {
 	return strings.Join(kept, "\n")
 }
 
-// fieldSource is the declaration of one struct field.
-type fieldSource struct {
-	Type ast.Expr
+// FieldSource is the declaration of one struct field.
+type FieldSource struct {
+	// Index is the field's place among gengo's members.
+	Index    int
+	Pos      token.Position
+	Type     ast.Expr
+	Tag      string
+	Embedded bool
 	Comment
 }
 
-// fields lists a struct's fields in the order of gengo's members.
-func (p *PackageSource) fields(file *ast.File, structure *ast.StructType) []fieldSource {
-	var fields []fieldSource
+// Fields lists the fields of a struct, and nothing for another type.
+func (p *PackageSource) Fields(declared *TypeSource) []FieldSource {
+	structure, ok := ast.Unparen(declared.Type).(*ast.StructType)
+	if !ok {
+		return nil
+	}
+	var fields []FieldSource
 	previous := structure.Fields.Opening
 	for _, field := range structure.Fields.List {
-		comment := p.above(file, field.Doc, previous, field.Pos())
+		source := FieldSource{Pos: p.Fset.Position(field.Pos()), Type: field.Type, Embedded: len(field.Names) == 0}
+		source.Comment = p.above(declared.File, field.Doc, previous, field.Pos())
+		if field.Tag != nil {
+			source.Tag, _ = strconv.Unquote(field.Tag.Value)
+		}
 		for range max(1, len(field.Names)) {
-			fields = append(fields, fieldSource{field.Type, comment})
+			source.Index = len(fields)
+			fields = append(fields, source)
 		}
 		previous = field.End()
 	}

@@ -121,6 +121,21 @@ func (n *Node) Delete(key string) {
 	n.Pairs = slices.DeleteFunc(n.Pairs, func(pair Pair) bool { return pair.Key == key })
 }
 
+// Clone returns a copy that shares nothing with n, which may be nil.
+func (n *Node) Clone() *Node {
+	if n == nil {
+		return nil
+	}
+	copied := &Node{Kind: n.Kind, Quoted: n.Quoted, Pos: n.Pos, Text: n.Text, Value: n.Value}
+	for _, pair := range n.Pairs {
+		copied.Pairs = append(copied.Pairs, Pair{Key: pair.Key, Pos: pair.Pos, Value: pair.Value.Clone()})
+	}
+	for _, item := range n.Items {
+		copied.Items = append(copied.Items, item.Clone())
+	}
+	return copied
+}
+
 // End returns the place of the last token that is written inside n.
 func (n *Node) End() diag.Pos {
 	end := n.Pos
