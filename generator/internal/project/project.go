@@ -21,6 +21,8 @@ type Options struct {
 	Progress func(string)
 	// WithoutModule accepts a spec outside any Go module, for work that writes no Go.
 	WithoutModule bool
+	// Types, if not nil, finds Go packages, for a caller that has loaded some already.
+	Types *gotypes.Source
 }
 
 // Project is a spec with all that follows from it.
@@ -44,7 +46,10 @@ func Load(path string, options Options) (*Project, error) {
 	if p.Spec, err = spec.Load(path, options.Files, p.Sources, p.Diags); err != nil {
 		return nil, err
 	}
-	settings := resolve.Options{Types: gotypes.NewSource(p.Dir, options.Progress), WithoutModule: options.WithoutModule, Refused: map[diag.Pos]bool{}}
+	if options.Types == nil {
+		options.Types = gotypes.NewSource(p.Dir, options.Progress)
+	}
+	settings := resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule, Refused: map[diag.Pos]bool{}}
 	// Only the server can tell whether a shorthand's CEL fits. Each round gives those that do not their plainer form.
 	for {
 		var found diag.List

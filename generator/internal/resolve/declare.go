@@ -53,7 +53,7 @@ func (r *resolver) identifier(node *yamldoc.Node, fallback string) string {
 func (r *resolver) readDeclarations() {
 	for _, u := range r.units {
 		for _, d := range u.declarations {
-			at := site{unit: u, pos: d.pos, name: d.typ.Name, declares: d.typ, values: d.pointers != nil && !*d.pointers}
+			at := site{unit: u, pos: d.pos, name: d.typ.Name, declares: d.typ, values: d.pointers != nil && !*d.pointers, omitEmpty: isSet(d.omitEmpty)}
 			if d.isKind {
 				r.readKind(d, at)
 			} else {

@@ -27,7 +27,7 @@ func (r *resolver) merge(u *unit) {
 	}
 	stated := map[string]diag.Pos{}
 	for _, doc := range u.docs {
-		pointers := doc.Block.Block("go").Flag("pointer")
+		pointers, omitEmpty := doc.Block.Block("go").Flag("pointer"), doc.Block.Block("go").Flag("omitEmpty")
 		for _, section := range []string{"kinds", "types"} {
 			for _, pair := range doc.Get(section).Node.Entries() {
 				if other, twice := stated[pair.Key]; twice {
@@ -35,7 +35,7 @@ func (r *resolver) merge(u *unit) {
 					continue
 				}
 				stated[pair.Key] = pair.Pos
-				r.patch(u, &declaration{name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers})
+				r.patch(u, &declaration{name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers, omitEmpty: omitEmpty})
 			}
 		}
 	}
@@ -87,5 +87,6 @@ func (r *resolver) patch(u *unit, d *declaration) {
 		u.declarations = slices.DeleteFunc(u.declarations, func(other *declaration) bool { return other == old })
 	default:
 		old.pos, old.node, old.pointers = d.pos, spec.Patch(old.node, d.node, r.diags), cmp.Or(d.pointers, old.pointers)
+		old.omitEmpty = cmp.Or(d.omitEmpty, old.omitEmpty)
 	}
 }

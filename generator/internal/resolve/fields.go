@@ -44,7 +44,7 @@ func (r *resolver) shapeField(field *model.Field, settings fieldSettings) {
 	case field.Inline():
 		field.JSONOptions = []string{"inline"}
 	case !mayBeAbsent:
-	case s.Pointer || !s.IsGoCollection() && !s.IsGoStruct():
+	case s.Pointer || settings.omitEmpty || !s.IsGoCollection() && !s.IsGoStruct():
 		field.JSONOptions = []string{"omitempty"}
 	default:
 		field.JSONOptions = []string{"omitzero"}
@@ -109,7 +109,7 @@ func (r *resolver) shapeRoot(root *model.Schema) {
 		if zero := r.zeroOf(s); zero.valid && !zero.empty {
 			continue
 		}
-		if s.Pointer = false; !settings.tagged {
+		if s.Pointer = false; !settings.tagged && !settings.omitEmpty {
 			field.JSONOptions = []string{"omitzero"}
 		}
 	}

@@ -31,9 +31,9 @@ type site struct {
 	implied *typeUse
 	// wireOnly is set below a value that Go holds in another type, where nothing needs a Go name.
 	wireOnly bool
-	// values is set where the document opts out of pointers.
-	values  bool
-	derived *derivation
+	// values is set where the document opts out of pointers, and omitEmpty where it opts out of omitzero.
+	values, omitEmpty bool
+	derived           *derivation
 }
 
 // typeUse is a type expression with its token.

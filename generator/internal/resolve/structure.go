@@ -142,6 +142,8 @@ type fieldSettings struct {
 	pointer *bool
 	// values is set where the document opts out of pointers, and tagged where the spec states the JSON options.
 	values, tagged, named bool
+	// omitEmpty is set where the document opts out of omitzero.
+	omitEmpty bool
 }
 
 func (r *resolver) field(pair yamldoc.Pair, inline bool, parent site) *model.Field {
@@ -169,6 +171,6 @@ func (r *resolver) field(pair yamldoc.Pair, inline bool, parent site) *model.Fie
 	}
 	field.Schema = r.schema(block, at)
 	tagged := r.readTags(field, settings.Get("tags").Node)
-	r.fields[field] = fieldSettings{pointer: settings.Flag("pointer"), values: at.values, tagged: tagged, named: settings.Has("name")}
+	r.fields[field] = fieldSettings{pointer: settings.Flag("pointer"), values: at.values, omitEmpty: at.omitEmpty, tagged: tagged, named: settings.Has("name")}
 	return field
 }

@@ -40,9 +40,9 @@ type declaration struct {
 	pos    diag.Pos
 	node   *yamldoc.Node
 	isKind bool
-	// pointers is the `go.pointer` of its document.
-	pointers *bool
-	typ      *model.Type
+	// pointers and omitEmpty are the `go.pointer` and `go.omitEmpty` of its document.
+	pointers, omitEmpty *bool
+	typ                 *model.Type
 }
 
 const internalVersion = "__internal"

@@ -76,7 +76,7 @@ func (r *resolver) warnLostZero(field *model.Field) {
 		return
 	}
 	settings := r.fields[field]
-	if s.Pointer || settings.pointer == nil && !settings.values && !settings.tagged || slices.Contains([]string{`""`, "0", "false", "{}", "[]"}, jsonval.Text(fallback.Value)) {
+	if s.Pointer || settings.pointer == nil && !settings.values && !settings.tagged && !settings.omitEmpty || slices.Contains([]string{`""`, "0", "false", "{}", "[]"}, jsonval.Text(fallback.Value)) {
 		return
 	}
 	if s.IsGoCollection() && slices.Contains(field.JSONOptions, "omitempty") || !s.IsGoCollection() && r.zeroOf(s).valid {

@@ -47,6 +47,7 @@ var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
 	{Name: "package", Value: text, Doc: "The folder of this package, relative to the root spec. With it, a document of only `types` needs no group."},
 	{Name: "conversionPackage", Value: text, Doc: "The folder of the group's conversion package."},
 	{Name: "pointer", Value: flag, Doc: "`false` makes this document's optional scalars and structs values."},
+	{Name: "omitEmpty", Value: flag, Doc: "`true` tags this document's optional lists, maps and struct values `omitempty` instead of `omitzero`, as older Go packages do. An empty list then counts as absent."},
 	{Name: "markers", Value: listOf(text), Doc: "More marker lines for doc.go."},
 	{Name: "omit", Value: listOf(choice("Kind", "Resource")), Doc: "Helper functions to leave out, so that a type can have that name."},
 }}

@@ -116,7 +116,7 @@ func head(document *yamldoc.Node, isFirst bool) *yamldoc.Node {
 		return filter(document, func(key string) bool { return !isDeclarations(key) })
 	}
 	piece := filter(document, func(key string) bool { return slices.Contains([]string{"group", "version", "extends", "imports"}, key) })
-	if overrides := filter(document.Get("go"), func(key string) bool { return key == "package" || key == "pointer" }); len(overrides.Pairs) > 0 {
+	if overrides := filter(document.Get("go"), func(key string) bool { return key == "package" || key == "pointer" || key == "omitEmpty" }); len(overrides.Pairs) > 0 {
 		piece.Set("go", overrides)
 	}
 	return piece
