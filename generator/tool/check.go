@@ -66,12 +66,22 @@ func (s *Session) checkDrift(p *project.Project) (*output.Plan, error) {
 		d := p.Diags.Errorf(diag.Pos{File: change.Location, Line: change.FirstLine(), Column: 1}, diag.Drift, "%s", driftMessages[change.Action])
 		if s.Format == JSON || s.Format == GitHub {
 			// Standard output holds nothing but records.
-			d.WithHint("run `kindsmith generate`\n%s", strings.TrimSuffix(change.Diff(), "\n"))
+			d.WithHint("run `kindsmith generate`\n%s", s.diffHint(change.Diff()))
 		} else if _, err := io.WriteString(s.Stdout, paintDiff(change.Diff(), s.ColourStdout)); err != nil {
 			return nil, err
 		}
 	}
 	return plan, nil
+}
+
+// diffHint cuts a diff short for GitHub, which shows an annotation in the midst of a review.
+func (s *Session) diffHint(diff string) string {
+	const annotationLines = 50
+	lines := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
+	if s.Format == GitHub && len(lines) > annotationLines {
+		lines = append(lines[:annotationLines], "... and "+count(len(lines)-annotationLines, "more line"))
+	}
+	return strings.Join(lines, "\n")
 }
 
 var diffColours = map[byte]string{'-': "\x1b[31m", '+': "\x1b[32m", '@': "\x1b[36m"}

@@ -94,7 +94,7 @@ func (f *folder) walk(visit func(name string) error) error {
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			return visit(filepath.FromSlash(name))
-		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "vendor" || entry.Name() == "node_modules"):
 			return fs.SkipDir
 		}
 		return nil

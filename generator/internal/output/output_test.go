@@ -138,7 +138,7 @@ func TestPrunesOnlyItsOwnStaleFiles(t *testing.T) {
 	write(t, targetOf("a.yaml", "", "api/g/v1/x.go", "api/g/v2/x.go", "api/gone/v1/x.go"))
 	write(t, targetOf("b.yaml", "", "api/g/v2/b.go"))
 	put(t, "api/g/v2/mine.go", "package v2\n// "+Notice("api/g/v2/mine.go", "a.yaml")+"\n")
-	put(t, "api/vendor/m/api/g/v2/x.go", snapshot(t, "api")["api/g/v2/x.go"])
+	put(t, "api/copy/m/api/g/v2/x.go", snapshot(t, "api")["api/g/v2/x.go"])
 	put(t, "elsewhere/x.go", "// "+Notice("elsewhere/x.go", "a.yaml"))
 
 	equal(t, write(t, targetOf("a.yaml", "", "api/g/v1/x.go")), "remove api/g/v2/x.go\nremove api/gone/v1/x.go")

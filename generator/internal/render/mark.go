@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gocode"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/project"
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
@@ -84,15 +85,7 @@ func asComment(text string) string {
 		// As gofmt would have it.
 		return blankLines.ReplaceAllString(strings.TrimSpace(text), "\n\n")
 	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if strings.HasPrefix(strings.TrimSpace(line), "+") {
-			// Otherwise it would be a build tag or a marker.
-			line = strings.Replace(line, "+", `\+`, 1)
-		}
-		lines[i] = strings.TrimSpace("// " + line)
-	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSuffix(gocode.Comment(text), "\n")
 }
 
 func onlyComments(text string) bool {

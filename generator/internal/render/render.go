@@ -85,7 +85,7 @@ func folders(p *project.Project) []string {
 		}
 	}
 	packages = slices.DeleteFunc(packages, func(dir string) bool { return inside(dir, settings.GoRoot) })
-	all := append(packages, settings.GoRoot, settings.CRD, settings.Docs, settings.Samples)
+	all := append([]string{settings.GoRoot, settings.CRD, settings.Docs, settings.Samples}, packages...)
 	return slices.DeleteFunc(all, func(dir string) bool { return dir == "" })
 }
 

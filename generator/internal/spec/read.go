@@ -3,6 +3,7 @@ package spec
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -141,6 +142,8 @@ func (d decoder) value(node *yamldoc.Node, want Value) (any, bool) {
 			problem.WithHint("a list type is written list<T>")
 		case want.Form == TextForm && node.Kind != yamldoc.Scalar:
 			problem.WithHint("quote text that starts with [ or {, or holds ': '")
+		case node.Quoted && want.fits(unquoted(node)):
+			problem.WithHint("remove the quotes")
 		default:
 			problem.Suggest(node.Text, want.Choices)
 		}
@@ -170,6 +173,20 @@ func (d decoder) value(node *yamldoc.Node, want Value) (any, bool) {
 		return d.entries(node, want.Of[0])
 	}
 	return nil, true
+}
+
+// unquoted returns the number or boolean that a text spells, or else the text.
+func unquoted(node *yamldoc.Node) *yamldoc.Node {
+	if integer, err := strconv.ParseInt(node.Text, 10, 64); err == nil {
+		return yamldoc.FromJSON(integer)
+	}
+	if number, err := strconv.ParseFloat(node.Text, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
+		return yamldoc.FromJSON(number)
+	}
+	if node.Text == "true" || node.Text == "false" {
+		return yamldoc.FromJSON(node.Text == "true")
+	}
+	return node
 }
 
 func (d decoder) object(node *yamldoc.Node, section *Section) (any, bool) {

@@ -39,7 +39,7 @@ func ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close() //nolint:errcheck // Only read from.
+	defer file.Close()
 	return ReadAll(file)
 }
 

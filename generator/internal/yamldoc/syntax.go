@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -25,9 +24,8 @@ const (
 	noBreakSpaceHint = "the line has a no-break space (U+00A0); replace it with a space"
 )
 
-func indentedWithNoBreakSpace(line string) bool {
-	return strings.HasPrefix(strings.TrimLeft(line, " "), noBreakSpace)
-}
+// misplacedNoBreakSpace matches a line that has one as indentation, or after its key or dash.
+var misplacedNoBreakSpace = regexp.MustCompile(`^ *(-|\S+:)?` + noBreakSpace)
 
 // syntaxError reports the library's complaint at the line that causes it, with the likely cause.
 func (r *reader) syntaxError(err error) {
@@ -38,9 +36,9 @@ func (r *reader) syntaxError(err error) {
 		return
 	}
 	line = offendingLine(lines, min(line, len(lines)), problem)
-	// Such a line reads as a key of the outer block, so the library stumbles only on a later one.
-	if pasted := slices.IndexFunc(lines[:line], indentedWithNoBreakSpace); pasted >= 0 {
-		line = pasted + 1
+	// A line with such a space is valid in some unintended way, so the library stumbles only on the next.
+	if line > 1 && misplacedNoBreakSpace.MatchString(lines[line-2]) {
+		line--
 	}
 	text := lines[line-1]
 	indent := len(text) - len(strings.TrimLeft(text, " "))
@@ -52,6 +50,8 @@ func (r *reader) syntaxError(err error) {
 		problem, hint = "the line is indented with a tab", "YAML is indented with spaces only"
 	case strings.Contains(text, noBreakSpace):
 		hint = noBreakSpaceHint
+	case strings.HasPrefix(text[indent:], "```"):
+		hint = "this is the fence of a Markdown code block: remove it, and the one that closes it"
 	case goType != nil && r.dialect == Spec:
 		pos.Column = len([]rune(text[:goType[3]])) + 1
 		hint = "this looks like a Go type: write list<string> for []string, map<string> for map[string]string, and no * for a pointer"

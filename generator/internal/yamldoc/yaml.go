@@ -117,7 +117,7 @@ func (y *yamlReader) mapping(node *Node, in *yaml.Node, depth int) {
 			merged = append(merged, value)
 		case key.Kind != Scalar:
 			y.diags.Errorf(key.Pos, diag.Syntax, "a key must be text, not %s", key.Describe()).WithHint("quote text that starts with { or [")
-		case !key.Quoted && indentedWithNoBreakSpace(key.Text):
+		case !key.Quoted && strings.HasPrefix(key.Text, noBreakSpace):
 			y.diags.Errorf(key.Pos, diag.Syntax, "the line is not indented with spaces").WithHint(noBreakSpaceHint)
 		default:
 			node.Pairs = append(node.Pairs, Pair{Key: y.keyText(key), Pos: key.Pos, Value: value})
