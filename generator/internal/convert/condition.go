@@ -76,3 +76,28 @@ func (c condition) String() string {
 	}
 	return strings.Join(parts, " && ")
 }
+
+// conjuncts returns the conditions that all hold if c does.
+func (c condition) conjuncts() []condition {
+	if c.yes == "" && !c.either {
+		return c.terms
+	}
+	return []condition{c}
+}
+
+// given simplifies c by what is known to hold.
+func (c condition) given(facts []string) condition {
+	switch {
+	case slices.Contains(facts, c.String()):
+		return always
+	case c.yes != "" && slices.Contains(facts, c.no):
+		return never
+	case c.yes != "":
+		return c
+	}
+	terms := make([]condition, len(c.terms))
+	for i, term := range c.terms {
+		terms[i] = term.given(facts)
+	}
+	return combine(c.either, terms)
+}

@@ -4,6 +4,7 @@
 package convert
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -17,19 +18,20 @@ const filePrefix = "zz_generated."
 
 // Check reports wrong `moved` and `computed` paths, also those of kinds that get no conversion code.
 func Check(api *model.API, diags *diag.List) {
-	for _, group := range api.Groups {
-		planGroup(group, diags)
+	for _, resource := range api.Resources() {
+		if !resource.Broken() && slices.ContainsFunc(resource.Versions, hasRules) {
+			newPlanner(diags).planResource(resource)
+		}
 	}
 }
 
-// Files returns the conversion package of each group that has one. Beside what Check reports, it reports
-// the hooks that the user's files under specDir lack.
+// Files returns the conversion package of each group that has one, for an API that has passed Check.
+// It reports the hooks that the user's files under specDir lack.
 func Files(api *model.API, set *gocode.Templates, specDir string, diags *diag.List) []output.File {
 	var jobs []gocode.Job
 	for _, group := range api.Groups {
-		known := diags.Errors()
-		plan := planGroup(group, diags)
-		if diags.Errors() == known && len(plan.resources) > 0 {
+		if group.Converts() {
+			plan := planGroup(group, diags)
 			checkHooks(plan.hooks, group.Conversion, specDir, diags)
 			jobs = append(jobs, plan.jobs()...)
 		}

@@ -111,4 +111,6 @@ func lookup(s *model.Schema, p path) (*model.Schema, int) {
 }
 
 // isRootMeta reports whether a root field is the same in every version, by Kubernetes' rules.
-func isRootMeta(name string) bool { return name == "apiVersion" || name == "kind" || name == "metadata" }
+func isRootMeta(name string) bool {
+	return name == "apiVersion" || name == "kind" || name == "metadata"
+}

@@ -75,31 +75,25 @@ func (n *node) anchor() *node {
 
 func (n *node) isUnknownFields() bool { return n.Name == unknownName }
 
-// pointerStep is a pointer on the way to a field.
-type pointerStep struct {
-	selector string
-	schema   *model.Schema
-}
-
 // selector spells the way from a function's parameter to the field, such as ".Spec.Image".
 func (n *node) selector() string {
 	selector, _ := n.route()
 	return selector
 }
 
-// pointers lists the pointers that must be set before the field can be used. The field itself is not among them.
-func (n *node) pointers() []pointerStep {
+// pointers lists the selectors of the pointers that must be set before the field can be used.
+func (n *node) pointers() []string {
 	_, pointers := n.route()
 	return pointers
 }
 
-func (n *node) route() (string, []pointerStep) {
+func (n *node) route() (string, []string) {
 	if n.parent == nil {
 		return "", nil
 	}
 	selector, pointers := n.parent.route()
 	if n.parent.parent != nil && n.parent.Schema.Pointer {
-		pointers = append(pointers, pointerStep{selector, n.parent.Schema})
+		pointers = append(pointers, selector)
 	}
 	for _, embedded := range n.Via {
 		// The fields of an unexported struct are reached by promotion.
@@ -108,7 +102,7 @@ func (n *node) route() (string, []pointerStep) {
 		}
 		selector += "." + embedded.GoName
 		if embedded.Schema.Pointer {
-			pointers = append(pointers, pointerStep{selector, embedded.Schema})
+			pointers = append(pointers, selector)
 		}
 	}
 	return selector + "." + n.GoName, pointers
@@ -118,7 +112,9 @@ func (n *node) route() (string, []pointerStep) {
 func (n *node) canBeNil() bool { return n.Schema.Nilable() || len(n.pointers()) > 0 }
 
 // zeroMeansAbsent reports whether a zero value must not be converted, because it would make a field appear.
-func (n *node) zeroMeansAbsent() bool { return !n.Schema.Nilable() && n.OmitsZero() && n.twin.canBeNil() }
+func (n *node) zeroMeansAbsent() bool {
+	return !n.Schema.Nilable() && n.OmitsZero() && n.twin.canBeNil()
+}
 
 // dropsEmpty reports whether the field is a list or map whose JSON is the same when empty as when nil.
 func (n *node) dropsEmpty() bool {
@@ -128,15 +124,29 @@ func (n *node) dropsEmpty() bool {
 // mayAppear reports whether the field, when absent, would come back from its twin as a zero value.
 func (n *node) mayAppear() bool {
 	if n.open {
-		return n.twin != nil && n.Schema.Pointer
+		return n.twin != nil && n.Schema.Pointer && (!n.twin.Schema.Pointer || n.twin.holdsStranger())
 	}
-	return n.value != nil && n.canBeNil() && !n.twin.Schema.Nilable() && !n.twin.zeroMeansAbsent()
+	if n.value == nil || n.twin.Schema.Nilable() || n.twin.zeroMeansAbsent() {
+		return false
+	}
+	return n.Schema.Nilable() || n.canBeNil() && !n.existsWithParent()
+}
+
+// holdsStranger reports whether an open struct has a field that comes from outside its twin.
+func (n *node) holdsStranger() bool {
+	return slices.ContainsFunc(n.descendants(), func(inner *node) bool { return inner.twin != nil && !inner.twin.path.under(n.twin.path) })
+}
+
+// existsWithParent reports whether a field and its twin are in two structs that are always there together.
+func (n *node) existsWithParent() bool {
+	parent := n.parent
+	return len(n.Via) == 0 && parent.twin == n.twin.parent && parent.Schema.Pointer && !parent.mayAppear()
 }
 
 // mayVanish reports whether the field can be set and yet leave no trace in the other version.
 func (n *node) mayVanish() bool {
 	if n.open {
-		return n.Schema.Pointer
+		return n.Schema.Pointer && (n.twin == nil || !n.twin.Schema.Pointer)
 	}
 	if n.value == nil || !n.Schema.Nilable() && !n.value.stashes() {
 		return false

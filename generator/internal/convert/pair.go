@@ -164,7 +164,7 @@ func (m *matcher) compute(r rule) {
 	field := m.pair.roots[s].find(r.paths[s].head())
 	switch {
 	case field == nil || field.twin != nil || field.open || len(field.path) < len(r.paths[s]):
-		m.diags.Errorf(r.pos, diag.Moved, "%s cannot be computed on its own", r.paths[s]).
+		m.diags.Errorf(r.pos, diag.Moved, "this field cannot be computed on its own").
 			WithHint("it overlaps with another path, or is in a list or map that only one version has; list the whole of that instead")
 	case field.computed == nil:
 		field.computed = m.computeHook(m.pair, field, r.pos)

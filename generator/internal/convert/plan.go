@@ -38,16 +38,12 @@ type step struct {
 	from side
 }
 
-// planGroup pairs the versions of every kind that converts, and checks the paths of the others.
+// planGroup pairs the versions of every kind that converts.
 func planGroup(group *model.Group, diags *diag.List) *groupPlan {
 	plan := &groupPlan{planner: newPlanner(diags), group: group}
 	for _, resource := range group.Resources {
-		switch {
-		case resource.Broken():
-		case resource.Converts:
+		if resource.Converts {
 			plan.resources = append(plan.resources, plan.planResource(resource))
-		case slices.ContainsFunc(resource.Versions, hasRules):
-			newPlanner(diags).planResource(resource)
 		}
 	}
 	plan.settle()

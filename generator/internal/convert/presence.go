@@ -31,7 +31,7 @@ func nonZero(value string, s *model.Schema) condition {
 func (w *writer) reachable(n *node, known int) condition {
 	var tests []condition
 	for _, pointer := range n.pointers()[known:] {
-		tests = append(tests, differs(w.root(n)+pointer.selector, "nil"))
+		tests = append(tests, differs(w.root(n)+pointer, "nil"))
 	}
 	return allOf(tests...)
 }
@@ -107,9 +107,6 @@ func (w *writer) vanishes(n *node) condition {
 	}
 	shown := never
 	if n.twin != nil {
-		if n.twin.Schema.Pointer {
-			return never
-		}
 		shown = w.visible(n.twin)
 	}
 	return allOf(w.exists(n), shown.not(), w.hasContent(n, len(n.pointers())+1, true).not())
@@ -117,12 +114,8 @@ func (w *writer) vanishes(n *node) condition {
 
 // appears holds if a field of the source is absent, and the target shows it.
 func (w *writer) appears(n *node) condition {
-	return allOf(w.exists(n).not(), w.visibleTwin(n))
-}
-
-func (w *writer) visibleTwin(n *node) condition {
 	if n.open {
-		return w.visible(n.twin)
+		return allOf(w.exists(n).not(), w.visible(n.twin))
 	}
-	return w.reachable(n.twin, 0)
+	return allOf(w.exists(n).not(), w.reachable(n.twin, 0))
 }

@@ -152,7 +152,9 @@ func (v *valuePair) stashes() bool {
 }
 
 // losesNil reports whether an element can be nil on one side only.
-func (v *valuePair) losesNil(s side) bool { return v.schemas[s].Pointer && !v.schemas[s.other()].Nilable() }
+func (v *valuePair) losesNil(s side) bool {
+	return v.schemas[s].Pointer && !v.schemas[s.other()].Nilable()
+}
 
 // keys returns the fields that identify an item of a list in both versions, on the side after. It is nil if none do.
 func (v *valuePair) keys() []*node {

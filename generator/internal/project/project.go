@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/convert"
 	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
@@ -61,6 +62,7 @@ func Load(path string, options Options) (*Project, error) {
 		}
 		if len(settings.Refused) == known {
 			p.Diags.Merge(&found)
+			convert.Check(p.API, p.Diags)
 			return p, nil
 		}
 	}

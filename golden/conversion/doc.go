@@ -1,0 +1,2 @@
+// Package conversion tests the generated conversions where no API server is needed.
+package conversion
