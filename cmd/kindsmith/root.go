@@ -15,6 +15,8 @@ var commands = []func(*tool.Session) *cobra.Command{
 	newGenerate,
 	newCheck,
 	newCompletion,
+	newEject,
+	newTemplates,
 	newExplain,
 	newSchema,
 	newVersion,

@@ -3,6 +3,7 @@ package tool
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/output"
@@ -21,6 +22,15 @@ func (s *Session) Generate(specPath string, dryRun bool) error {
 
 // write puts a project's rendered files on the disk, unless it has findings that fail the run, and reports.
 func (s *Session) write(p *project.Project, files []output.File, dryRun bool) error {
+	var target output.Target
+	if !p.Failed() {
+		target = render.Target(p, files)
+	}
+	return s.writeTarget(p, target, dryRun)
+}
+
+// writeTarget is write for a command that adds to the target.
+func (s *Session) writeTarget(p *project.Project, target output.Target, dryRun bool) error {
 	act := output.Write
 	if dryRun {
 		act = output.Compare
@@ -28,7 +38,7 @@ func (s *Session) write(p *project.Project, files []output.File, dryRun bool) er
 	var plan *output.Plan
 	if !s.fails(p.Report()) {
 		var err error
-		if plan, err = act(render.Target(p, files), p.Diags); err != nil {
+		if plan, err = act(target, p.Diags); err != nil {
 			return err
 		}
 	}
@@ -52,14 +62,18 @@ func (s *Session) write(p *project.Project, files []output.File, dryRun bool) er
 	return nil
 }
 
-// list prints one change on a line: on standard output, unless a machine format has taken it.
-func (s *Session) list(changes []output.Change) error {
-	stream := s.Stdout
+// prose is where text for people goes: standard output, unless a machine format has taken it.
+func (s *Session) prose() io.Writer {
 	if s.Format == JSON || s.Format == GitHub {
-		stream = s.Stderr
+		return s.Stderr
 	}
+	return s.Stdout
+}
+
+// list prints one change on a line.
+func (s *Session) list(changes []output.Change) error {
 	for _, change := range changes {
-		if _, err := fmt.Fprintln(stream, change.Action, change.Location); err != nil {
+		if _, err := fmt.Fprintln(s.prose(), change.Action, change.Location); err != nil {
 			return err
 		}
 	}

@@ -125,6 +125,9 @@ func (c *copier) value(out, in string, s *model.Schema) {
 	switch named := s.GoNamed(); {
 	case named == nil:
 		c.collection(out, in, c.ValueType(s), s.GoStructure())
+	case named.Copy == model.CopyMethod && s.IsGoCollection():
+		// The method that deepcopy-gen writes turns nil into empty.
+		c.Block("if "+in+" != nil", func() { c.Line("%s(%s)", Select(in, "DeepCopyInto"), Address(out)) })
 	case named.Copy == model.CopyMethod || named.Opaque || HasCopyMethods(named):
 		c.Line("%s(%s)", Select(in, "DeepCopyInto"), Address(out))
 	case c.closures[named] != "":
