@@ -33,6 +33,13 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first
 golden: ## Rewrite the expected output of the cases in specs/.
 	go test ./generator -run 'TestGolden|TestErrors' -update
 
+CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
+
+.PHONY: bench
+bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file] [CRDS=folder].
+	go run ./generator/internal/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
+		$(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
+
 .PHONY: catalog
 catalog: ## Rebuild the embedded catalog of Kubernetes types.
 	go run ./generator/internal/gotypes/mkcatalog generator/internal/gotypes/catalog
@@ -65,3 +72,6 @@ help: ## List these targets.
 
 bin/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+bin/controller-gen-%/controller-gen:
+	GOBIN="$(CURDIR)/$(@D)" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$*
