@@ -19,7 +19,11 @@ const (
 var OldCRD = diag.Define(diag.AreaError, "crd-version", "A CRD is not in the apiextensions.k8s.io/v1 format.",
 	"Kubernetes 1.22 removed v1beta1, whose schemas need not be structural. Take the v1 CRD from the project's current release, or from a cluster that has it installed: `kubectl get crd NAME -o yaml`.")
 
-// CRDs picks out the v1 CRDs. It reports those of another version and those that are Helm templates, and skips other objects.
+// Patch is reported for a part of a CRD that is found in a folder.
+var Patch = diag.Define(diag.AreaWarning, "crd-patch", "A file holds a patch for a CRD, which is not applied.",
+	"kubebuilder keeps such patches in config/crd/patches, for conversion webhooks and CA injection. They go on working on the generated CRDs.")
+
+// CRDs picks out the v1 CRDs. It reports those of another version, Helm templates and patches, and skips other objects.
 func CRDs(objects []Object, diags *diag.List) []Object {
 	var crds []Object
 	for _, object := range objects {
@@ -30,6 +34,9 @@ func CRDs(objects []Object, diags *diag.List) []Object {
 		switch action := findQuotedAction(object.Node); {
 		case action != nil:
 			reportTemplate(action.Pos, diags)
+		case object.InFolder && object.Node.Get("spec", "group") == nil && object.Node.Get("spec", "names") == nil:
+			diags.Warnf(object.Node.Pos, Patch, "this is a patch for the CRD %s, and is skipped", object.Name()).
+				WithHint("to take it into account, pass the output of `kubectl kustomize DIR`; to leave it out, name the folder of the CRDs alone")
 		case version == "v1":
 			crds = append(crds, object)
 		case version == "v1beta1":

@@ -87,6 +87,15 @@ func TestReadFolder(t *testing.T) {
 	}
 }
 
+func TestPatchesInFoldersAreSkipped(t *testing.T) {
+	r := newReader()
+	objects := r.Parse("f", []byte(crdHead+"metadata: {name: a}\nspec: {conversion: {strategy: Webhook}}"))
+	objects[0].InFolder = true
+	if crds, found := CRDs(objects, r.Diags), r.Diags.Sorted(); len(crds) > 0 || len(found) != 1 || found[0].Code != Patch {
+		t.Errorf("got %v and %v", crds, found)
+	}
+}
+
 func TestAuthored(t *testing.T) {
 	objects := newReader().Parse("f", []byte(crdHead+"metadata: {name: a, uid: b, labels: {c: d}, annotations: {"+lastApplied+": e}}\nspec: {}\nstatus: {}"))
 	want := jsonval.Object{

@@ -34,7 +34,8 @@ func (r *resolver) untyped(s *model.Schema, block spec.Block, at site) {
 			return
 		}
 		r.object(s, block, at)
-		delete(s.Keywords, "type")
+		// Null also overrules the type of the embedded TypeMeta.
+		setKeyword(s, "type", nil, at.pos)
 	case isRoot, block.Has("properties"), block.Has("embeds"), block.Has("additionalProperties"), block.Has("embeddedResource"):
 		r.object(s, block, at)
 	case block.Has("items"):

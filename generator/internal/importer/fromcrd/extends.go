@@ -41,7 +41,7 @@ func extend(base, document *yamldoc.Node) *yamldoc.Node {
 				old = inherited(old)
 			}
 			change := diffSchema(old, now)
-			isExact = isExact && (change == nil || jsonval.Equal(spec.Patch(old, change, new(diag.List)).JSON(), now.JSON()))
+			isExact = isExact && (change == nil || isSameSchema(spec.Patch(old, change, new(diag.List)), now))
 			return change
 		})
 		if !isExact {
@@ -52,6 +52,20 @@ func extend(base, document *yamldoc.Node) *yamldoc.Node {
 		}
 	}
 	return patch
+}
+
+// isSameSchema compares two kinds or schemas, of which the first may spell out the `type: object` that `properties` implies.
+func isSameSchema(a, b *yamldoc.Node) bool {
+	if a.Kind != yamldoc.Mapping || b.Kind != yamldoc.Mapping {
+		return jsonval.Equal(a.JSON(), b.JSON())
+	}
+	extra := 0
+	if a.Get("type").String() == "object" && b.Get("type") == nil && b.Get("properties") != nil {
+		extra = 1
+	}
+	return len(a.Pairs) == len(b.Pairs)+extra && !slices.ContainsFunc(b.Pairs, func(pair yamldoc.Pair) bool {
+		return a.Get(pair.Key) == nil || !isSameSchema(a.Get(pair.Key), pair.Value)
+	})
 }
 
 // inherited returns what a later version of a kind has to take back if it differs. The keys of the resource hold for all versions.

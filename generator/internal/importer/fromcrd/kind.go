@@ -1,6 +1,7 @@
 package fromcrd
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -108,18 +109,26 @@ func (k *kindVersion) versionKeys() jsonval.Object {
 	return keys
 }
 
-// columnType returns the type that a column with a plain path has if it states none, and "" for any other path.
+// pathStep matches .name, [*], [0] or [?(@.type=="Ready")].
+var pathStep = regexp.MustCompile(`^(?:\.([\w-]+)|\[(?:\*|\d|\?\(@\.\w+ ?== ?(?:"\w+"|'\w+')\))\])`)
+
+// columnType returns the type that a column with plain names or simple filters has if it states none, and "" for any other.
 func (k *kindVersion) columnType(path string) string {
 	if path == ".metadata.creationTimestamp" {
 		return "date"
 	}
 	at := k.root.shape
-	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
-		next := at.field(name)
-		if next == nil || strings.ContainsAny(name, `[]\*@$ `) {
+	for path != "" {
+		step := pathStep.FindStringSubmatch(path)
+		switch {
+		case step != nil && step[1] == "" && at.element != nil:
+			at = at.element.shape
+		case step != nil && step[1] != "" && at.field(step[1]) != nil:
+			at = at.field(step[1]).shape
+		default:
 			return ""
 		}
-		at = next.shape
+		path = path[len(step[0]):]
 	}
 	return at.jsonType()
 }

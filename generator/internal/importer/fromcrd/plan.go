@@ -1,9 +1,6 @@
 package fromcrd
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/naming"
@@ -15,11 +12,16 @@ const (
 	sizeable      = 4
 	// longPattern is the length from which a repeated pattern is worth a named type.
 	longPattern = 24
+	// longRules is the same for CEL rules, as JSON. Short ones such as self == oldSelf are on fields that have nothing else in common.
+	longRules = 160
 )
 
 // plan says which shapes of one group and version are named types.
 type plan struct {
 	library *library
+	version string
+	// lender, if not nil, is another version whose types this one uses.
+	lender  *plan
 	byShape map[*shape]*entry
 	// entries is in order of first use.
 	entries []*entry
@@ -45,9 +47,9 @@ type site struct {
 	required  bool
 }
 
-// newPlan plans a version. What the previous version, which may be nil, has named keeps its name.
-func newPlan(version *groupVersion, library *library, previous *plan) *plan {
-	p := &plan{library: library, byShape: map[*shape]*entry{}}
+// newPlan plans a version. What previous, which may be nil, has named keeps its name.
+func newPlan(version *groupVersion, library *library, previous, lender *plan) *plan {
+	p := &plan{library: library, version: version.version, lender: lender, byShape: map[*shape]*entry{}}
 	for _, kind := range version.kinds {
 		root := &entry{shape: kind.root.shape, label: naming.TypeName(kind.name()), isNamed: true}
 		for _, f := range root.fields {
@@ -58,16 +60,16 @@ func newPlan(version *groupVersion, library *library, previous *plan) *plan {
 	}
 	for _, e := range p.entries {
 		e.label, _ = commonLabel(e.labels())
-		if previous != nil && previous.byShape[e.shape] != nil {
-			e.name = previous.byShape[e.shape].name
+		if before := previous.named(e.shape); before != nil {
+			e.name = before.name
 		}
-		e.isNamed = e.name != "" || len(e.sites) > 1 || e.isStruct() && e.sites[0].isElement && e.documentedName() != ""
+		e.isNamed = e.name != "" || e.deservesName()
 	}
 	p.nameDeepShapes()
 	p.assignNames(version)
 	for _, e := range p.entries {
 		if e.isNamed {
-			e.shared = e.sharedKeywords()
+			e.shared = e.sharedKeywords(previous.named(e.shape))
 		}
 	}
 	return p
@@ -80,7 +82,7 @@ func isObjectHeader(name string) bool {
 
 // visit records a use. It looks inside a shape that could be named only once, because its content is then written once.
 func (p *plan) visit(at site) {
-	if p.library.identical(at.use, at.label) != nil {
+	if p.library.identical(at.use, at.label) != nil || p.borrowed(at.use) != nil {
 		return
 	}
 	parent := at.parent
@@ -109,7 +111,22 @@ func isWorthAName(s *shape) bool {
 		return false
 	}
 	return s.isStruct() || len(jsonval.Get[[]any](s.keywords, "enum")) > 1 || len(jsonval.Get[string](s.keywords, "pattern")) >= longPattern ||
-		s.keywords[model.Validations] != nil || s.keywords[model.IntOrString] != nil
+		len(jsonval.Text(s.keywords[model.Validations])) >= longRules || s.keywords[model.IntOrString] != nil
+}
+
+// deservesName reports whether an entry is repeated, or reads better with a name that it is known by.
+func (e *entry) deservesName() bool {
+	switch {
+	case e.isStruct():
+		return len(e.sites) > 1 || e.sites[0].isElement && e.documentedName() != ""
+	case e.element != nil:
+		return len(e.sites) > 1
+	case e.keywords[model.IntOrString] != nil && wellKnownScalar(e.shape) != "":
+		return true
+	}
+	// Two scalars with different names may be equal by chance, and either name would mislead at the other's place.
+	_, agreeing := commonLabel(e.labels())
+	return agreeing > 1 || len(e.sites) > 2 || len(e.sites) == 2 && wellKnownScalar(e.shape) != ""
 }
 
 // nameDeepShapes keeps indentation, and the Go names of inline types, within bounds. A parent comes before its children.
@@ -126,7 +143,23 @@ func (p *plan) nameDeepShapes() {
 	}
 }
 
-func (p *plan) isNamed(s *shape) bool { return p.byShape[s] != nil && p.byShape[s].isNamed }
+// named returns the named type with a shape, or nil. p may be nil.
+func (p *plan) named(s *shape) *entry {
+	if p == nil || p.byShape[s] == nil || !p.byShape[s].isNamed {
+		return nil
+	}
+	return p.byShape[s]
+}
+
+// borrowed returns the lender's type that u can refer to, or nil.
+func (p *plan) borrowed(u use) *entry {
+	if e := p.lender.named(u.shape); e != nil {
+		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](e.shared, model.Validations)); keepsRules {
+			return e
+		}
+	}
+	return nil
+}
 
 func (e *entry) labels() []string {
 	labels := make([]string, len(e.sites))
@@ -134,60 +167,4 @@ func (e *entry) labels() []string {
 		labels[i] = at.label
 	}
 	return labels
-}
-
-// sharedKeywords returns what all uses agree on. A default and nullable are about a field, so they stay there.
-func (e *entry) sharedKeywords() jsonval.Object {
-	shared := merged(e.sites[0].own)
-	maps.DeleteFunc(shared, func(keyword string, value any) bool {
-		return keyword == "default" || keyword == "nullable" ||
-			slices.ContainsFunc(e.sites, func(at site) bool { return !jsonval.Equal(at.own[keyword], value) })
-	})
-	if rules := e.sharedRules(); len(rules) > 0 {
-		shared[model.Validations] = rules
-	}
-	if description := e.sharedDescription(); description != "" {
-		shared["description"] = description
-	}
-	return shared
-}
-
-// sharedRules returns the rules that all uses end with, since those of a type follow those of its use.
-func (e *entry) sharedRules() []any {
-	rules := jsonval.Get[[]any](e.sites[0].own, model.Validations)
-	for _, at := range e.sites {
-		for _, ok := rulesBefore(at.own, rules); !ok; _, ok = rulesBefore(at.own, rules) {
-			rules = rules[1:]
-		}
-	}
-	return rules
-}
-
-// rulesBefore returns the rules of a use that precede last, and false if its rules do not end with those.
-func rulesBefore(own jsonval.Object, last []any) ([]any, bool) {
-	rules := jsonval.Get[[]any](own, model.Validations)
-	cut := len(rules) - len(last)
-	if cut < 0 || !slices.EqualFunc(rules[cut:], last, jsonval.Equal) {
-		return nil, false
-	}
-	return rules[:cut], true
-}
-
-// sharedDescription prefers the text that is about the type, then one that several uses have.
-// It returns none if a use has none, which would then have to take it back.
-func (e *entry) sharedDescription() string {
-	counts, best := map[string]int{}, ""
-	for _, at := range e.sites {
-		text := at.description()
-		if text == "" {
-			return ""
-		}
-		if counts[text]++; at.isElement || commentSubject(text) == e.name {
-			counts[text] += len(e.sites)
-		}
-		if counts[text] > max(counts[best], 1) {
-			best = text
-		}
-	}
-	return best
 }

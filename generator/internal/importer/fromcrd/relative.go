@@ -31,7 +31,7 @@ func (l *library) relative(u use, label string) *libraryType {
 			continue
 		}
 		c := compare(u.shape, t.shape)
-		isEvident := 2*c.alike > c.described || c.described == 0 && (u.size > distinctive || label == t.name && u.size > 1)
+		isEvident := 2*c.alike > c.described || c.described == 0 && isEvidentWithoutDescriptions(u, label, t)
 		// A few conflicts in a large type are fields that upstream has withdrawn.
 		if !isEvident || c.conflicts*20 > u.size {
 			continue
@@ -45,6 +45,11 @@ func (l *library) relative(u use, label string) *libraryType {
 		}
 	}
 	return closestName(best, label)
+}
+
+// isEvidentWithoutDescriptions asks more of a small shape, since many APIs have their own Condition or ObjectReference.
+func isEvidentWithoutDescriptions(u use, label string, t *libraryType) bool {
+	return u.size >= 2*distinctive || u.size > 1 && strings.HasSuffix(label, t.name)
 }
 
 // overlaps reports whether two objects have most of their property names in common.

@@ -68,7 +68,7 @@ func union(key string, rule any, s *shape) []string {
 // That takes a scalar which is always there: any other value needs more rules, or another comparison.
 func (p *plan) isImmutable(f property, s *shape) bool {
 	if name, _ := builtin(f.keywords); !f.required || f.own["nullable"] != nil || f.size > 0 || f.element != nil || f.jsonType() == "object" ||
-		f.jsonType() == "" || name == "duration" || f.keywords["enum"] != nil || p.isNamed(f.shape) {
+		f.jsonType() == "" || name == "duration" || f.keywords["enum"] != nil || p.named(f.shape) != nil || p.borrowed(f.use) != nil {
 		return false
 	}
 	return jsonval.Equal(f.keywords[model.Validations], []any{resolve.ImmutableRule(f.name)}) && p.byShape[s] != nil && p.byShape[s].isAlwaysThere()

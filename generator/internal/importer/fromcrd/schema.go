@@ -34,8 +34,11 @@ func (p *plan) schema(u use, label string) *yamldoc.Node {
 		}
 		return node
 	}
-	if p.isNamed(u.shape) {
-		return reference(p.byShape[u.shape].name, p.byShape[u.shape].shared, u)
+	if e := p.borrowed(u); e != nil {
+		return reference(p.lender.version+"."+e.name, e.shared, u)
+	}
+	if e := p.named(u.shape); e != nil {
+		return reference(e.name, e.shared, u)
 	}
 	return p.inline(u, label)
 }

@@ -67,15 +67,32 @@ func groupVersions(definitions []*definition) []*groupVersion {
 	return all
 }
 
+// planVersions plans each version after the one before it, so that they name things alike.
+// A version whose kinds have no other, such as new kinds in v1alpha1 beside v1, uses the types of the group's newest.
+func planVersions(versions []*groupVersion, library *library) map[*groupVersion]*plan {
+	plans, latest := map[*groupVersion]*plan{}, map[string]*plan{}
+	var borrowers []*groupVersion
+	for i, v := range versions {
+		isNewest := i+1 == len(versions) || versions[i+1].group != v.group
+		if !isNewest && !slices.ContainsFunc(v.kinds, func(k *kindVersion) bool { return len(k.versions) > 1 }) {
+			borrowers = append(borrowers, v)
+			continue
+		}
+		plans[v] = newPlan(v, library, latest[v.group], nil)
+		latest[v.group] = plans[v]
+	}
+	for _, v := range borrowers {
+		plans[v] = newPlan(v, library, nil, latest[v.group])
+	}
+	return plans
+}
+
 // writeDocuments writes each version in full.
 func writeDocuments(versions []*groupVersion, library *library) []*yamldoc.Node {
 	var documents []*yamldoc.Node
-	var previous *plan
-	for i, v := range versions {
-		if i > 0 && versions[i-1].group != v.group {
-			previous = nil
-		}
-		p := newPlan(v, library, previous)
+	plans := planVersions(versions, library)
+	for _, v := range versions {
+		p := plans[v]
 		document := yamldoc.FromJSON(jsonval.Object{"group": v.group, "version": v.version})
 		document.Pos = v.kinds[0].pos
 		if folder := v.ownFolder(versions); folder != "" {
@@ -87,7 +104,7 @@ func writeDocuments(versions []*groupVersion, library *library) []*yamldoc.Node 
 		if types := p.types(); len(types.Pairs) > 0 {
 			document.Set("types", types)
 		}
-		documents, previous = append(documents, document), p
+		documents = append(documents, document)
 	}
 	return documents
 }

@@ -46,6 +46,9 @@ func singular(label string) string {
 var vagueWords = strings.Fields(`Action Args Config Configs Configuration Data Default Entry Field From Group ID In Info Item Items Key Kind Level List
 	Metadata Mode Name Object Op Operator Options Params Parameters Phase Policy Ref Reference Scheme Settings Spec State Status Strategy To Type Value Values Version`)
 
+// joiningWords cannot start a name that is cut from a longer one.
+var joiningWords = strings.Fields("And Or To From With For By Of On Per")
+
 func isVague(label string) bool { return slices.Contains(vagueWords, label) }
 
 // commonLabel returns the ending that most labels share, and how many do. It avoids one that is vague.
@@ -54,7 +57,7 @@ func commonLabel(labels []string) (string, int) {
 	for _, label := range labels {
 		parts := words(label)
 		for i := range parts {
-			if ending := strings.Join(parts[i:], ""); i == 0 || !isVague(ending) {
+			if ending := strings.Join(parts[i:], ""); i == 0 || !isVague(ending) && !slices.Contains(joiningWords, parts[i]) {
 				counts[ending]++
 			}
 		}

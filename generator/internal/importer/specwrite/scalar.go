@@ -47,7 +47,7 @@ func isInvisible(r rune) bool { return !unicode.IsGraphic(r) }
 func isPlain(value string, inFlow bool) bool {
 	return safeStart.MatchString(value) && !notText.MatchString(value) && strings.TrimSpace(value) == value &&
 		!strings.Contains(value, ": ") && !strings.Contains(value, " #") && !strings.HasSuffix(value, ":") &&
-		(!inFlow || !strings.ContainsAny(value, ",[]{}?"))
+		(!inFlow || !strings.ContainsAny(value, ",[]{}?:"))
 }
 
 // blockText returns the header and lines of a block scalar that holds value exactly, and "" if a single line serves better.
