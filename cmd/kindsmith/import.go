@@ -9,6 +9,7 @@ import (
 // importers lists the subcommands of import. Each is wired in a file of its own.
 var importers = []func(*tool.Session, *tool.ImportTarget) *cobra.Command{
 	newImportCRD,
+	newImportGo,
 }
 
 func newImport(session *tool.Session) *cobra.Command {

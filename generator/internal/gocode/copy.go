@@ -142,7 +142,9 @@ func (c *copier) value(out, in string, s *model.Schema) {
 func (c *copier) inside(out, in string, t *model.Type) {
 	structure := t.Schema.Go()
 	if structure.Shape != model.Struct {
-		if expression := c.clone(in, structure); expression != "" {
+		if c.isPlainStructure(structure) {
+			c.Line("%s = %s", out, in)
+		} else if expression := c.clone(in, structure); expression != "" {
 			c.Line("%s = %s", out, expression)
 		} else {
 			c.collection(out, in, c.Named(t), structure)

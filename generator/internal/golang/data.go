@@ -59,9 +59,13 @@ type Field struct {
 type Constant struct{ Name, Value, Doc string }
 
 func newPackage(pkg *model.Package, file *gocode.File, plan func() *markers.Plan, opts Options) Package {
+	lines := withOwn(markers.Package(pkg), pkg.Markers)
+	if opts.Ejected {
+		lines = append(lines, markers.PackageRemainder(pkg)...)
+	}
 	return Package{
 		Name: pkg.Name, ImportPath: pkg.ImportPath, Group: pkg.Group, Version: pkg.Version, Doc: packageDoc(pkg),
-		Internal: pkg.Internal, Markers: withOwn(markers.Package(pkg), pkg.Markers),
+		Internal: pkg.Internal, Markers: lines,
 		model: pkg, file: file, plan: plan, opts: opts,
 	}
 }

@@ -40,6 +40,9 @@ func (l *Loader) Describe(path, name string) *Decl {
 	}
 	if typ := l.universe.Package(path).Types[name]; typ != nil {
 		decl.Copy = l.copyMode(typ, decl.Opaque)
+	} else if written := decl.Schema.Get("type").String(); model.Scalars[written].Type != "" && written != "bytes" {
+		// gengo has no entry for an alias.
+		decl.Copy = model.CopyAssign
 	}
 	return decl
 }

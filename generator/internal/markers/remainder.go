@@ -110,6 +110,7 @@ func addKindKeys(keys jsonval.Object, kind *model.Kind) {
 	if resource.Conversion != nil {
 		keys["conversion"] = resource.Conversion
 	}
+	addConversionKeys(keys, kind)
 	properties := jsonval.Object{}
 	for name, schema := range kind.Meta {
 		properties[name] = crd.Expand(schema)
@@ -117,4 +118,43 @@ func addKindKeys(keys jsonval.Object, kind *model.Kind) {
 	if len(properties) > 0 {
 		keys["properties"] = properties
 	}
+}
+
+// addConversionKeys adds what the conversions are generated from. An imported spec has no `extends`, so its
+// neighbours follow the order of versions. Where that changes them, the ejected conversions stay the user's.
+func addConversionKeys(keys jsonval.Object, kind *model.Kind) {
+	resource := kind.Resource
+	inOrder := true
+	for i, version := range resource.Versions[1:] {
+		inOrder = inOrder && version.Neighbour == resource.Versions[i]
+	}
+	if couldConvert := resource.Internal != nil || resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1; couldConvert && (!resource.Converts || !inOrder) {
+		keys["go"] = jsonval.Object{"conversion": false}
+	}
+	if !inOrder {
+		return
+	}
+	moved, computed := jsonval.Object{}, []any{}
+	for _, move := range kind.Moved {
+		moved[move.From.Value] = move.To.Value
+	}
+	for _, path := range kind.Computed {
+		computed = append(computed, path.Value)
+	}
+	if len(moved) > 0 {
+		keys["moved"] = moved
+	}
+	if len(computed) > 0 {
+		keys["computed"] = computed
+	}
+}
+
+// PackageRemainder is TypeRemainder for a package. It names the version that the internal types are made from.
+func PackageRemainder(pkg *model.Package) []string {
+	for _, kind := range pkg.Kinds {
+		if internal := kind.Resource.Internal; internal != nil && internal.Neighbour == kind {
+			return remainderMarker(jsonval.Object{"internal": true})
+		}
+	}
+	return nil
 }

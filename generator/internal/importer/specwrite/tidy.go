@@ -50,6 +50,13 @@ func tidySchema(schema *yamldoc.Node, mayBeBare bool) *yamldoc.Node {
 		switch pair.Key {
 		case "spec", "status", "items", "additionalProperties":
 			return tidySchema(pair.Value, true)
+		case "embeds":
+			list := *pair.Value
+			list.Items = nil
+			for _, item := range pair.Value.Items {
+				list.Items = append(list.Items, tidySchema(item, true))
+			}
+			return &list
 		case "properties":
 			return mapValues(pair.Value, func(property yamldoc.Pair) *yamldoc.Node { return tidySchema(property.Value, true) })
 		}

@@ -1,0 +1,114 @@
+package fromgo
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// draft writes a document for each package. It states the pointer and the JSON tag of every field.
+func (im *importer) draft() error {
+	for _, pkg := range im.packages {
+		pkg.document, pkg.reserved, pkg.constants = yamldoc.NewMapping(), map[string]bool{}, map[string]bool{}
+		for _, t := range pkg.specTypes() {
+			t.node = t.Schema.Clone()
+		}
+	}
+	for _, versions := range im.resources() {
+		if err := im.completeKinds(versions); err != nil {
+			return err
+		}
+	}
+	pattern := goOutput(im.packages)
+	for _, pkg := range im.packages {
+		pkg.describe(pattern)
+		im.declareTypes(pkg)
+	}
+	root := im.packages[0].document
+	setDefault(root, "kindsmith", spec.FormatVersion)
+	if pattern != defaultGoOutput {
+		setDefault(root.Ensure("output"), "go", pattern)
+	}
+	im.adoptKubebuilderLayout(root)
+	return nil
+}
+
+// describe writes what a document says of its package as a whole.
+func (p *goPackage) describe(goOutput string) {
+	if p.group != "" {
+		setDefault(p.document, "group", p.group)
+		setDefault(p.document, "version", p.version)
+	}
+	for _, file := range p.Files {
+		if description := gotypes.Description(file.Doc); description != "" {
+			setDefault(p.document, "description", description)
+		}
+	}
+	if p.folderUnder(goOutput) != p.folder {
+		setDefault(p.document.Ensure("go"), "package", p.folder)
+	}
+	var omit []any
+	for _, name := range []string{"Kind", "Resource"} {
+		if function := p.Functions[name]; p.declares(name) && p.group != "" && (function == nil || !isQualifier(function)) {
+			omit = append(omit, name)
+		}
+	}
+	if omit != nil {
+		setDefault(p.document.Ensure("go"), "omit", omit)
+	}
+	for _, pair := range p.markers.Remainder.Entries() {
+		p.document.Set(pair.Key, pair.Value)
+	}
+}
+
+func (im *importer) declareTypes(pkg *goPackage) {
+	constants := im.constants(pkg)
+	for _, c := range constants {
+		pkg.constants[c.name] = true
+	}
+	for _, t := range pkg.specTypes() {
+		section := "kinds"
+		if t.role == namedType {
+			section = "types"
+			setConstants(t, constants)
+		}
+		for _, field := range fieldsOf(t.node) {
+			if settings := field.Value.Get("go"); settings != nil &&
+				(field.Key == "" || settings.Get("embedded") != nil || settings.Get("name").String() == naming.Exported(field.Key)) {
+				settings.Delete("name")
+			}
+		}
+		walk(t.node, im.useShorthands)
+		im.respell(pkg, t.node)
+		pkg.document.Ensure(section).Set(t.specName(), t.node)
+	}
+}
+
+// adoptKubebuilderLayout points the spec at the CRD folder and the licence header of the module, where it has them.
+func (im *importer) adoptKubebuilderLayout(root *yamldoc.Node) {
+	if !slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.inPlace }) {
+		return
+	}
+	const crdFolder = "config/crd/bases"
+	for _, usual := range [][2]string{{"crd", crdFolder}, {"header", "hack/boilerplate.go.txt"}} {
+		path := filepath.Join(im.module.Dir, filepath.FromSlash(usual[1]))
+		relative, err := filepath.Rel(im.specDir, path)
+		if _, missing := os.Stat(path); cmp.Or(err, missing) == nil && filepath.ToSlash(relative) != crdFolder {
+			setDefault(root.Ensure("output"), usual[0], filepath.ToSlash(relative))
+		}
+	}
+}
+
+func (im *importer) documents() []*yamldoc.Node {
+	var documents []*yamldoc.Node
+	for _, pkg := range im.packages {
+		documents = append(documents, pkg.document)
+	}
+	return documents
+}

@@ -1,0 +1,184 @@
+// Package fromgo writes a spec from kubebuilder-style Go packages, so that the packages generated from it
+// have the same Go API and CRDs. It also works out which of the old files have to go, and what of them to keep.
+package fromgo
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/gengo/v2/types"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gomod"
+	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+)
+
+// Options say what to import.
+type Options struct {
+	// Patterns are package patterns of the go command, which runs in Dir.
+	Patterns []string
+	Dir      string
+	// Spec is the root file to write, from Dir.
+	Spec string
+	// Progress, if not nil, hears of slow work before it starts.
+	Progress func(string)
+}
+
+// Result is an import that is ready to be saved. Its paths are from Options.Dir. After an error, only Diagnostics counts.
+type Result struct {
+	// Spec starts with the root file.
+	Spec []specwrite.File
+	// Delete lists the files that generated ones replace. Their hand-written code is in Keep.
+	Delete []string
+	Keep   []Kept
+	// InTheWay lists other files that have the name of a generated one.
+	InTheWay []string
+	// Skipped has the packages that no kind uses, and Copied the folder of each package from another module.
+	Skipped []string
+	Copied  map[string]string
+	// Resources counts the CRDs, and Equal those that were found equal to controller-gen's.
+	Resources, Equal int
+	Diagnostics      []diag.Diagnostic
+}
+
+type importer struct {
+	// specPath, specDir and workDir are absolute.
+	specPath, specDir, workDir string
+	module                     *gomod.Module
+	progress                   func(string)
+	loader                     *gotypes.Loader
+	// outside finds the packages that the spec refers to.
+	outside  *gotypes.Source
+	packages []*goPackage
+	types    map[types.Name]*goType
+	// parsed and api are the spec as it was last loaded.
+	parsed  *spec.Spec
+	api     *model.API
+	diags   diag.List
+	sources diag.Sources
+	result  Result
+}
+
+// Import reads the packages and writes nothing. It returns an error if they cannot be loaded at all.
+func Import(options Options) (*Result, error) {
+	im, err := newImporter(options)
+	if err != nil {
+		return nil, err
+	}
+	im.progress("loading " + strings.Join(options.Patterns, " "))
+	paths, err := im.loader.Load(options.Patterns...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the packages: %w\nThey have to resolve as for `go build`: write a folder as ./api/..., and `go get` a dependency first", err)
+	}
+	if err := im.readPackages(paths); err != nil {
+		return nil, err
+	}
+	if len(im.packages) == 0 && im.diags.Errors() == 0 {
+		return nil, fmt.Errorf("found no kinds in %s: a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta", strings.Join(options.Patterns, " "))
+	}
+	for _, step := range []func() error{im.locate, im.draftValidSpec, im.dropUsualOverrides, im.planMigration, im.finish} {
+		if im.diags.Errors() > 0 {
+			break
+		}
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	im.result.Diagnostics = im.sources.Quote(im.diags.Sorted())
+	return &im.result, nil
+}
+
+func newImporter(options Options) (*importer, error) {
+	im := &importer{progress: options.Progress, types: map[types.Name]*goType{}, sources: diag.Sources{}, specPath: options.Spec}
+	if im.progress == nil {
+		im.progress = func(string) {}
+	}
+	var err error
+	if im.workDir, err = filepath.Abs(options.Dir); err != nil {
+		return nil, err
+	}
+	if !filepath.IsAbs(im.specPath) {
+		im.specPath = filepath.Join(im.workDir, im.specPath)
+	}
+	im.specDir = filepath.Dir(im.specPath)
+	if im.module, err = gomod.Find(im.specDir); err != nil {
+		return nil, err
+	}
+	if im.module == nil {
+		return nil, fmt.Errorf("%s is not in a Go module: run this in the module that is to hold the spec, or start one with `go mod init`", options.Spec)
+	}
+	if i := slices.IndexFunc(options.Patterns, func(pattern string) bool { return strings.HasSuffix(pattern, ".go") }); i >= 0 {
+		return nil, errors.New(options.Patterns[i] + " is a file: name its package, as in ./api/...")
+	}
+	im.loader, im.outside = gotypes.NewLoader(im.workDir), gotypes.NewSource(im.specDir, options.Progress)
+	im.loader.Complete = true
+	return im, nil
+}
+
+// planMigration compares each old package with the one that is generated in its place.
+func (im *importer) planMigration() error {
+	files := im.generate()
+	for _, pkg := range im.packages {
+		next, err := successorOf(pkg, files)
+		if err == nil {
+			err = pkg.readFiles()
+		}
+		if err != nil || im.diags.Errors() > 0 {
+			return err
+		}
+		im.checkAPI(pkg, next)
+		if pkg.inPlace {
+			if err := im.sortFiles(pkg, next, im.markReplaced(pkg, next)); err != nil {
+				return err
+			}
+		}
+	}
+	im.carryMarkers()
+	return nil
+}
+
+func successorOf(pkg *goPackage, files []output.File) (successor, error) {
+	next := successor{packageName: pkg.model.Name, files: map[string]bool{}, names: map[string]*declaration{}}
+	for _, file := range files {
+		if path.Dir(file.Path) != pkg.folder {
+			continue
+		}
+		next.files[path.Base(file.Path)] = true
+		parsed, err := parseGo(file.Path, file.Content)
+		if err != nil {
+			return next, err
+		}
+		for _, d := range parsed.declarations {
+			for _, name := range d.names {
+				next.names[name] = d
+			}
+		}
+	}
+	return next, nil
+}
+
+// listObstacles finds the other files that `generate` would refuse to replace.
+// Old CRDs can go, and so can what `eject` wrote and nobody has changed.
+func (im *importer) listObstacles(generated []output.File) {
+	for _, file := range generated {
+		onDisk := filepath.Join(im.specDir, filepath.FromSlash(file.Path))
+		old, err := os.ReadFile(onDisk)
+		switch name := im.shown(onDisk); {
+		case err != nil, slices.Contains(im.result.Delete, name):
+		case path.Ext(file.Path) != ".go", bytes.Equal(old, file.Content):
+			im.result.Delete = append(im.result.Delete, name)
+		default:
+			im.result.InTheWay = append(im.result.InTheWay, name)
+		}
+	}
+}

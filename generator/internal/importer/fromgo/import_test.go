@@ -1,0 +1,109 @@
+package fromgo
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+)
+
+var update = flag.Bool("update", false, "rewrite the `want` file of each case")
+
+const stubs = "testdata/apimachinery.txtar"
+
+func readArchive(t testing.TB, path string) *txtar.Archive {
+	t.Helper()
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive
+}
+
+// module writes a module with the stubs and the files.
+func module(t testing.TB, files ...txtar.File) string {
+	t.Helper()
+	t.Setenv("KINDSMITH_CACHE", "off")
+	dir := t.TempDir()
+	archive := readArchive(t, stubs)
+	archive.Files = append(archive.Files, files...)
+	tree, err := txtar.FS(archive)
+	if err == nil {
+		err = os.CopyFS(dir, tree)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func cases(t testing.TB) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(paths) < 2 {
+		t.Fatal(paths, err)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return filepath.ToSlash(path) == stubs })
+}
+
+func describe(result *Result) string {
+	var out strings.Builder
+	out.WriteString(diag.Text(result.Diagnostics, false))
+	if slices.ContainsFunc(result.Diagnostics, func(d diag.Diagnostic) bool { return d.Severity == diag.Error }) {
+		return out.String()
+	}
+	fmt.Fprintf(&out, "equal: %d of %d\ndelete: %v\nin the way: %v\nskipped: %v\ncopied: %v\n",
+		result.Equal, result.Resources, result.Delete, result.InTheWay, result.Skipped, result.Copied)
+	for _, file := range result.Spec {
+		fmt.Fprintf(&out, "== %s\n%s", file.Path, file.Content)
+	}
+	for _, kept := range result.Keep {
+		fmt.Fprintf(&out, "== %s %v\n%s", kept.Path, kept.Names, kept.Content)
+	}
+	return out.String()
+}
+
+// Each case has the patterns as its comment, then the source, and last what the import gives.
+func TestImport(t *testing.T) {
+	for _, path := range cases(t) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive := readArchive(t, path)
+			result, err := Import(Options{Patterns: strings.Fields(string(archive.Comment)), Dir: module(t, archive.Files...), Spec: "kindsmith.yaml"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := &archive.Files[len(archive.Files)-1]
+			if *update {
+				want.Data = []byte(describe(result))
+				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(string(want.Data), describe(result)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+func TestWhatCannotBeLoadedIsAnError(t *testing.T) {
+	dir := module(t, txtar.File{Name: "plain/a.go", Data: []byte("package plain\n")}, txtar.File{Name: "broken/a.go", Data: []byte("package broken\ntype\n")})
+	for pattern, want := range map[string]string{
+		"./plain": "found no kinds", "./broken": "a.go:2", "./missing": "cannot load", "plain/a.go": "is a file", "plain": "write a folder as ./api",
+	} {
+		if _, err := Import(Options{Patterns: []string{pattern}, Dir: dir, Spec: "kindsmith.yaml"}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", pattern, err, want)
+		}
+	}
+	if _, err := Import(Options{Patterns: []string{"."}, Dir: t.TempDir(), Spec: "kindsmith.yaml"}); err == nil || !strings.Contains(err.Error(), "go mod init") {
+		t.Errorf("outside a module: got %v", err)
+	}
+}

@@ -1,0 +1,175 @@
+package fromgo
+
+import (
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
+
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// resources returns each kind's versions, from the oldest to the newest.
+func (im *importer) resources() [][]*goType {
+	var resources [][]*goType
+	for _, pkg := range im.packages {
+		for _, kind := range pkg.kinds() {
+			i := slices.IndexFunc(resources, func(known []*goType) bool {
+				return known[0].specName() == kind.specName() && known[0].pkg.group == pkg.group
+			})
+			if i < 0 {
+				i, resources = len(resources), append(resources, nil)
+			}
+			resources[i] = append(resources[i], kind)
+		}
+	}
+	return resources
+}
+
+// completeKinds turns the struct of each version of a kind into an entry of `kinds`.
+func (im *importer) completeKinds(versions []*goType) error {
+	var definition apiextensionsv1.CustomResourceDefinition
+	for _, kind := range versions {
+		definition.Spec.Versions = append(definition.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{Name: kind.pkg.version, Served: true})
+		im.applyMarkers(kind, &definition)
+	}
+	object, err := toObject(definition)
+	if err != nil {
+		return err
+	}
+	storage := versions[len(versions)-1]
+	for i, kind := range versions {
+		if kind.Irregular != "" {
+			im.diags.Warnf(im.place(kind.position()), codeGoAPI, "a spec cannot declare %s exactly: %s", kind.Name, kind.Irregular)
+		}
+		im.liftRootFields(kind)
+		setVersionKeys(kind.node, jsonval.Get[[]any](object, "spec", "versions")[i].(jsonval.Object), len(versions) > 1)
+		if definition.Spec.Versions[i].Storage {
+			storage = kind
+		}
+	}
+	setResourceKeys(storage, object)
+	if len(versions) > 1 && slices.ContainsFunc(versions, (*goType).convertsItself) {
+		storage.node.Ensure("go").Set("conversion", yamldoc.FromJSON(false))
+	}
+	return nil
+}
+
+// applyMarkers lets controller-gen's own markers fill in the CRD.
+func (im *importer) applyMarkers(kind *goType, definition *apiextensionsv1.CustomResourceDefinition) {
+	for _, marker := range kind.markers.Known {
+		var err error
+		switch value := marker.Value.(type) {
+		case ctcrd.SpecMarker:
+			err = value.ApplyToCRD(&definition.Spec, kind.pkg.version)
+		case ctcrd.Marker:
+			err = value.ApplyToCRD(definition, kind.pkg.version)
+		}
+		if err != nil {
+			im.diags.Errorf(im.place(marker.Line.Pos), codeSource, "%v", err)
+		}
+	}
+}
+
+// convertsItself reports whether the kind has controller-runtime's conversion methods, or functions from conversion-gen.
+func (t *goType) convertsItself() bool {
+	if methods := t.pkg.Types[t.Name].Methods; methods["Hub"] != nil || methods["ConvertTo"] != nil {
+		return true
+	}
+	return t.pkg.Functions["RegisterConversions"] != nil
+}
+
+// liftRootFields removes the fields that every kind has, and gives spec and status their own keys.
+func (im *importer) liftRootFields(kind *goType) {
+	node, properties := kind.node, kind.node.Ensure("properties")
+	if embeds := node.Get("embeds"); embeds != nil {
+		embeds.Items = slices.DeleteFunc(embeds.Items, func(item *yamldoc.Node) bool { return item.Get("type").String() == model.TypeMeta })
+	}
+	switch metadata := properties.Get("metadata"); {
+	case metadata == nil:
+		im.diags.Errorf(im.place(kind.position()), codeSource, "%s does not hold its ObjectMeta as metadata", kind.Name).
+			WithHint("tag it `json:\"metadata,omitempty\"`")
+	case metadata.Get("required").JSON() == true:
+		node.Set("required", yamldoc.FromJSON([]any{"metadata"}))
+	}
+	if kind.markers.Remainder.Get("properties", "metadata") == nil {
+		properties.Delete("metadata")
+	}
+	if node.Delete("kind"); kind.specName() != kind.Name {
+		setDefault(node.Ensure("go"), "name", kind.Name)
+	}
+	if node.Get("type").String() == "object" {
+		node.Delete("type")
+	}
+	for _, name := range []string{"spec", "status"} {
+		if field := properties.Get(name); field != nil {
+			node.Set(name, field)
+			properties.Delete(name)
+		}
+	}
+	dropEmpty(node, "embeds", "properties")
+}
+
+func setVersionKeys(node *yamldoc.Node, version jsonval.Object, hasSiblings bool) {
+	if version["served"] == false {
+		setDefault(node, "served", false)
+	}
+	if version["storage"] == true && hasSiblings {
+		setDefault(node, "storage", true)
+	}
+	setDefault(node, "deprecated", version["deprecated"])
+	setDefault(node, "deprecationWarning", version["deprecationWarning"])
+	if subresources := jsonval.Get[jsonval.Object](version, "subresources"); len(subresources) > 0 {
+		setDefault(node, "subresources", subresources)
+	}
+	setDefault(node, "printerColumns", version["additionalPrinterColumns"])
+	for _, column := range node.Get("printerColumns").Elements() {
+		order := []string{"name", "type", "jsonPath", "format", "priority", "description"}
+		slices.SortFunc(column.Pairs, func(a, b yamldoc.Pair) int { return slices.Index(order, a.Key) - slices.Index(order, b.Key) })
+	}
+	var paths []any
+	for _, field := range jsonval.Get[[]any](version, "selectableFields") {
+		paths = append(paths, jsonval.Get[string](field, "jsonPath"))
+	}
+	if paths != nil {
+		setDefault(node, "selectableFields", paths)
+	}
+}
+
+func setResourceKeys(kind *goType, definition jsonval.Object) {
+	set := func(key string, value any, usual string) {
+		if value != "" && value != usual {
+			setDefault(kind.node, key, value)
+		}
+	}
+	names := jsonval.Get[jsonval.Object](definition, "spec", "names")
+	set("plural", names["plural"], naming.Plural(kind.specName()))
+	set("singular", names["singular"], strings.ToLower(kind.specName()))
+	set("scope", jsonval.Get[string](definition, "spec", "scope"), "Namespaced")
+	for _, key := range []string{"shortNames", "categories"} {
+		setDefault(kind.node, key, names[key])
+	}
+	for _, key := range []string{"labels", "annotations"} {
+		setDefault(kind.node, key, jsonval.Get[any](definition, "metadata", key))
+	}
+}
+
+// setDefault sets a key unless the value is nil or a +kindsmith:spec marker has set it.
+func setDefault(node *yamldoc.Node, key string, value any) {
+	if value != nil && node.Get(key) == nil {
+		node.Set(key, yamldoc.FromJSON(value))
+	}
+}
+
+// dropEmpty removes those of the keys that hold an empty mapping or list.
+func dropEmpty(node *yamldoc.Node, keys ...string) {
+	for _, key := range keys {
+		if value := node.Get(key); value != nil && value.Kind != yamldoc.Scalar && len(value.Pairs)+len(value.Items) == 0 {
+			node.Delete(key)
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package fromgo
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gocode"
+	"github.com/kindsmith/kindsmith/generator/internal/golang"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/resolve"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// failure is an error in the spec, with the Go type that it comes from, if there is one.
+type failure struct {
+	diag.Diagnostic
+	origin *goType
+}
+
+// resolve resolves the documents as they stand, and links packages and types to the model.
+func (im *importer) resolve() []failure {
+	var diags diag.List
+	documents, _ := yamldoc.Parse(im.specPath, specwrite.Marshal(im.documents()...), yamldoc.Spec, diag.Sources{}, &diags)
+	parsed := spec.FromNodes(im.specPath, documents, &diags)
+	im.api = resolve.Resolve(parsed, resolve.Options{Types: im.outside}, &diags)
+	for _, pkg := range im.packages {
+		pkg.model = &model.Package{}
+		if i := slices.IndexFunc(im.api.Packages, func(p *model.Package) bool { return p.Dir == pkg.folder }); i >= 0 {
+			pkg.model = im.api.Packages[i]
+		}
+		for _, t := range pkg.specTypes() {
+			t.model = &model.Type{Schema: &model.Schema{}}
+			if i := slices.IndexFunc(pkg.model.Types, func(typ *model.Type) bool { return typ.SpecName == t.specName() }); i >= 0 {
+				t.model = pkg.model.Types[i]
+			}
+		}
+	}
+	im.parsed = parsed
+	return im.failures(&diags)
+}
+
+// failures moves the errors of the last spec that was loaded to the Go source, which is all that the user has.
+func (im *importer) failures(diags *diag.List) []failure {
+	var found []failure
+	for _, d := range diags.Sorted() {
+		if d.Severity == diag.Error {
+			origin, pos := im.origin(d.Pos)
+			d.Pos = im.place(pos)
+			found = append(found, failure{d, origin})
+		}
+	}
+	return found
+}
+
+func (im *importer) report(failures []failure) {
+	for _, f := range failures {
+		f.Hint = strings.TrimSpace(f.Hint + "\nthis is about the spec that the import would write: change the Go source to that effect, and import again")
+		im.diags.Add(f.Diagnostic)
+	}
+}
+
+// draftValidSpec leaves in Go the types that no kind uses and that the spec refuses, such as a recursive helper.
+func (im *importer) draftValidSpec() error {
+	for {
+		if err := im.draft(); err != nil || im.diags.Errors() > 0 {
+			return err
+		}
+		failures, retry := im.resolve(), false
+		for _, f := range failures {
+			if f.origin != nil && !f.origin.used {
+				f.origin.role, retry = handWritten, true
+			}
+		}
+		if !retry {
+			im.report(failures)
+			return nil
+		}
+	}
+}
+
+// generate renders the Go packages of the last spec that was resolved.
+func (im *importer) generate() []output.File {
+	var diags diag.List
+	files := golang.Files(im.api, gocode.LoadTemplates(im.specDir, model.Located[string]{}, &diags), golang.Options{}, &diags)
+	im.report(im.failures(&diags))
+	return files
+}
+
+// finish lays out the spec's files, and loads them as `generate` will.
+func (im *importer) finish() error {
+	loaded, err := im.load()
+	if err == nil && im.acceptLoss(im.failures(loaded.Diags)) {
+		loaded, err = im.load()
+	}
+	if err != nil {
+		return err
+	}
+	generated := render.Files(loaded, render.Options{Eject: true})
+	if im.report(im.failures(loaded.Diags)); im.diags.Errors() > 0 {
+		return nil
+	}
+	for i, file := range im.result.Spec {
+		im.result.Spec[i].Path = im.shown(file.Path)
+	}
+	im.result.Resources = len(loaded.CRDs)
+	im.listObstacles(generated)
+	im.checkCRDs(loaded.CRDs)
+	return nil
+}
+
+func (im *importer) load() (*project.Project, error) {
+	im.result.Spec = specwrite.Files(im.specPath, im.documents())
+	files := spec.Memory{}
+	for _, file := range im.result.Spec {
+		files[file.Path] = file.Content
+	}
+	loaded, err := project.Load(im.specPath, project.Options{Files: files, Types: im.outside})
+	if err == nil {
+		im.parsed = loaded.Spec
+	}
+	return loaded, err
+}
+
+// acceptLoss states the strategy None, which is what controller-gen's CRD has, for each kind whose versions differ.
+func (im *importer) acceptLoss(failures []failure) (changed bool) {
+	for _, versions := range im.resources() {
+		if slices.ContainsFunc(failures, func(f failure) bool { return f.Code == diag.ConversionMissing && slices.Contains(versions, f.origin) }) {
+			storage := slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil })
+			setDefault(versions[max(storage, 0)].node.Ensure("conversion"), "strategy", "None")
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,186 @@
+package fromgo
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/gengo/v2/types"
+	"sigs.k8s.io/controller-tools/pkg/markers"
+
+	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+)
+
+// readPackages reads the packages, and keeps those that have kinds or a type that a kind uses.
+func (im *importer) readPackages(paths []string) error {
+	for _, path := range paths {
+		source, err := im.loader.Source(path)
+		if err != nil {
+			return err
+		}
+		im.packages = append(im.packages, im.readPackage(source))
+	}
+	for _, pkg := range im.packages {
+		im.findKinds(pkg)
+	}
+	for _, pkg := range im.packages {
+		for _, kind := range pkg.kinds() {
+			im.use(kind)
+		}
+	}
+	for _, t := range im.types {
+		if t.role == namedType && !t.used && !t.isPartOfAPI() {
+			t.role = handWritten
+		}
+	}
+	im.packages = slices.DeleteFunc(im.packages, func(pkg *goPackage) bool {
+		if slices.ContainsFunc(pkg.types, func(t *goType) bool { return t.used && t.inSpec() }) {
+			return false
+		}
+		im.result.Skipped = append(im.result.Skipped, pkg.Path)
+		maps.DeleteFunc(im.types, func(_ types.Name, t *goType) bool { return t.pkg == pkg })
+		return true
+	})
+	slices.SortStableFunc(im.packages, func(a, b *goPackage) int {
+		return cmp.Or(cmp.Compare(a.group, b.group), version.CompareKubeAwareVersionStrings(a.version, b.version))
+	})
+	return nil
+}
+
+func (im *importer) readPackage(source *gotypes.PackageSource) *goPackage {
+	pkg := &goPackage{PackageSource: source, version: source.Name}
+	var err error
+	if pkg.markers, err = gotypes.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
+		im.diags.Errorf(im.place(source.Fset.Position(source.Files[0].Package)), codeSource, "%v", err)
+	}
+	for _, marker := range pkg.markers.Known {
+		switch value, _ := marker.Value.(string); marker.Name {
+		case "groupName":
+			pkg.group = value
+		case "versionName":
+			pkg.version = value
+		}
+	}
+	// Source order, which is the order of the files' names, reads best in the spec.
+	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *gotypes.TypeSource) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
+		t := &goType{Decl: im.loader.Describe(source.Path, declared.Name.Name), pkg: pkg, source: declared}
+		// Describe has recorded an error in them as the type's problem.
+		t.markers, _ = gotypes.ParseMarkers(declared.Markers, markers.DescribesType)
+		if t.fitsSpec() {
+			t.role = namedType
+		}
+		pkg.types, im.types[t.id()] = append(pkg.types, t), t
+	}
+	return pkg
+}
+
+// fitsSpec reports whether a spec can declare the type as it is. It can declare an alias only of a named type.
+func (t *goType) fitsSpec() bool {
+	expr, _ := spec.ParseType(t.Schema.Get("type").String())
+	return token.IsExported(t.Name) && t.Problem == "" && t.Irregular == "" && !t.markers.Has("kubebuilder:skipversion") &&
+		(!t.source.Assign.IsValid() || expr.Qualifier != "" && len(expr.Collections) == 0)
+}
+
+// isPartOfAPI tells, of the types that no kind uses, those that belong with the others from helpers such as a webhook's.
+func (t *goType) isPartOfAPI() bool {
+	if slices.ContainsFunc(t.source.Markers, func(m gotypes.Marker) bool { return m.Text == "+kubebuilder:object:generate=false" }) {
+		return false
+	}
+	return t.pkg.Types[t.Name] != nil && t.pkg.Types[t.Name].Methods["DeepCopyInto"] != nil ||
+		slices.ContainsFunc(t.pkg.types, func(other *goType) bool { return other.used && other.source.File == t.source.File })
+}
+
+// findKinds follows controller-gen, which takes every struct with TypeMeta and ObjectMeta for a kind.
+// It leaves out templates that only look like one: those are no runtime.Object, and are fields of other types.
+func (im *importer) findKinds(pkg *goPackage) {
+	for _, t := range pkg.types {
+		if !t.embeds(model.TypeMeta) || !t.embeds(model.ObjectMeta) || !token.IsExported(t.Name) ||
+			pkg.markers.Has("kubebuilder:skip") || t.markers.Has("kubebuilder:skipversion") || !t.isObject() && im.isField(t) {
+			continue
+		}
+		t.role = kindType
+		if list := im.listOf(t); list != nil {
+			list.role = implied
+		}
+	}
+	if kinds := pkg.kinds(); len(kinds) > 0 && pkg.group == "" {
+		im.diags.Errorf(im.place(kinds[0].position()), codeSource, "package %s has kinds and names no API group", pkg.Path).
+			WithHint("put `// +groupName=example.com` above its package clause")
+	}
+}
+
+// listOf returns a kind's list type, or nil.
+func (im *importer) listOf(kind *goType) *goType {
+	if list := im.types[kind.pkg.id(kind.Name+"List")]; list != nil && list.embeds(model.TypeMeta) {
+		return list
+	}
+	return nil
+}
+
+func (t *goType) embeds(id string) bool {
+	_, isStruct := t.source.Type.(*ast.StructType)
+	typ := t.pkg.Types[t.Name]
+	return isStruct && typ != nil && slices.ContainsFunc(typ.Members, func(member types.Member) bool {
+		return member.Embedded && member.Type.Name.String() == id && reflect.StructTag(member.Tags).Get("json") != "-"
+	})
+}
+
+func (t *goType) isObject() bool {
+	return t.pkg.Types[t.Name].Methods["DeepCopyObject"] != nil ||
+		slices.ContainsFunc(t.source.Markers, func(m gotypes.Marker) bool { return strings.HasPrefix(m.Text, "+kubebuilder:object:root") })
+}
+
+// isField reports whether a type other than its list holds t.
+func (im *importer) isField(t *goType) bool {
+	for _, other := range im.types {
+		if other != im.listOf(t) && slices.Contains(references(other.Schema), t.id()) {
+			return true
+		}
+	}
+	return false
+}
+
+// use marks what a kind is made of, and reports each part that has no schema.
+func (im *importer) use(t *goType) {
+	if t == nil || t.used {
+		return
+	}
+	t.used = true
+	if t.Problem != "" {
+		im.diags.Errorf(im.place(cmp.Or(t.ProblemPos, t.position())), codeSource, "%s has no schema: %s", t.Name, t.Problem)
+	}
+	for _, id := range references(t.Schema) {
+		im.use(im.types[id])
+	}
+}
+
+// references lists the named types that a schema is made of on the wire.
+func references(schema *yamldoc.Node) []types.Name {
+	var ids []types.Name
+	walk(schema, func(node *yamldoc.Node) {
+		if expr, err := spec.ParseType(node.Get("type").String()); err == nil && expr.Qualifier != "" {
+			ids = append(ids, types.Name{Package: expr.Qualifier, Name: expr.Name})
+		}
+	})
+	return ids
+}
+
+// walk visits a schema and those inside it that are written as mappings.
+func walk(schema *yamldoc.Node, visit func(*yamldoc.Node)) {
+	if schema == nil || schema.Kind != yamldoc.Mapping {
+		return
+	}
+	visit(schema)
+	for _, child := range specwrite.Subschemas(schema) {
+		walk(child, visit)
+	}
+}

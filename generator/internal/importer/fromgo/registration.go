@@ -1,0 +1,102 @@
+package fromgo
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// registration is what a package's old scheme builder did that the generated one does not.
+type registration struct {
+	// types and functions were registered, and builders are unexported names of the scheme builder.
+	types, functions, builders []string
+}
+
+func isSchemeBuilder(name string) bool {
+	return strings.HasSuffix(strings.ToLower(name), "schemebuilder")
+}
+
+// registersTypes reports whether a statement of an init function does no more than register types with the scheme,
+// in one of the ways that kubebuilder and its users write it.
+func registersTypes(statement ast.Stmt, isKind func(string) bool) bool {
+	switch statement := statement.(type) {
+	case *ast.ExprStmt:
+		call, ok := statement.X.(*ast.CallExpr)
+		return ok && slices.ContainsFunc(identifiers(call.Fun), isSchemeBuilder) && len(literalTypes(call)) > 0 && onlyRegisters(call)
+	case *ast.AssignStmt:
+		call, ok := statement.Rhs[0].(*ast.CallExpr)
+		// A slice of the package's own that has nothing to do with the scheme holds no list of a kind.
+		return ok && calledName(call) == "append" && onlyRegisters(call) && slices.ContainsFunc(literalTypes(call), func(name string) bool {
+			kind, isList := strings.CutSuffix(name, "List")
+			return isList && isKind(kind)
+		})
+	}
+	return false
+}
+
+var registeringCalls = []string{"Register", "append", "NewSchemeBuilder", "AddKnownTypes", "AddKnownTypeWithName", "WithKind", "AddToGroupVersion"}
+
+// onlyRegisters reports whether all the calls in a node are those that register types.
+func onlyRegisters(root ast.Node) bool {
+	for node := range ast.Preorder(root) {
+		if call, ok := node.(*ast.CallExpr); ok && !slices.Contains(registeringCalls, calledName(call)) {
+			return false
+		}
+	}
+	return true
+}
+
+// literalTypes lists T for each &T{} in a node.
+func literalTypes(root ast.Node) []string {
+	var names []string
+	for node := range ast.Preorder(root) {
+		if address, ok := node.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			if literal, ok := address.X.(*ast.CompositeLit); ok && len(literal.Elts) == 0 {
+				if name, ok := literal.Type.(*ast.Ident); ok {
+					names = append(names, name.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// builderFunctions lists the functions that a node hands to runtime.NewSchemeBuilder.
+func builderFunctions(root ast.Node) []string {
+	var names []string
+	for node := range ast.Preorder(root) {
+		if call, ok := node.(*ast.CallExpr); ok && calledName(call) == "NewSchemeBuilder" {
+			for _, argument := range call.Args {
+				if name, ok := argument.(*ast.Ident); ok {
+					names = append(names, name.Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// source returns a file that adds it all to the generated scheme builder, or nil if there is nothing to add.
+func (r registration) source(packageName string) []byte {
+	if len(r.types)+len(r.functions)+len(r.builders) == 0 {
+		return nil
+	}
+	out := fmt.Appendf(nil, "package %s\n", packageName)
+	if len(r.types) > 0 {
+		out = append(out, "\nimport \"k8s.io/apimachinery/pkg/runtime\"\n"...)
+	}
+	for _, name := range r.builders {
+		out = fmt.Appendf(out, "\nvar %s = &SchemeBuilder\n", name)
+	}
+	functions := r.functions
+	if len(r.types) > 0 {
+		functions = append(functions, "func(scheme *runtime.Scheme) error {\n"+
+			"\t\tscheme.AddKnownTypes(GroupVersion, &"+strings.Join(r.types, "{}, &")+"{})\n\t\treturn nil\n\t}")
+	}
+	if len(functions) > 0 {
+		out = fmt.Appendf(out, "\nfunc init() {\n\tSchemeBuilder.Register(%s)\n}\n", strings.Join(functions, ", "))
+	}
+	return out
+}
