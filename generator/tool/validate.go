@@ -61,18 +61,22 @@ func (s *Session) Validate(opts ValidateOptions) error {
 			}
 		}
 	}
-	err = s.report(reader.Sources.Quote(diags.Sorted()))
-	s.summaryf("%s", describeOutcome(outcome))
+	found := reader.Sources.Quote(diags.Sorted())
+	err = s.report(found)
+	s.summaryf("%s", describeOutcome(outcome, found))
 	return err
 }
 
-func describeOutcome(outcome validate.Outcome) string {
+func describeOutcome(outcome validate.Outcome, found []diag.Diagnostic) string {
 	text := fmt.Sprintf("%d valid, %d invalid", len(outcome.Stored), outcome.Refused)
 	if outcome.Updates > 0 {
 		text += fmt.Sprintf(" (%s)", count(outcome.Updates, "update"))
 	}
 	if outcome.Skipped > 0 {
 		text += fmt.Sprintf(", %d of other groups skipped", outcome.Skipped)
+	}
+	if len(found) > 0 {
+		text += "; " + tally(found)
 	}
 	return text
 }
