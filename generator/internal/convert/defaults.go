@@ -39,7 +39,7 @@ func (g *groupPlan) itemDefaults() []itemDefault {
 	}
 	for s := range inLists {
 		for _, field := range s.Fields {
-			if value := field.Schema.Value("default"); value != nil {
+			if value := field.Schema.GoDefault(); value != nil {
 				add(field.Name, jsonval.Text(value))
 			}
 		}

@@ -110,7 +110,7 @@ func (w *writer) keyValue(item string, key *node) string {
 var zeroLiterals = map[string]string{"string": `""`, "boolean": "false", "integer": "0", "number": "0"}
 
 func scalarDefault(n *node) any {
-	switch value := n.Schema.Value("default").(type) {
+	switch value := n.Schema.GoDefault().(type) {
 	case string, bool, int64, float64:
 		return value
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 )
@@ -39,6 +40,15 @@ func Typed(object jsonval.Object) (*apiextensionsv1.CustomResourceDefinition, er
 	}
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(typed)
 	return typed, nil
+}
+
+// Stored returns what is left of a CRD after the server has decoded it.
+func Stored(object jsonval.Object) (jsonval.Object, error) {
+	typed, err := Typed(object)
+	if err != nil {
+		return nil, err
+	}
+	return runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 }
 
 func decode[T any](object jsonval.Object, into *T) error {

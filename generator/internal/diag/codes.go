@@ -80,6 +80,8 @@ var (
 		"The server accepts it, but a column stays empty, scaling fails, or a required field can never be set.")
 	Unsatisfiable = Define(AreaWarning, "unsatisfiable", "A constraint refuses every value, or an enum value can never match.",
 		"The server installs such a CRD and then refuses the objects. Bounds and enum values have the type of their field, and a minimum is not above its maximum.")
+	InertKeyword = Define(AreaWarning, "inert-keyword", "A keyword describes the inside of another type, and has no effect.",
+		"`items` is for a list, `additionalProperties` for a map and `properties` for an object. The server takes them beside any type, and then checks nothing with them.")
 	LostZero = Define(AreaWarning, "lost-zero", "A default replaces a value that Go cannot tell from unset.",
 		"With `pointer: false`, false, 0 and \"\" are left out of the JSON and come back as the default. With `nullable`, so does null. Keep the pointer, or drop `nullable` or the default.")
 	InertDefault = Define(AreaWarning, "inert-default", "A default has no effect while its optional parent is absent.",

@@ -107,7 +107,7 @@ func (d *defaulting) field(code *gocode.Code, field *model.Field, at depths) {
 	if !field.Inline() {
 		inside, spelled = at.enter(s)
 	}
-	defaulted := !field.Inline() && s.Value("default") != nil
+	defaulted := !field.Inline() && s.GoDefault() != nil
 	if defaulted {
 		d.fill(code, name, s, s)
 	}
@@ -178,7 +178,7 @@ func (d *defaulting) hasWork(held, wire *model.Schema, at depths) bool {
 func defaultedKeys(held, list *model.Schema) []*model.Field {
 	var keys []*model.Field
 	for _, name := range list.ListKeys() {
-		if key := list.Element().Property(name); key != nil && key.Schema.Value("default") != nil && held.GoStructure() == list.Element().Underlying() {
+		if key := list.Element().Property(name); key != nil && key.Schema.GoDefault() != nil && held.GoStructure() == list.Element().Underlying() {
 			keys = append(keys, key)
 		}
 	}
@@ -187,7 +187,7 @@ func defaultedKeys(held, list *model.Schema) []*model.Field {
 
 // replacesNull reports whether the server puts a default in the place of a null element, and Go can tell one.
 func replacesNull(held, wire *model.Schema) bool {
-	return held.Nilable() && wire.Value("default") != nil && !wire.Flag("nullable")
+	return held.Nilable() && wire.GoDefault() != nil && !wire.Flag("nullable")
 }
 
 // inside fills in the defaults inside a value that is present.

@@ -163,17 +163,17 @@ func (p *Plan) lift(t *model.Type, want jsonval.Object) {
 
 func (p *Plan) fieldSite(parent *model.Type, field *model.Field) *site {
 	s := &site{}
-	if field.Inline() || parent.Kind != nil && field.Name == "metadata" {
-		if !field.Inline() {
-			s.Markers = []string{"+optional"}
-		}
+	if field.Inline() {
 		return s
 	}
-	want := wanted(field.Schema)
 	s.Markers = []string{"+optional"}
 	if field.Required {
 		s.Markers = []string{"+required"}
 	}
+	if parent.Kind != nil && field.Name == "metadata" {
+		return s
+	}
+	want := wanted(field.Schema)
 	if s.built = p.given(field.Schema, parent.Package); p.closesCycle(parent, field) {
 		s.built, s.uncut = nil, s.built
 	}

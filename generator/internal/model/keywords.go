@@ -136,3 +136,13 @@ func (s *Schema) ListKeys() []string {
 	}
 	return jsonval.Strings(s.Value(ListMapKeys))
 }
+
+// GoDefault returns the default that Go sets, or nil.
+func (s *Schema) GoDefault() any {
+	for ; s != nil && !s.UnfitDefault; s = s.Base {
+		if keyword, stated := s.Keywords["default"]; stated {
+			return keyword.Value
+		}
+	}
+	return nil
+}

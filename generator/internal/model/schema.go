@@ -55,6 +55,8 @@ type Schema struct {
 	// Shorthand is the built-in type that the node was written with, if any.
 	Shorthand string
 	MaxDepth  int
+	// UnfitDefault is set if the node's default is not of its type. The server lets that pass in some places.
+	UnfitDefault bool
 	// Descriptions and Immutable are nil where the node leaves them to Base.
 	Descriptions, Immutable *bool
 	Unions                  []Union
@@ -99,7 +101,7 @@ type Field struct {
 }
 
 // Inline reports whether the field is a struct whose properties count as its parent's.
-func (f *Field) Inline() bool { return f.Name == "" }
+func (f *Field) Inline() bool { return f.Name == "" && f.Embedded }
 
 // OmitsZero reports whether a zero value is left out of the JSON.
 func (f *Field) OmitsZero() bool {

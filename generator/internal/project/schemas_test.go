@@ -33,10 +33,12 @@ func TestSchemasExpand(t *testing.T) {
 	const pair = "a: {type: string}, b: {type: integer, format: int32}"
 	const free = "{x-kubernetes-preserve-unknown-fields: true}"
 	cases := map[string]string{
-		"{type: string, enum: [on, off, 8.0, 1.10, 012], default: 1.10}": `{type: string, enum: ["on", "off", "8.0", "1.10", "012"], default: "1.10"}`,
-		"{type: int64, default: 9007199254740993}":                       "{type: integer, format: int64, default: 9007199254740993}",
-		"{type: map<list<string>>, default: {a: [1, no]}}":               `{type: object, additionalProperties: {type: array, items: {type: string}}, default: {a: ["1", "no"]}}`,
-		"{type: set<int32>, items: {minimum: 1}, default: []}":           "{type: array, x-kubernetes-list-type: set, items: {type: integer, format: int32, minimum: 1}, default: []}",
+		"{type: string, enum: [on, off, 8.0, 1.10, 012], default: 1.10}":  `{type: string, enum: ["on", "off", "8.0", "1.10", "012"], default: "1.10"}`,
+		"{type: string, example: !!int 1, not: {enum: [!!bool true, 2]}}": `{type: string, example: 1, not: {enum: [true, "2"]}}`,
+		"{type: object, items: string}":                                   "{type: object, items: {type: string}}",
+		"{type: int64, default: 9007199254740993}":                        "{type: integer, format: int64, default: 9007199254740993}",
+		"{type: map<list<string>>, default: {a: [1, no]}}":                `{type: object, additionalProperties: {type: array, items: {type: string}}, default: {a: ["1", "no"]}}`,
+		"{type: set<int32>, items: {minimum: 1}, default: []}":            "{type: array, x-kubernetes-list-type: set, items: {type: integer, format: int32, minimum: 1}, default: []}",
 		"{type: Name, maxLength: 4, description: null, validations: [\"self != 'b'\"]}": `{type: string, maxLength: 4,
 			x-kubernetes-validations: [{rule: "self != 'b'"}, {rule: "self != 'a'"}]}`,
 		"{type: Names, items: {maxLength: 2}, descriptions: false}":             `{type: array, maxItems: 3, items: {type: string, maxLength: 2, x-kubernetes-validations: [{rule: "self != 'a'"}]}}`,

@@ -63,7 +63,7 @@ func (r *resolver) builtin(s *model.Schema, use *typeUse, block spec.Block, at s
 			setKeyword(s, model.ListMapKeys, []any{"type"}, at.pos)
 		}
 	default:
-		r.refuse(block, use.Name)
+		r.refuse(s, block, use.Name)
 		r.scalar(s, use, block, at)
 	}
 	s.Shorthand = use.Name

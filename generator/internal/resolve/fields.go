@@ -114,4 +114,3 @@ func (r *resolver) shapeRoot(root *model.Schema) {
 		}
 	}
 }
-

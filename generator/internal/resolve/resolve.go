@@ -38,6 +38,8 @@ type resolver struct {
 	externals externals
 	zeros     map[*model.Schema]zero
 	kinds     map[*model.Kind]spec.Block
+	// insideMaps is filled when it is first needed.
+	insideMaps map[*model.Schema]bool
 }
 
 type source struct {

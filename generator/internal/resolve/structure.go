@@ -13,12 +13,21 @@ import (
 
 var structureKeys = []string{"properties", "embeds", "additionalProperties", "items"}
 
-// refuse reports the structure keys that do not go with a type.
-func (r *resolver) refuse(block spec.Block, typeName string, allowed ...string) {
+// crdTypes are the types that a schema from a CRD can state.
+var crdTypes = []string{"", "string", "integer", "number", "boolean", "object", "array"}
+
+// refuse reports the structure keys that do not go with a type. Where a CRD could have them, they are kept with a warning.
+func (r *resolver) refuse(s *model.Schema, block spec.Block, typeName string, allowed ...string) {
+	const hint = "`items` describes the elements of a list, `additionalProperties` the values of a map, and `properties` the fields of an object"
 	for _, key := range structureKeys {
-		if entry := block.Get(key); entry.Node != nil && !slices.Contains(allowed, key) {
-			r.diags.Errorf(entry.Pos, diag.Conflict, "%q does not go with the type %s", key, typeName).
-				WithHint("`items` describes the elements of a list, `additionalProperties` the values of a map, and `properties` the fields of an object")
+		switch entry := block.Get(key); {
+		case entry.Node == nil || slices.Contains(allowed, key):
+		case key != "embeds" && slices.Contains(crdTypes, block.Text("type")):
+			r.diags.Warnf(entry.Pos, diag.InertKeyword, "%q has no effect on the type %s", key, typeName).WithHint(hint)
+			alone := &yamldoc.Node{Kind: yamldoc.Mapping, Pos: entry.Pos, Pairs: []yamldoc.Pair{{Key: key, Pos: entry.Pos, Value: entry.Node}}}
+			setKeyword(s, key, r.junctor(alone, nil)[key], entry.Pos)
+		default:
+			r.diags.Errorf(entry.Pos, diag.Conflict, "%q does not go with the type %s", key, typeName).WithHint(hint)
 		}
 	}
 }
@@ -36,14 +45,15 @@ func (r *resolver) untyped(s *model.Schema, block spec.Block, at site) {
 		r.object(s, block, at)
 		// Null also overrules the type of the embedded TypeMeta.
 		setKeyword(s, "type", nil, at.pos)
+	case isSet(block.Flag(model.IntOrString)) && !isRoot:
+		r.refuse(s, block, "int-or-string")
+		r.pastedIntOrString(s, block, at)
 	case isRoot, block.Has("properties"), block.Has("embeds"), block.Has("additionalProperties"), block.Has("embeddedResource"):
 		r.object(s, block, at)
 	case block.Has("items"):
 		r.collection(s, "list", nil, block, at)
 	case preserve.Value == true:
 		r.freeForm(s, block, at)
-	case isSet(block.Flag(model.IntOrString)):
-		r.pastedIntOrString(s, block, at)
 	default:
 		r.diags.Errorf(at.pos, diag.MissingKey, "the schema needs a type").WithHint("add `type`, such as string or any, or `properties`")
 		r.breakSchema(s)
@@ -78,7 +88,7 @@ func (r *resolver) collection(s *model.Schema, collection string, element *typeU
 	setKeyword(s, "type", wireType, block.Get("type").Pos.Or(at.pos))
 	entry := block.Get(key)
 	if s.Shape != model.Map || len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") || block.Has("items") {
-		r.refuse(block, collection+"<…>", key)
+		r.refuse(s, block, collection+"<…>", key)
 	}
 	if _, isFlag := entry.Value.(bool); isFlag || entry.Node == nil && element == nil {
 		r.diags.Errorf(entry.Pos.Or(at.pos), diag.MissingKey, "the %s needs a schema under %q", collection, key).WithHint("or write the type as %s<T>", collection)
@@ -114,7 +124,7 @@ func (r *resolver) object(s *model.Schema, block spec.Block, at site) {
 		r.collection(s, "map", nil, block, at)
 		return
 	}
-	r.refuse(block, "object", "properties", "embeds", "additionalProperties")
+	r.refuse(s, block, "object", "properties", "embeds", "additionalProperties")
 	setKeyword(s, "type", "object", block.Get("type").Pos.Or(at.pos))
 	switch {
 	case additional.Node != nil && additional.Value != true && hasFields:

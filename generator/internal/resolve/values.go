@@ -53,7 +53,11 @@ func (r *resolver) typedKeyword(entry spec.Entry, s *model.Schema) any {
 	switch entry.Key.Name {
 	case "default":
 		value, bad := typed(entry.Node, s)
-		if bad != nil {
+		if bad != nil && r.escapesServer(s) {
+			s.UnfitDefault = true
+			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
+				WithHint("the server installs this default unchecked, and Go does not set it: write a value of the field's type")
+		} else if bad != nil {
 			r.diags.Errorf(bad.node.Pos, diag.InvalidValue, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
 				WithHint("a default is a value of its own field")
 			return nil
@@ -82,6 +86,23 @@ func (r *resolver) typedKeyword(entry spec.Entry, s *model.Schema) any {
 		return nil
 	}
 	return list
+}
+
+// escapesServer reports whether the server may take a default of another type for s, so that a CRD can have one.
+func (r *resolver) escapesServer(s *model.Schema) bool {
+	hasTextFormat := s.Text("format") != "" && s.Text("type") != "integer" && s.Text("type") != "number"
+	if hasTextFormat || s.Flag(model.IntOrString) && slices.Contains(crdTypes, s.Underlying().Shorthand) {
+		return true
+	}
+	if r.insideMaps == nil {
+		r.insideMaps = map[*model.Schema]bool{}
+		for _, source := range r.sources {
+			if outer := source.schema; outer.Underlying().Shape == model.Map {
+				outer.Element().Reach(r.insideMaps, func(*model.Schema) {})
+			}
+		}
+	}
+	return r.insideMaps[s]
 }
 
 // mismatch is a part of a value that does not have the type of its schema.
@@ -149,7 +170,9 @@ func typedScalar(node *yamldoc.Node, want string, s *model.Schema) (any, *mismat
 	case "":
 		return node.Value, nil
 	case "string":
-		return node.Text, nil
+		if !node.Tagged {
+			return node.Text, nil
+		}
 	case "boolean":
 		if flag, ok := node.Bool(); ok {
 			return flag, nil

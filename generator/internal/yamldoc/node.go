@@ -24,6 +24,8 @@ type Node struct {
 	Kind Kind
 	// Quoted is set for a scalar that is text however it looks.
 	Quoted bool
+	// Tagged is set for a number or boolean with a tag, such as `!!int 1`, which is one also where text is wanted.
+	Tagged bool
 	Pos    diag.Pos
 	// Text is a scalar as it was written, and Value what it means: nil, bool, int64, float64 or string.
 	Text  string
@@ -126,7 +128,7 @@ func (n *Node) Clone() *Node {
 	if n == nil {
 		return nil
 	}
-	copied := &Node{Kind: n.Kind, Quoted: n.Quoted, Pos: n.Pos, Text: n.Text, Value: n.Value}
+	copied := &Node{Kind: n.Kind, Quoted: n.Quoted, Tagged: n.Tagged, Pos: n.Pos, Text: n.Text, Value: n.Value}
 	for _, pair := range n.Pairs {
 		copied.Pairs = append(copied.Pairs, Pair{Key: pair.Key, Pos: pair.Pos, Value: pair.Value.Clone()})
 	}

@@ -174,6 +174,7 @@ func (y *yamlReader) scalar(node *Node, in *yaml.Node) {
 			return
 		}
 		node.setValue(value)
+		node.Tagged = in.Style&yaml.TaggedStyle != 0 && tag != "!!binary"
 	case "!!str", "!!timestamp", "!!merge":
 		node.Quoted = in.Style != 0
 		if truth, ok := node.Bool(); ok && y.dialect == Manifest {
