@@ -31,8 +31,9 @@ const (
 )
 
 var (
-	randomSpecs = flag.Uint64("specs", 20, "the number of random specs")
-	firstSeed   = flag.Uint64("seed", 0, "the seed of the first random spec")
+	randomSpecs   = flag.Uint64("specs", 20, "the number of random specs")
+	firstSeed     = flag.Uint64("seed", 0, "the seed of the first random spec")
+	importedSpecs = flag.String("imported", "../importer/fromcrd/testdata/*", "a pattern for folders that `import crd` has written a spec to")
 )
 
 // workspace is a Go module with the output of many specs, so that one build serves them all.
@@ -51,6 +52,17 @@ func newWorkspace(t *testing.T) *workspace {
 		name := filepath.Join("cases", filepath.Base(filepath.Dir(path)))
 		dir := filepath.Join(w.dir, name)
 		if err := errors.Join(os.CopyFS(dir, os.DirFS(filepath.Dir(path))), os.CopyFS(dir, os.DirFS(filepath.Join(root, "golden", name)))); err != nil {
+			t.Fatal(err)
+		}
+		w.generate(t, name)
+	}
+	imported, err := filepath.Glob(*importedSpecs)
+	if len(imported) == 0 {
+		t.Fatalf("nothing matches %s: %v", *importedSpecs, err)
+	}
+	for _, dir := range imported {
+		name := filepath.Join("imported", filepath.Base(dir))
+		if err := os.CopyFS(filepath.Join(w.dir, name), os.DirFS(dir)); err != nil {
 			t.Fatal(err)
 		}
 		w.generate(t, name)

@@ -67,6 +67,8 @@ func trialsOf(t *testing.T, name string, c *crd.CRD) []trial {
 		// Without the subresource, status is stored with the rest.
 		typed.Spec.Versions[i].Subresources, typed.Spec.Versions[i].Served = nil, true
 	}
+	// With a webhook, nothing is pruned to fit the storage version.
+	typed.Spec.Conversion.Strategy = "Webhook"
 	var trials []trial
 	server, rng := validate.New(typed), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range c.Resource.Versions {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
@@ -73,18 +74,15 @@ func (im *importer) expand(names []string) (map[string]jsonval.Object, error) {
 func (im *importer) candidates() ([]string, error) {
 	source := gotypes.NewSource(filepath.Dir(im.SpecPath), im.Progress)
 	objects := im.shapes.propertyLists()
+	known, err := catalogStructs()
+	if err != nil {
+		return nil, err
+	}
 	var resembling, names []string
-	for _, alias := range libraryAliases {
-		pkg, err := source.Catalog(gotypes.Aliases[alias])
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range pkg.Names() {
-			properties := propertyNames(pkg.Decl(name), source)
-			if naming.IsExported(name) && slices.ContainsFunc(objects, func(object []string) bool { return overlaps(object, properties) }) {
-				resembling = append(resembling, alias+"."+name)
-				source.Expect(gotypes.Aliases[alias])
-			}
+	for _, t := range known {
+		if slices.ContainsFunc(objects, func(object []string) bool { return overlaps(object, t.properties) }) {
+			resembling = append(resembling, t.alias+"."+t.name)
+			source.Expect(gotypes.Aliases[t.alias])
 		}
 	}
 	for _, candidate := range resembling {
@@ -99,6 +97,28 @@ func (im *importer) candidates() ([]string, error) {
 	}
 	return names, nil
 }
+
+type catalogStruct struct {
+	alias, name string
+	properties  []string
+}
+
+var catalogStructs = sync.OnceValues(func() ([]catalogStruct, error) {
+	source := gotypes.NewSource(".", nil)
+	var structs []catalogStruct
+	for _, alias := range libraryAliases {
+		pkg, err := source.Catalog(gotypes.Aliases[alias])
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range pkg.Names() {
+			if properties := propertyNames(pkg.Decl(name), source); naming.IsExported(name) && len(properties) > 0 {
+				structs = append(structs, catalogStruct{alias, name, properties})
+			}
+		}
+	}
+	return structs, nil
+})
 
 // propertyLists returns each distinct list of property names.
 func (t shapeTable) propertyLists() [][]string {

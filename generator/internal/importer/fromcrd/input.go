@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindsmith/kindsmith/generator/internal/crd"
@@ -60,7 +59,7 @@ func readDefinition(object manifest.Object, diags *diag.List) *definition {
 	refusals, err := crd.Complaints(authored)
 	var stored jsonval.Object
 	if err == nil {
-		stored, err = asStored(authored)
+		stored, err = crd.Stored(authored)
 	}
 	if err != nil {
 		diags.Errorf(object.Node.Pos, diag.CRDRefused, "the API server cannot decode the CRD %s: %v", object.Name(), err)
@@ -76,15 +75,6 @@ func readDefinition(object manifest.Object, diags *diag.List) *definition {
 	}
 	dropUnknown(authored, stored, object.Node, diags)
 	return &definition{node: object.Node, object: crd.Normalize(authored)}
-}
-
-// asStored returns what is left of a CRD after the server has decoded it.
-func asStored(object jsonval.Object) (jsonval.Object, error) {
-	typed, err := crd.Typed(object)
-	if err != nil {
-		return nil, err
-	}
-	return runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 }
 
 func reportRefusal(refusal *field.Error, object manifest.Object, diags *diag.List) {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/naming"
 	"github.com/kindsmith/kindsmith/generator/internal/spec"
@@ -18,9 +20,6 @@ func (p *plan) kind(k *kindVersion) *yamldoc.Node {
 		node.Delete("type")
 	}
 	p.addFields(node, k.root.shape)
-	if k.root.element != nil {
-		node.Set(k.root.elementKey(), p.schema(*k.root.element, "Value"))
-	}
 	if properties := node.Get("properties"); properties != nil {
 		for _, key := range []string{"spec", "status"} {
 			if schema := properties.Get(key); schema != nil {
@@ -79,10 +78,13 @@ func webhookKeys(conversion jsonval.Object) jsonval.Object {
 	if jsonval.Equal(service["port"], int64(443)) {
 		usual["port"] = service["port"]
 	}
-	if !jsonval.Equal(conversion["webhook"], jsonval.Object{"conversionReviewVersions": []any{"v1"}, "clientConfig": jsonval.Object{"service": usual}}) {
+	namespace, name := jsonval.Get[string](service, "namespace"), jsonval.Get[string](service, "name")
+	// The server also takes a placeholder such as $(NAMESPACE), which the shorthand does not.
+	if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Label(name)) > 0 ||
+		!jsonval.Equal(conversion["webhook"], jsonval.Object{"conversionReviewVersions": []any{"v1"}, "clientConfig": jsonval.Object{"service": usual}}) {
 		return conversion
 	}
-	return jsonval.Object{"service": jsonval.Get[string](service, "namespace") + "/" + jsonval.Get[string](service, "name")}
+	return jsonval.Object{"service": namespace + "/" + name}
 }
 
 // versionKeys returns the keys of one version, without those that have their default.

@@ -69,7 +69,7 @@ func (p *plan) inline(u use, label string) *yamldoc.Node {
 	if u.element != nil {
 		return p.collection(u, keywords, label)
 	}
-	if name, rest := builtin(keywords); name != "" && !u.isStruct() {
+	if name, rest := builtin(keywords); name != "" && !u.isStruct() && !u.hasInertKeyword() {
 		keywords = merged(rest, jsonval.Object{"type": name})
 	}
 	node := keywordsNode(keywords, u)
@@ -78,7 +78,7 @@ func (p *plan) inline(u use, label string) *yamldoc.Node {
 		// No Go struct can hold this object.
 		node.Ensure("go").Set("type", yamldoc.FromJSON("runtime.RawExtension"))
 	}
-	if u.isStruct() && u.jsonType() == "object" {
+	if u.isStruct() && u.jsonType() == "object" && u.keywords[model.IntOrString] == nil {
 		node.Delete("type")
 	}
 	return node
@@ -111,6 +111,7 @@ func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc
 		delete(keywords, model.ListType)
 	}
 	switch {
+	case u.hasInertKeyword() || u.element.hasInertKeyword():
 	case elementType == "metav1.Condition" && len(element.Pairs) == 1 && jsonval.Equal(keywords[model.ListMapKeys], []any{"type"}):
 		delete(keywords, model.ListMapKeys)
 		keywords["type"] = "conditions"
@@ -183,6 +184,7 @@ func keywordsNode(keywords jsonval.Object, u use) *yamldoc.Node {
 			setRules(node, jsonval.Get[[]any](keywords[keyword]), u.shape)
 			continue
 		}
+		tagMistyped(keyword, value, u.shape)
 		node.Set(key, value)
 	}
 	return node

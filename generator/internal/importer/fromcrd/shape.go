@@ -78,7 +78,10 @@ func (t shapeTable) intern(schema jsonval.Object, node *yamldoc.Node, pos diag.P
 		clear(s.keywords)
 	}
 	u := use{own: jsonval.Object{}, schema: schema, pos: pos}
-	t.internFields(s, schema, node.Get("properties"), pos)
+	elementKey, hasFields := insideOf(schema)
+	if hasFields {
+		t.internFields(s, schema, node.Get("properties"), pos)
+	}
 	for keyword, value := range schema {
 		element, isObject := value.(jsonval.Object)
 		if bound, ok := value.(int64); ok && slices.Contains([]string{"minimum", "maximum", "multipleOf"}, keyword) && (bound > 1<<53 || bound < -1<<53) {
@@ -86,8 +89,8 @@ func (t shapeTable) intern(schema jsonval.Object, node *yamldoc.Node, pos diag.P
 			value = float64(bound)
 		}
 		switch {
-		case keyword == "properties":
-		case keyword == s.elementKey() && isObject:
+		case keyword == "properties" && hasFields:
+		case keyword == elementKey && isObject:
 			pair, _ := node.Find(keyword)
 			s.element = new(t.intern(element, pair.Value, pair.Pos.Or(pos)))
 			s.size += s.element.size
@@ -109,6 +112,24 @@ func (t shapeTable) intern(schema jsonval.Object, node *yamldoc.Node, pos diag.P
 	return u
 }
 
+// insideOf returns the keyword of a schema's elements, if any, and whether its properties are fields.
+// The server also takes these keywords beside other types, where they describe nothing.
+func insideOf(schema jsonval.Object) (elementKey string, hasFields bool) {
+	isUntyped := schema["type"] == nil && schema[model.IntOrString] == nil
+	switch {
+	case schema["type"] == "object":
+		return "additionalProperties", true
+	case schema["type"] == "array", isUntyped && schema["items"] != nil:
+		return "items", false
+	}
+	return "", isUntyped
+}
+
+// hasInertKeyword reports whether a shape has a keyword that only goes with its type as a CRD spells it.
+func (s *shape) hasInertKeyword() bool {
+	return s.keywords["items"] != nil || s.keywords["properties"] != nil || s.keywords["additionalProperties"] != nil && s.jsonType() != "object"
+}
+
 func (t shapeTable) internFields(s *shape, schema jsonval.Object, node *yamldoc.Node, pos diag.Pos) {
 	properties, required := jsonval.Get[jsonval.Object](schema, "properties"), jsonval.Strings(schema["required"])
 	written := make(map[string]yamldoc.Pair, len(properties))
@@ -128,7 +149,7 @@ func (t shapeTable) internFields(s *shape, schema jsonval.Object, node *yamldoc.
 // A struct is its fields. Any other type is its constraints.
 func belongsToUse(keyword string, isStruct bool) bool {
 	if isStruct {
-		return !slices.Contains([]string{"type", "additionalProperties", model.PreserveUnknown, model.EmbeddedResource, model.IntOrString}, keyword)
+		return !slices.Contains([]string{"type", "items", "additionalProperties", model.PreserveUnknown, model.EmbeddedResource, model.IntOrString}, keyword)
 	}
 	return model.IsAnnotation(keyword) || keyword == "default" || keyword == "nullable"
 }

@@ -98,6 +98,9 @@ func writeDocuments(versions []*groupVersion, library *library) []*yamldoc.Node 
 		if folder := v.ownFolder(versions); folder != "" {
 			document.Ensure("go").Set("package", yamldoc.FromJSON(folder))
 		}
+		if naming.Package(v.version) == "conversion" {
+			document.Ensure("go").Set("conversionPackage", yamldoc.FromJSON(path.Join("api", "conversion", v.group)))
+		}
 		for _, k := range v.kinds {
 			document.Ensure("kinds").Set(k.name(), p.kind(k))
 		}

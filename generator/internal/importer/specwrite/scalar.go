@@ -23,11 +23,20 @@ func scalar(node *yamldoc.Node, inFlow bool) string {
 	if value, ok := node.Value.(string); ok {
 		return text(value, inFlow)
 	}
-	if number, ok := node.Value.(float64); ok && math.Abs(number) > 1<<53 {
-		// Spelled out, it would be read as an integer that is not exactly this number.
-		return strconv.FormatFloat(number, 'e', -1, 64)
+	tag, written := "!!int ", jsonval.Text(node.Value)
+	switch value := node.Value.(type) {
+	case bool:
+		tag = "!!bool "
+	case float64:
+		if tag = "!!float "; math.Abs(value) > 1<<53 {
+			// Spelled out, it would be read as an integer that is not exactly this number.
+			written = strconv.FormatFloat(value, 'e', -1, 64)
+		}
 	}
-	return jsonval.Text(node.Value)
+	if node.Tagged {
+		return tag + written
+	}
+	return written
 }
 
 func text(value string, inFlow bool) string {

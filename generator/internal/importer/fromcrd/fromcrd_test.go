@@ -1,0 +1,185 @@
+package fromcrd_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/kindsmith/kindsmith/generator/internal/crd"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
+	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/project/projecttest"
+	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/spec"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected specs in testdata")
+
+// attempt is an import and what came of it. Result is nil if it was refused.
+type attempt struct {
+	*fromcrd.Result
+	specPath string
+	crds     []manifest.Object
+	diags    *diag.List
+}
+
+func read(text string) attempt {
+	reader := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}
+	return attempt{crds: manifest.CRDs(reader.Parse("crds.yaml", []byte(text)), reader.Diags), diags: reader.Diags}
+}
+
+func (a attempt) run(t testing.TB, options fromcrd.Options) attempt {
+	t.Helper()
+	if a.diags.Errors() > 0 || len(a.crds) == 0 {
+		return a
+	}
+	// A folder that is in no module.
+	options.SpecPath = filepath.Join(string(filepath.Separator), "nowhere", "kindsmith.yaml")
+	result, err := fromcrd.Import(a.crds, options, a.diags)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.Result, a.specPath = result, options.SpecPath
+	return a
+}
+
+func (a attempt) report() string { return diag.Text(a.diags.Sorted(), false) }
+
+func (a attempt) text() string {
+	var text strings.Builder
+	for _, file := range a.Files {
+		text.Write(file.Content)
+	}
+	return text.String()
+}
+
+// generate fails the test unless the spec was written and gives Go that compiles, all inside the spec's folder.
+func (a attempt) generate(t testing.TB) *project.Project {
+	t.Helper()
+	if a.Result == nil {
+		t.Fatalf("the import was refused:\n%s", a.report())
+	}
+	files := spec.Memory{}
+	for _, file := range a.Files {
+		if files[file.Path] = file.Content; !strings.HasPrefix(filepath.Clean(file.Path), filepath.Dir(a.specPath)+string(filepath.Separator)) {
+			t.Fatalf("%s is outside the spec's folder", file.Path)
+		}
+	}
+	p, err := project.Load(a.specPath, project.Options{Files: files, WithoutModule: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	generated := render.Files(p, render.Options{})
+	if p.Failed() {
+		t.Fatalf("the spec does not generate:\n%s\n%s", diag.Text(p.Report(), false), a.text())
+	}
+	for _, file := range generated {
+		if !filepath.IsLocal(file.Path) {
+			t.Fatalf("%s is outside the spec's folder", file.Path)
+		}
+	}
+	projecttest.TypeCheck(t, p.API, generated)
+	return p
+}
+
+// prove is generate, and also compares the generated CRDs with the input.
+func (a attempt) prove(t testing.TB) attempt {
+	t.Helper()
+	generated := map[string]jsonval.Object{}
+	for _, c := range a.generate(t).CRDs {
+		generated[c.Resource.Name()] = c.Object
+	}
+	for _, input := range a.crds {
+		if differences := crd.Differences(stored(t, manifest.Authored(input)), stored(t, generated[input.Name()])); len(differences) > 0 {
+			t.Fatalf("%s differs: %v\n%s", input.Name(), differences, a.text())
+		}
+	}
+	return a
+}
+
+// stored returns what the server keeps of a CRD.
+func stored(t testing.TB, object jsonval.Object) jsonval.Object {
+	t.Helper()
+	kept, err := crd.Stored(object)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return kept
+}
+
+func mustImport(t testing.TB, text string) attempt {
+	t.Helper()
+	return read(text).run(t, fromcrd.Options{}).prove(t)
+}
+
+// thing returns a CRD of the kind Thing with a root schema.
+func thing(root string) string {
+	return `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: things.a.example.com},
+spec: {group: a.example.com, scope: Namespaced, names: {kind: Thing, plural: things},
+versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: ` + root + `}}]}}`
+}
+
+// withSpec returns a CRD whose spec has some properties.
+func withSpec(properties string) string {
+	return thing(`{type: object, properties: {spec: {type: object, properties: {` + properties + `}}}}`)
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func goldenInputs(t testing.TB) []string {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*/crds.yaml")
+	if len(paths) == 0 {
+		t.Fatalf("no cases: %v", err)
+	}
+	return paths
+}
+
+func TestGolden(t *testing.T) {
+	for _, path := range goldenInputs(t) {
+		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
+			a := mustImport(t, readFile(t, path))
+			if report := a.report(); report != "" {
+				t.Errorf("unexpected diagnostics:\n%s", report)
+			}
+			expected := filepath.Join(filepath.Dir(path), "kindsmith.yaml")
+			if *update {
+				if err := os.WriteFile(expected, []byte(a.text()), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(readFile(t, expected), a.text()); diff != "" {
+				t.Errorf("the spec differs; -update accepts it:\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestOrderOfInputDoesNotMatter(t *testing.T) {
+	var all []string
+	for _, path := range goldenInputs(t) {
+		all = append(all, readFile(t, path))
+	}
+	forward, backward := read(strings.Join(all, "\n---\n")), read(strings.Join(all, "\n---\n"))
+	slices.Reverse(backward.crds)
+	forward, backward = forward.run(t, fromcrd.Options{}).prove(t), backward.run(t, fromcrd.Options{})
+	if !reflect.DeepEqual(forward.Result, backward.Result) {
+		t.Error(cmp.Diff(forward.text(), backward.text()))
+	}
+}
