@@ -1,7 +1,9 @@
 package compat
 
 import (
+	"math"
 	"math/big"
+	"unicode/utf8"
 
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 )
@@ -24,7 +26,7 @@ var bounds = []bound{
 func (c *comparison) bounds(s site) {
 	for _, b := range bounds {
 		switch {
-		case !b.tightened(s.before, s.after):
+		case !b.tightened(s.before, s.after) || !b.tightened(b.implied(s.before), s.after):
 		case jsonval.Equal(s.before[b.keyword], s.after[b.keyword]):
 			c.found(boundTightened, s, s.keywordPos(b.exclusive), "%s %s became exclusive", b.keyword, show(s.after[b.keyword]))
 		default:
@@ -40,6 +42,45 @@ func (c *comparison) bounds(s site) {
 			c.keywordChanged(boundTightened, s, "multipleOf")
 		}
 	}
+}
+
+// defaultedFields reports new fields whose defaults can take an object past its maxProperties.
+func (c *comparison) defaultedFields(s site) {
+	limit, isLimited := jsonval.Number(s.after["maxProperties"])
+	most, wasLimited := jsonval.Number(s.before["maxProperties"])
+	if !isLimited || !wasLimited {
+		return
+	}
+	if !preserves(s.before) {
+		most = min(most, float64(len(propertiesOf(s.before))))
+	}
+	for _, name := range missing(jsonval.Keys(propertiesOf(s.after)), jsonval.Keys(propertiesOf(s.before))) {
+		if child := s.property(name); child.after["default"] != nil {
+			if most++; most > limit {
+				c.found(boundTightened, child, child.pos, "the new field's default counts towards maxProperties %s", show(s.after["maxProperties"]))
+			}
+		}
+	}
+}
+
+// implied returns a schema with only the limit that another's enum or format sets, if they set one.
+func (b bound) implied(schema jsonval.Object) jsonval.Object {
+	values := jsonval.Get[[]any](schema["enum"])
+	if values == nil && typeOf(schema) == "integer" && schema["format"] == "int32" {
+		values = []any{int64(math.MinInt32), int64(math.MaxInt32)}
+	}
+	implied := jsonval.Object{"type": schema["type"]}
+	for _, value := range values {
+		if text, isText := value.(string); isText && (b.keyword == "minLength" || b.keyword == "maxLength") {
+			value = int64(utf8.RuneCountInString(text))
+		} else if b.exclusive == "" || exact(value) == nil {
+			return jsonval.Object{}
+		}
+		if farthest := exact(implied[b.keyword]); farthest == nil || (exact(value).Cmp(farthest) > 0) == b.upper {
+			implied[b.keyword] = value
+		}
+	}
+	return implied
 }
 
 // tightened reports whether the bound refuses a value that it allowed.

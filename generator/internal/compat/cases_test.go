@@ -36,8 +36,9 @@ func v2(keys string) string {
 }
 
 const (
-	scalable = "spec: {properties: {a: int32, b: int32}}, status: {properties: {n: int32, s: string}}"
-	three    = "properties: {a: string, b: string, c: string}"
+	scalable  = "spec: {properties: {a: int32, b: int32}}, status: {properties: {n: int32, s: string}}"
+	three     = "properties: {a: string, b: string, c: string}"
+	converted = "storage: true, conversion: {service: a/b}"
 	// grown has the new field c.
 	grown = "properties: {a: string, b: string«|, c: string»}"
 )
@@ -72,6 +73,17 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	conversionRemoved: {
 		fire: []edit{versions("storage: true«, conversion: {service: a/b}|»", v2(""))},
 		pass: []edit{versions("storage: true, conversion: {service: «a/b|c/d»}", v2("")), versions("storage: true«|, conversion: {service: a/b}»", v2(""))},
+	},
+	moveChanged: {
+		fire: []edit{
+			versions(converted, v2("«moved: {spec.a: spec.b}, |»spec: {properties: {a: null, b: string}}")),
+			versions(converted, v2("«|moved: {spec.a: spec.b}, »spec: {properties: {a: null, b: string}}")),
+			versions(converted, v2("moved: {spec.a: spec.«b|c»}, spec: {properties: {a: null, b: string, c: string}}")),
+		},
+		pass: []edit{
+			versions(converted, v2("moved: {«spec.a|'.spec[\"a\"]'»: spec.b}, spec: {properties: {a: null, b: string}}")),
+			versions(converted, v2("«|moved: {spec.a: spec.b}, »spec: {properties: {a: null, c: string«|, b: string»}}")),
+		},
 	},
 	subresourceRemoved: {
 		fire: []edit{
@@ -141,17 +153,21 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			field("{type: map<string>, maxProperties: «2|1»}"), field("{type: map<string>«|, minProperties: 1»}"),
 			field("{type: map<list<string>>, additionalProperties: {items: {maxLength: «2|1»}}}"),
 			kind("«|properties: {metadata: {properties: {name: {type: string, maxLength: 9}}}}»"),
+			field("{type: string, enum: [a, abc]«|, maxLength: 2»}"), field("{type: int32, enum: [2, 1]«|, minimum: 1, exclusiveMinimum: true»}"),
+			field("{type: int32«|, maximum: 2147483646»}"), object("maxProperties: 1, properties: {a: string«|, b: {type: bool, default: true}»}"),
 		},
 		pass: []edit{
 			field("{type: int32, maximum: «4|5», minimum: «1|0»}"), field("{type: int32«, maximum: 5|»}"), field("{type: string«|, minLength: 0»}"),
 			field("{type: int32, «maximum: 4|maximum: 5, exclusiveMaximum: true»}"), field("{type: int32, «minimum: -1, exclusiveMinimum: true|minimum: 0»}"),
 			field("{type: number, maximum: 5«, exclusiveMaximum: true|»}"), field("{type: number, multipleOf: «0.3|0.1»}"), field("{type: int32«|, multipleOf: 1»}"),
 			kind("«properties: {metadata: {properties: {name: {type: string, maxLength: 9}}}}|»"),
+			field("{type: string, enum: [a, äbc]«|, minLength: 1, maxLength: 3»}"), field("{type: int32, enum: [2, 1]«|, minimum: 1, maximum: 2»}"),
+			field("{type: int32«|, maximum: 2147483647»}"), object("maxProperties: 2, properties: {a: string«|, b: {type: bool, default: true}»}"),
 		},
 	},
 	patternChanged: {
-		fire: []edit{field("{type: string«|, pattern: a»}"), field("{type: string, pattern: «a|b»}")},
-		pass: []edit{field("{type: string«, pattern: a|»}"), field(`{type: string, pattern: '^«[0-9]|\d»+$'}`)},
+		fire: []edit{field("{type: string«|, pattern: a»}"), field("{type: string, pattern: «a|b»}"), field("{type: string, enum: [a, b]«|, pattern: a»}")},
+		pass: []edit{field("{type: string, enum: [a, ab]«|, pattern: a»}"), field("{type: string«, pattern: a|»}"), field(`{type: string, pattern: '^«[0-9]|\d»+$'}`)},
 	},
 	enumNarrowed: {
 		fire: []edit{field("{type: string, enum: [A«, B|»]}"), field("{type: string«|, enum: [A]»}"), typed("a: list<T>", "T: {type: int32, enum: [1«, 2|»]}")},
@@ -237,7 +253,10 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		},
 	},
 	immutableAdded: {
-		fire: []edit{field("{type: string«|, immutable: true»}"), field("{properties: {b: {type: duration«|, immutable: true»}}}")},
+		fire: []edit{
+			field("{type: string«|, immutable: true»}"), field("{properties: {b: {type: duration«|, immutable: true»}}}"),
+			field("{type: string«|, validations: [oldSelf==self]»}"),
+		},
 		pass: []edit{
 			field("{type: string«, immutable: true|»}"),
 			field("{immutable: true, properties: {b: {properties: {c: string«|, d: duration»}}, e: {type: string«|, immutable: true»}}}"),
@@ -262,6 +281,7 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			typed("a: «T|string»", "U: bool«, T: string|»"), typed("a: T", "T: {type: string«, go: {constants: {Extra: x}}|»}"),
 			typed("a: T", "T: {«properties: {x: string}|embeds: [U]»}«|, U: {properties: {x: string}}»"),
 			typed("a: T", "T: {«embeds: [U]|properties: {x: string}»}, U: {properties: {x: string}}"),
+			whole(head + "«internal: true\n|»kinds: {Box: {}}"),
 			whole(head + "«|go: {omit: [Kind]}\n»kinds: {Box: {}}"), versions("storage: true", "«"+v2("served: false")+"|»"),
 		},
 		pass: []edit{typed("a: string", "T: string«|, U: bool»"), typed("a: T", "T: {properties: {a: string}«|, embeds: [U]»}, U: {properties: {x: string}}")},

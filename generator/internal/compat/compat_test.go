@@ -42,7 +42,8 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 				if len(found) == 0 || slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code != r.code || d.Pos.Line == 0 }) {
 					t.Errorf("from\n%s\nto\n%s\nwant only this rule, got\n%s", e.before, e.after, diag.Text(found, false))
 				}
-				if crdsOnly := findings(t, e, false); !strings.HasPrefix(string(r.code), "go-") && len(crdsOnly) != len(found) {
+				needsSpec := r == moveChanged || strings.HasPrefix(string(r.code), "go-")
+				if crdsOnly := findings(t, e, false); !needsSpec && len(crdsOnly) != len(found) {
 					t.Errorf("from the CRDs of\n%s\nto\n%s\ngot\n%s", e.before, e.after, diag.Text(crdsOnly, false))
 				}
 			}
@@ -91,6 +92,10 @@ types:
               type: string
               «|immutable: true»
 `), []string{"10 error Box v1 spec.a.b: the value became immutable"}},
+		"immutable says more than its usual rule": {
+			field("{type: string, «validations: [self == oldSelf]|immutable: true»}"),
+			[]string{"5 error Box v1 spec: an immutable field inside it can no longer be set or unset"},
+		},
 		"alpha versions warn": {
 			whole("kindsmith: v1\ngroup: example.com\nversion: v1alpha1\nkinds: {Box: {«|scope: Cluster, »spec: {properties: {a: «string|bool», b: {type: bool«|, go: {name: C}»}}}}}"),
 			[]string{

@@ -25,10 +25,21 @@ func (c *comparison) goAPI() {
 	}
 	for _, old := range c.old.API.Groups {
 		for _, group := range c.project.API.Groups {
-			if group.Name == old.Name && group.Converts() && old.Converts() && group.Conversion.Dir != old.Conversion.Dir {
-				c.report(goRenamed, c.groupPos(old.Name), subject{name: old.Name}, "the conversion package moved from %s to %s", old.Conversion.Dir, group.Conversion.Dir)
+			if group.Name == old.Name {
+				c.groupPackages(old, group)
 			}
 		}
+	}
+}
+
+// groupPackages compares the packages that a group has beside those of its versions.
+func (c *comparison) groupPackages(old, group *model.Group) {
+	pos, about := c.groupPos(old.Name), subject{name: old.Name}
+	if group.Converts() && old.Converts() && group.Conversion.Dir != old.Conversion.Dir {
+		c.report(goRenamed, pos, about, "the conversion package moved from %s to %s", old.Conversion.Dir, group.Conversion.Dir)
+	}
+	if old.Internal != nil && group.Internal == nil {
+		c.report(goRemoved, pos, about, "Go package %s was removed", old.Internal.Dir)
 	}
 }
 

@@ -213,6 +213,7 @@ func (c *comparison) version(v versionPair) {
 		c.report(versionRemoved, v.pos("served"), v.about, "the version is no longer served")
 	}
 	c.subresources(v)
+	c.moves(v)
 	for _, path := range missing(selectablePaths(v.before), selectablePaths(v.after)) {
 		c.report(selectableFieldRemoved, v.pos("selectableFields"), v.about, "selectable field %s was removed", path)
 	}

@@ -71,6 +71,9 @@ var (
 	conversionRemoved = define("conversion-removed", rule{
 		summary: "Several versions are no longer converted by a webhook.",
 		breaks:  "clients of every version but the stored one", advice: "keep `conversion` while the kind has several versions"})
+	moveChanged = define("move-changed", rule{
+		summary: "`moved` pairs the fields of two versions in another way.",
+		breaks:  "clients of the version that is not stored, which find a value in another field or not at all", advice: "keep the old `moved`"})
 	subresourceRemoved = define("subresource-removed", rule{
 		summary: "The status or scale subresource was removed.",
 		breaks:  "controllers, autoscalers and RBAC rules that use the subresource", advice: "keep the subresource"})

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"cmp"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 
@@ -35,6 +36,7 @@ func (c *comparison) schema(s site) {
 	c.elements(s)
 	c.text(s)
 	c.bounds(s)
+	c.defaultedFields(s)
 	c.enum(s)
 	c.defaults(s)
 	c.storage(s)
@@ -114,9 +116,15 @@ func (c *comparison) text(s site) {
 		c.keywordChanged(formatChanged, s, "format")
 	}
 	before, after := jsonval.Get[string](s.before, "pattern"), jsonval.Get[string](s.after, "pattern")
-	if after != "" && before != after && canonicalPattern(before) != canonicalPattern(after) {
+	if after != "" && before != after && canonicalPattern(before) != canonicalPattern(after) && !matchesEnum(after, s.before) {
 		c.keywordChanged(patternChanged, s, "pattern")
 	}
+}
+
+// matchesEnum reports whether a schema has an enum, and a pattern matches all its strings.
+func matchesEnum(pattern string, schema jsonval.Object) bool {
+	compiled, err := regexp.Compile(pattern)
+	return err == nil && schema["enum"] != nil && !slices.ContainsFunc(jsonval.Strings(schema["enum"]), func(value string) bool { return !compiled.MatchString(value) })
 }
 
 // canonicalPattern gives `\d` and `[0-9]` one spelling.

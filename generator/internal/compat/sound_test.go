@@ -20,10 +20,10 @@ var knobs = [][]string{
 	{"", ", minimum: 0", ", minimum: 1", ", minimum: 0, exclusiveMinimum: true", ", maximum: 3", ", multipleOf: 2", ", multipleOf: 4", ", enum: [1, 2]", ", default: 1"},
 	{"", ", maxLength: 1", ", maxLength: 3", ", minLength: 1", ", enum: [x]", ", enum: [x, y]", ", nullable: true"},
 	{"", ", maxItems: 1", ", minItems: 1", ", listType: set", ", default: []"},
-	{"", ", d: bool", ", d: {type: bool, required: true}"},
+	{"", ", d: bool", ", d: {type: bool, required: true}", ", d: {type: bool, default: true}"},
 	{
 		"", ", exactlyOneOf: [a, b]", ", exactlyOneOf: [a, b, d]", ", atMostOneOf: [a, b]", ", atMostOneOf: [a, b, c]", ", atMostOneOf: [a, d]",
-		", atLeastOneOf: [a, b]", ", atLeastOneOf: [a, b, c]", ", required: [a]", ", preserveUnknownFields: true",
+		", atLeastOneOf: [a, b]", ", atLeastOneOf: [a, b, c]", ", required: [a]", ", maxProperties: 2", ", preserveUnknownFields: true",
 		", validations: ['!has(self.d) || has(self.a)']", ", validations: ['has(self.a) == has(self.b)']", ", not: {required: [a, d]}",
 		", oneOf: [{required: [a]}, {required: [b]}]", ", anyOf: [{required: [a]}, {required: [b]}]", ", oneOf: [{required: [a]}, {required: [b]}, {required: [d]}]",
 	},
@@ -62,7 +62,11 @@ func TestWhatPassesBreaksNoObject(t *testing.T) {
 			object["apiVersion"], object["kind"] = "example.com/v1", "Box"
 			if was := before.Create(object); was.Accepted() {
 				judged++
-				if now := after.Create(was.Stored); !jsonval.Equal(was.Stored, now.Stored) {
+				now := after.Create(was.Stored)
+				if jsonval.Get[any](was.Stored, "spec", "d") == nil {
+					delete(jsonval.Get[jsonval.Object](now.Stored, "spec"), "d") // A new field may have a default.
+				}
+				if !jsonval.Equal(was.Stored, now.Stored) {
 					t.Fatalf("from\n%s\nto\n%s\nhas no finding, but %s gives %s %v", e.before, e.after, jsonval.Text(was.Stored), jsonval.Text(now.Stored), now.Problems)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
@@ -25,27 +26,43 @@ func (c *comparison) validations(s site) {
 				source = rules[i]
 			}
 		}
-		switch pos := s.place(source.Pos); source.Origin {
-		case "":
+		switch pos := s.place(source.Pos); {
+		case source.Origin == "immutable" || forbidsChange(added):
+			c.immutability(s, pos, forbidsChange(added))
+		case source.Origin == "":
 			c.found(ruleAdded, s, pos, "rule %s was added or changed", show(added["rule"]))
-		case "immutable":
-			// The field's own rule comes first. Those that guard it on its ancestors are the same change.
-			if !s.frozen && !c.foundBelow(findingKey{immutableAdded, pos, becameImmutable}, s) {
-				c.found(immutableAdded, s, pos, becameImmutable)
-			}
 		default:
 			c.found(unionAdded, s, pos, "%s was added or tightened", source.Origin)
 		}
 	}
 }
 
-const becameImmutable = "the value became immutable"
+const (
+	becameImmutable = "the value became immutable"
+	presenceFixed   = "an immutable field inside it can no longer be set or unset"
+)
+
+// immutability reports a new rule of an immutable field. The field's own rule comes first, and those
+// that guard its presence on its ancestors are the same change.
+func (c *comparison) immutability(s site, pos diag.Pos, isOwnRule bool) {
+	switch {
+	case s.frozen, c.foundBelow(findingKey{immutableAdded, pos, becameImmutable}, s), c.foundBelow(findingKey{immutableAdded, pos, presenceFixed}, s):
+	case isOwnRule || s.node.IsImmutable():
+		c.found(immutableAdded, s, pos, becameImmutable)
+	default:
+		c.found(immutableAdded, s, pos, presenceFixed)
+	}
+}
+
+// forbidsChange recognises the rule with which a CRD usually says that a value is immutable.
+func forbidsChange(rule jsonval.Object) bool {
+	text := strings.Join(strings.Fields(jsonval.Get[string](rule, "rule")), "")
+	return text == "self==oldSelf" || text == "oldSelf==self"
+}
 
 // wasImmutable reports whether the old schema forbade any change of the value.
 func (s site) wasImmutable() bool {
-	return s.oldNode != nil && s.oldNode.IsImmutable() || slices.ContainsFunc(objects(s.before[model.Validations]), func(rule jsonval.Object) bool {
-		return rule["rule"] == "self == oldSelf"
-	})
+	return s.oldNode != nil && s.oldNode.IsImmutable() || slices.ContainsFunc(objects(s.before[model.Validations]), forbidsChange)
 }
 
 // foundBelow reports whether a finding has been made at or inside a site.

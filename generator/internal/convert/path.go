@@ -40,6 +40,12 @@ func parsePath(text string) (path, error) {
 	return steps, nil
 }
 
+// Steps returns the property names in a path of `moved` that has been checked. "" stands for [*].
+func Steps(text string) []string {
+	steps, _ := parsePath(text)
+	return steps
+}
+
 // suffix spells the path so that it can follow another.
 func (p path) suffix() string {
 	var text strings.Builder
