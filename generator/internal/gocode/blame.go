@@ -16,18 +16,19 @@ var (
 )
 
 // report adds an error of text/template at its place in the template.
-func (t *Templates) report(err error, diags *diag.List) {
+func (t *Templates) report(err error, diags *diag.List) *diag.Diagnostic {
 	match := errorForm.FindStringSubmatch(err.Error())
 	if match == nil {
-		diags.Errorf(diag.Pos{}, diag.Template, "%v", err)
-		return
+		return diags.Errorf(diag.Pos{}, diag.Template, "%v", err)
 	}
 	line, _ := strconv.Atoi(match[2])
 	pos, source := t.line(match[1], line)
 	if offset, err := strconv.Atoi(match[3]); err == nil {
 		pos.Column = offset + 1
 	}
-	diags.Errorf(pos, diag.Template, "%s", match[4]).Source = source
+	found := diags.Errorf(pos, diag.Template, "%s", match[4])
+	found.Source = source
+	return found
 }
 
 // line returns the place and text of a line in a template file.

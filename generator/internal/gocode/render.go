@@ -3,7 +3,9 @@ package gocode
 import (
 	"bytes"
 	"errors"
+	"go/parser"
 	"go/scanner"
+	"go/token"
 	"path"
 	"runtime"
 	"strings"
@@ -67,7 +69,7 @@ func (t *Templates) render(job Job, diags *diag.List) []byte {
 	var out bytes.Buffer
 	set := template.Must(t.set.Clone()).Option("missingkey=error").Funcs(functions(file))
 	if err := set.ExecuteTemplate(&out, job.Template, data); err != nil {
-		t.report(err, diags)
+		suggestField(t.report(err, diags), data)
 		return nil
 	}
 	if len(bytes.TrimSpace(out.Bytes())) == 0 {
@@ -82,7 +84,25 @@ func (t *Templates) render(job Job, diags *diag.List) []byte {
 		t.reportInvalidGo(job, source, err, diags)
 		return nil
 	}
+	if len(t.own) > 0 {
+		t.checkPackage(job, formatted, diags)
+	}
 	return formatted
+}
+
+// checkPackage reports a package clause that would keep the folder from compiling.
+func (t *Templates) checkPackage(job Job, source []byte, diags *diag.List) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.PackageClauseOnly|parser.ParseComments)
+	// A build constraint may keep the file out of the package.
+	if err != nil || bytes.Contains(source[:file.Package-1], []byte("//go:build")) {
+		return
+	}
+	name := file.Name.Name
+	if name != job.Package.Name && (name != job.Package.Name+"_test" || !strings.HasSuffix(job.Path(), "_test.go")) {
+		pos, quoted := t.blame(job.Template, "package "+name)
+		diags.Errorf(pos, diag.Template, "the template puts %s in package %s, and its folder is package %s", job.Path(), name, job.Package.Name).
+			WithHint("write `package {{.Name}}`, or `package {{.Package.Name}}` for a kind").Source = quoted
+	}
 }
 
 func (t *Templates) reportInvalidGo(job Job, source []byte, err error, diags *diag.List) {
