@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -68,6 +69,8 @@ func (r repository) fetchAdvice(ref string) string {
 	switch {
 	case ref == "" || strings.HasPrefix(ref, "-"):
 		return "Name a branch, a tag or a commit, such as origin/main."
+	case looksLikePath(ref):
+		return "Check the path: it is relative to the current folder."
 	case strings.Contains(ref, ".."):
 		return "Name one commit, not a range. `git merge-base` gives the one where two branches part."
 	}
@@ -115,6 +118,12 @@ func fetchCommand(ref string, remotes []string, shallow bool) string {
 		return fmt.Sprintf("%s%s tag %s", fetch, remote, name)
 	}
 	return fmt.Sprintf("%s%s %s:%s", fetch, remote, name, name)
+}
+
+// looksLikePath reports whether a name is better taken for a mistyped path than for a ref to fetch.
+func looksLikePath(name string) bool {
+	return strings.HasPrefix(name, ".") || filepath.IsAbs(name) || strings.HasSuffix(name, "/") ||
+		slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
 }
 
 func looksLikeTag(name string) bool {

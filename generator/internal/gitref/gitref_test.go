@@ -124,6 +124,15 @@ func TestTheAdviceFetchesTheRef(t *testing.T) {
 	}
 }
 
+func TestAMissingPathGetsNoAdviceToFetch(t *testing.T) {
+	root := newRepository(t, "spec.yaml")
+	for _, name := range []string{"old.yaml", "../crds", "./crds", "config/crd/", filepath.Join(root, "crds")} {
+		if _, err := Open(root, name); err == nil || !strings.Contains(err.Error(), "Check the path") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestOnlyACommitIsARef(t *testing.T) {
 	root := newRepository(t, "spec.yaml")
 	for _, ref := range []string{"", "--all", "--git-dir", "-h", "^main", "main..main", "main:spec.yaml", "main^{tree}", "mian"} {
