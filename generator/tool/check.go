@@ -27,7 +27,7 @@ func (s *Session) Check(specPath, against string) error {
 		return err
 	}
 	p.Diags.Merge(&review.diags)
-	found := p.Report(review.ran...)
+	found := p.Report(append(review.ran, diag.AreaSamples)...)
 	if err = s.report(found); err != nil && !errors.Is(err, ErrFindings) {
 		return err
 	}

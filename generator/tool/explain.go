@@ -15,6 +15,9 @@ var areas = []struct {
 }{
 	{diag.AreaError, "Errors, which cannot be waived"},
 	{diag.AreaWarning, "Warnings"},
+	{diag.AreaSamples, "Warnings about output.samples"},
+	{diag.AreaResources, "Warnings from `kindsmith validate`"},
+	{diag.AreaImport, "Warnings from `kindsmith import`"},
 	{diag.AreaLint, "Conventions, from `kindsmith lint`"},
 	{diag.AreaBreaking, "Incompatible changes, from `kindsmith breaking`"},
 }
@@ -29,9 +32,12 @@ func (s *Session) Explain(code string) error {
 		return fmt.Errorf("unknown code %q: `kindsmith explain` lists them all", code)
 	}
 	text := wrap(string(explanation.Code)+": "+explanation.Summary) + "\n" + wrap(explanation.Detail)
-	if explanation.Area != diag.AreaError {
-		text += fmt.Sprintf("\nTo accept it, put this at its place in the spec, or at the top for the whole spec:\n\n"+
-			"  waive: {%s: the reason}\n", explanation.Code)
+	if explanation.Area.Waivable() {
+		place := "at its place in the spec, or at the top for the whole spec"
+		if explanation.Area == diag.AreaResources {
+			place = "at the top of the spec"
+		}
+		text += "\n" + wrap("To accept it, put this "+place+":") + fmt.Sprintf("\n  waive: {%s: the reason}\n", explanation.Code)
 	}
 	_, err := io.WriteString(s.Stdout, text)
 	return err

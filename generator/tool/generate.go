@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/project"
 	"github.com/kindsmith/kindsmith/generator/internal/render"
@@ -36,13 +37,13 @@ func (s *Session) writeTarget(p *project.Project, target output.Target, dryRun b
 		act = output.Compare
 	}
 	var plan *output.Plan
-	if !s.fails(p.Report()) {
+	if !s.fails(p.Report(diag.AreaSamples)) {
 		var err error
 		if plan, err = act(target, p.Diags); err != nil {
 			return err
 		}
 	}
-	found := p.Report()
+	found := p.Report(diag.AreaSamples)
 	if err := s.report(found); err != nil {
 		if errors.Is(err, ErrFindings) {
 			s.summaryf("%s: %s; nothing was written", p.Path, tally(found))

@@ -61,7 +61,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 			}
 		}
 	}
-	found := reader.Sources.Quote(diags.Sorted())
+	found := reader.Sources.Quote(slices.DeleteFunc(diags.Sorted(), p.Waives))
 	err = s.report(found)
 	s.summaryf("%s", describeOutcome(outcome, found))
 	return err

@@ -14,11 +14,18 @@ type Area string
 // The areas.
 const (
 	// AreaError holds the codes that cannot be waived.
-	AreaError    Area = "error"
-	AreaWarning  Area = "warning"
-	AreaLint     Area = "lint"
-	AreaBreaking Area = "breaking"
+	AreaError Area = "error"
+	// AreaWarning holds the warnings that every command finds, as it loads the spec.
+	AreaWarning   Area = "warning"
+	AreaSamples   Area = "samples"
+	AreaResources Area = "resources"
+	AreaImport    Area = "import"
+	AreaLint      Area = "lint"
+	AreaBreaking  Area = "breaking"
 )
+
+// Waivable reports whether a spec can waive the area's codes. An import has no spec yet.
+func (a Area) Waivable() bool { return a != AreaError && a != AreaImport }
 
 // Explanation is what `kindsmith explain` says about a code.
 type Explanation struct {

@@ -50,7 +50,7 @@ func ruleNames(listed []model.Located[string], diags *diag.List) map[string]bool
 			continue
 		}
 		d := diags.Errorf(name.Pos, diag.InvalidValue, "%q is not a lint rule", name.Value)
-		if other, isCode := diag.Explain(diag.Code(name.Value)); isCode && other.Area != diag.AreaError {
+		if other, isCode := diag.Explain(diag.Code(name.Value)); isCode && other.Area.Waivable() {
 			d.WithHint("it is always checked: `waive: [%s]` accepts its findings", name.Value)
 		} else {
 			d.WithHint("the rules are %s", strings.Join(known[1:], ", ")).Suggest(name.Value, known)

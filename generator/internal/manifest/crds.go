@@ -20,7 +20,7 @@ var OldCRD = diag.Define(diag.AreaError, "crd-version", "A CRD is not in the api
 	"Kubernetes 1.22 removed v1beta1, whose schemas need not be structural. Take the v1 CRD from the project's current release, or from a cluster that has it installed: `kubectl get crd NAME -o yaml`.")
 
 // Patch is reported for a part of a CRD that is found in a folder.
-var Patch = diag.Define(diag.AreaWarning, "crd-patch", "A file holds a patch for a CRD, which is not applied.",
+var Patch = diag.Define(diag.AreaImport, "crd-patch", "A file holds a patch for a CRD, which is not applied.",
 	"kubebuilder keeps such patches in config/crd/patches, for conversion webhooks and CA injection. They go on working on the generated CRDs.")
 
 // CRDs picks out the v1 CRDs. It reports those of another version, Helm templates and patches, and skips other objects.

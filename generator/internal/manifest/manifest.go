@@ -24,6 +24,8 @@ type Object struct {
 	Node *yamldoc.Node
 	// InFolder is set if its file was found in a folder, and not named by the user.
 	InFolder bool
+	// RepeatsKey is set if it states a key twice, which the reader has reported.
+	RepeatsKey bool
 }
 
 // APIVersion returns the object's apiVersion.
@@ -139,7 +141,18 @@ func (r Reader) Parse(name string, data []byte) []Object {
 	for _, document := range documents {
 		objects = unpack(objects, document)
 	}
+	markRepeatedKeys(objects, problems.Sorted())
 	return objects
+}
+
+// markRepeatedKeys blames each repeated key on the last object that starts before it.
+func markRepeatedKeys(objects []Object, problems []diag.Diagnostic) {
+	for _, problem := range problems {
+		next, _ := slices.BinarySearchFunc(objects, problem.Pos, func(o Object, pos diag.Pos) int { return o.Node.Pos.Compare(pos) })
+		if problem.Code == diag.DuplicateKey && next > 0 {
+			objects[next-1].RepeatsKey = true
+		}
+	}
 }
 
 func unpack(objects []Object, node *yamldoc.Node) []Object {

@@ -71,6 +71,11 @@ func Load(path string, options Options) (*Project, error) {
 // Failed reports whether there are errors. API and CRDs are then incomplete.
 func (p *Project) Failed() bool { return p.Diags.Errors() > 0 }
 
+// Waives reports whether a waiver of the spec covers a diagnostic.
+func (p *Project) Waives(d diag.Diagnostic) bool {
+	return slices.ContainsFunc(p.API.Waivers, func(waiver model.Waiver) bool { return waiver.Covers(d) })
+}
+
 // Report returns the diagnostics that are not waived, sorted and with their source lines.
 // ran names the checks that have run beside loading, whose unused waivers it can report.
 func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {

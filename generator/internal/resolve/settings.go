@@ -67,7 +67,7 @@ func (r *resolver) readWaivers(node *yamldoc.Node, from, to diag.Pos) {
 		case !known:
 			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q is not a diagnostic code", code.Value).
 				WithHint("`kindsmith explain` lists the codes").Suggest(code.Value, diag.Codes())
-		case explanation.Area == diag.AreaError:
+		case !explanation.Area.Waivable():
 			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q cannot be waived", code.Value).WithHint("only warnings, lint and breaking findings can")
 		default:
 			r.api.Waivers = append(r.api.Waivers, model.Waiver{Code: explanation.Code, Pos: code.Pos, From: from, To: to})

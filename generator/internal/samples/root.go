@@ -16,9 +16,9 @@ import (
 
 // The codes.
 var (
-	NeedsExample = diag.Define(diag.AreaWarning, "sample-needs-example", "No valid value was found for a sample.",
+	NeedsExample = diag.Define(diag.AreaSamples, "sample-needs-example", "No valid value was found for a sample.",
 		"Samples come from examples, defaults and constraints, and some rules cannot be solved that way. Give the schema an `example`. If you cannot think of one, its constraints contradict each other.")
-	InvalidExample = diag.Define(diag.AreaWarning, "sample-invalid-example", "An `example` breaks its own schema.",
+	InvalidExample = diag.Define(diag.AreaSamples, "sample-invalid-example", "An `example` breaks its own schema.",
 		"The API server does not check examples, but people copy them. The samples use another value until it is mended.")
 )
 

@@ -14,8 +14,8 @@ var (
 		"Check `apiVersion` and `kind`; both are case-sensitive. Objects of other groups are skipped.")
 	OldResource = diag.Define(diag.AreaError, "resource-old", "An object passed with --old cannot stand for the stored one.",
 		"Give each stored object once. Where a webhook converts the kind, give it in the version of the update, as `kubectl get PLURAL.VERSION.GROUP` prints it.")
-	DeprecatedVersion = diag.Define(diag.AreaWarning, "resource-deprecated", "A resource uses a deprecated version.",
+	DeprecatedVersion = diag.Define(diag.AreaResources, "resource-deprecated", "A resource uses a deprecated version.",
 		"The server accepts it and sends this warning to the client. Move the resource to a newer version.")
-	NotJudged = diag.Define(diag.AreaWarning, "resource-not-judged", "Objects were probably meant to be judged, and were not.",
+	NotJudged = diag.Define(diag.AreaResources, "resource-not-judged", "Objects were probably meant to be judged, and were not.",
 		"No object is of one of the spec's groups, a group looks misspelt, or no object matches one of --old. Passing then says nothing: check the paths, each `apiVersion`, and the names.")
 )

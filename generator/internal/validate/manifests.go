@@ -121,7 +121,7 @@ func (j *judge) judge(c *crd.CRD, object manifest.Object) error {
 	for _, problem := range verdict.Problems {
 		diagnose(problem, object.Node, c.Schema(version), j.diags)
 	}
-	if verdict.Accepted() {
+	if verdict.Accepted() && !object.RepeatsKey {
 		j.Stored = append(j.Stored, verdict.Stored)
 	} else {
 		j.Refused++

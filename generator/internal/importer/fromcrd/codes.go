@@ -8,10 +8,10 @@ var (
 		"`import crd` takes files, folders (their .yaml, .yml and .json files) and `-`. For Go packages, use `import go`.")
 	Different = diag.Define(diag.AreaError, "import-differs", "The spec would not give this CRD back.",
 		"Import generates CRDs from its result and compares them with the input. It writes nothing if they differ; the message shows where.")
-	DroppedKey = diag.Define(diag.AreaWarning, "import-dropped", "A key of a CRD is not part of the CRD format, and is left out.",
+	DroppedKey = diag.Define(diag.AreaImport, "import-dropped", "A key of a CRD is not part of the CRD format, and is left out.",
 		"The API server drops it too, or refuses it under strict field validation. If it is a misspelling, mend it and import again.")
-	NoLibrary = diag.Define(diag.AreaWarning, "import-no-kubernetes-types", "The module's Kubernetes types could not be read, so none is recognised.",
+	NoLibrary = diag.Define(diag.AreaImport, "import-no-kubernetes-types", "The module's Kubernetes types could not be read, so none is recognised.",
 		"The spec is right, only longer. Run `go mod download`, then import again with --force.")
-	Adopted = diag.Define(diag.AreaWarning, "import-adopted", "A Kubernetes type took the place of a schema from another release, which changes the CRD.",
+	Adopted = diag.Define(diag.AreaImport, "import-adopted", "A Kubernetes type took the place of a schema from another release, which changes the CRD.",
 		"The hint lists each change. No property is removed. Without --adopt-kubernetes-types the CRD stays as it is.")
 )
