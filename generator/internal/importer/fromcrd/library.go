@@ -67,7 +67,8 @@ func isDescribed(s *shape) bool {
 
 // isDistinctive reports whether a shape is large, or has the mark of a reference type of Kubernetes.
 func isDistinctive(u use) bool {
-	return u.size >= distinctive || u.own[model.MapType] != nil && u.size > 1
+	// A wrapper, such as a status with only conditions, is no more than what it wraps.
+	return u.size >= distinctive && len(u.fields) > 1 || u.own[model.MapType] != nil && u.size > 1
 }
 
 // closestName returns the type whose name is most like label, or nil if there are none.

@@ -73,6 +73,10 @@ func (e *entry) isInlineName(name string) bool {
 // knownNames returns the names that a shape is likely to have had in Go.
 func (p *plan) knownNames(e *entry) []string {
 	var names []string
+	if name := dnsName(e.shape); name != "" && !e.hasCommonName() {
+		// Any name from one place would mislead at the others.
+		return []string{name}
+	}
 	if relative := p.library.relative(e.sites[0].use, e.label); relative != nil {
 		names = append(names, relative.name)
 	}
@@ -101,11 +105,32 @@ func (e *entry) documentedName() string {
 	return ""
 }
 
+// hasCommonName reports whether most places of an entry call it the same, by a word that says something.
+func (e *entry) hasCommonName() bool {
+	label, count := commonLabel(e.labels())
+	return 2*count > len(e.sites) && !isVague(label)
+}
+
+// patternOf returns the test of a shape's pattern.
+func patternOf(s *shape) func(string) bool {
+	pattern, err := regexp.Compile(jsonval.Get[string](s.keywords, "pattern"))
+	return func(text string) bool { return err == nil && pattern.MatchString(text) }
+}
+
+// dnsName recognises the patterns of Kubernetes' object names by what they admit.
+func dnsName(s *shape) string {
+	switch admits := patternOf(s); {
+	case !admits("a-b1") || slices.ContainsFunc([]string{"", "A", "-a", "a-", "a_b", "a/b", "a:1", "*.a"}, admits):
+		return ""
+	case admits("a.b"):
+		return "DNSSubdomain"
+	}
+	return "DNSLabel"
+}
+
 // wellKnownScalar recognises durations and quantities by what their pattern admits.
 func wellKnownScalar(s *shape) string {
-	pattern, err := regexp.Compile(jsonval.Get[string](s.keywords, "pattern"))
-	admits := func(text string) bool { return err == nil && pattern.MatchString(text) }
-	switch {
+	switch admits := patternOf(s); {
 	case !admits("word") && admits("1Gi") && admits("500m"):
 		return "Quantity"
 	case !admits("word") && admits("1h") && admits("30s"):

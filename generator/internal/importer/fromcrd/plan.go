@@ -10,6 +10,8 @@ const (
 	// deepestInline is how many objects may nest in one declaration before a sizeable one gets a name.
 	deepestInline = 3
 	sizeable      = 4
+	// often is the number of uses from which a scalar gets a name, even if no name suits them all.
+	often = 5
 	// longPattern is the length from which a repeated pattern is worth a named type.
 	longPattern = 24
 	// longRules is the same for CEL rules, as JSON. Short ones such as self == oldSelf are on fields that have nothing else in common.
@@ -126,7 +128,8 @@ func (e *entry) deservesName() bool {
 	}
 	// Two scalars with different names may be equal by chance, and either name would mislead at the other's place.
 	_, agreeing := commonLabel(e.labels())
-	return agreeing > 1 || len(e.sites) > 2 || len(e.sites) == 2 && wellKnownScalar(e.shape) != ""
+	return agreeing > 1 || len(e.sites) > 2 && contentName(e.shape)+dnsName(e.shape) != "" || len(e.sites) > 1 && wellKnownScalar(e.shape) != "" ||
+		len(e.sites) >= often
 }
 
 // nameDeepShapes keeps indentation, and the Go names of inline types, within bounds. A parent comes before its children.

@@ -36,26 +36,19 @@ type fix struct {
 // prove returns the trial of the shortest form of the documents that gives the CRDs back, or else one with problems.
 // Clashes are mended in the full documents, where each schema is written in its own version.
 func (im *importer) prove(full []*yamldoc.Node) (*trial, error) {
-	short, err := im.try(withExtends(full))
-	if err != nil || short.problems.Errors() == 0 {
-		return short, err
-	}
-	var long *trial
-	for range mostRounds {
-		if long, err = im.try(full); err != nil || len(long.fixes) == 0 {
-			break
+	for round := 0; ; round++ {
+		t, err := im.try(withExtends(full))
+		if err == nil && t.problems.Errors() > 0 && !slices.Equal(t.documents, full) {
+			t, err = im.try(full)
 		}
-		for _, f := range long.fixes {
+		if err != nil || len(t.fixes) == 0 || round == mostRounds {
+			return t, err
+		}
+		for _, f := range t.fixes {
 			last := len(f.Key) - 1
 			f.schema.Ensure("go").Ensure(f.Key[:last]...).Set(f.Key[last], yamldoc.FromJSON(f.Value))
 		}
 	}
-	if extended := withExtends(full); err == nil && long.problems.Errors() == 0 && !slices.Equal(extended, full) {
-		if short, err = im.try(extended); err != nil || short.problems.Errors() == 0 {
-			return short, err
-		}
-	}
-	return long, err
 }
 
 func (im *importer) try(documents []*yamldoc.Node) (*trial, error) {

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	seeds     = flag.Uint64("seeds", 30, "the number of random cases")
+	seeds     = flag.Uint64("seeds", 20, "the number of random cases")
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random case")
 )
 

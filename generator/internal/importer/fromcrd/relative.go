@@ -31,7 +31,7 @@ func (l *library) relative(u use, label string) *libraryType {
 			continue
 		}
 		c := compare(u.shape, t.shape)
-		isEvident := 2*c.alike > c.described || c.described == 0 && isEvidentWithoutDescriptions(u, label, t)
+		isEvident := 2*c.alike > c.described && sharesOwnText(u.shape, t.shape) || c.described == 0 && isEvidentWithoutDescriptions(u, label, t)
 		// A few conflicts in a large type are fields that upstream has withdrawn.
 		if !isEvident || c.conflicts*20 > u.size {
 			continue
@@ -47,9 +47,17 @@ func (l *library) relative(u use, label string) *libraryType {
 	return closestName(best, label)
 }
 
+// sharesOwnText tells a type from an object that merely holds the same Kubernetes types.
+func sharesOwnText(ours, theirs *shape) bool {
+	return slices.ContainsFunc(ours.fields, func(f property) bool {
+		other := theirs.field(f.name)
+		return other != nil && f.description() != "" && opening(f.description()) == opening(other.description())
+	})
+}
+
 // isEvidentWithoutDescriptions asks more of a small shape, since many APIs have their own Condition or ObjectReference.
 func isEvidentWithoutDescriptions(u use, label string, t *libraryType) bool {
-	return u.size >= 2*distinctive || u.size > 1 && strings.HasSuffix(label, t.name)
+	return u.size >= 2*distinctive && len(u.fields) > 1 || u.size > 1 && strings.HasSuffix(label, t.name)
 }
 
 // overlaps reports whether two objects have most of their property names in common.

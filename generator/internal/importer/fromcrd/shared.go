@@ -52,7 +52,7 @@ func rulesBefore(own jsonval.Object, last []any) ([]any, bool) {
 	return rules[:cut], true
 }
 
-// sharedDescription prefers the text that is about the type, then one that several uses have.
+// sharedDescription prefers the text that is about the type, then one that most uses have.
 // It returns none if a use has none, which would then have to take it back.
 func (e *entry) sharedDescription() string {
 	counts, best := map[string]int{}, ""
@@ -61,10 +61,10 @@ func (e *entry) sharedDescription() string {
 		if text == "" {
 			return ""
 		}
-		if counts[text]++; at.isElement || commentSubject(text) == e.name {
+		if counts[text]++; at.isElement && (e.isStruct() || commentSubject(text) == e.name) || commentSubject(text) == e.name && at.label != e.name {
 			counts[text] += len(e.sites)
 		}
-		if counts[text] > max(counts[best], 1) {
+		if counts[text] > max(counts[best], 1, len(e.sites)/2) {
 			best = text
 		}
 	}

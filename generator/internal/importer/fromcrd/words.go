@@ -33,7 +33,7 @@ func singular(label string) string {
 	parts := words(label)
 	last := parts[len(parts)-1]
 	stem, isPlural := strings.CutSuffix(last, "s")
-	if !isPlural {
+	if !isPlural || slices.Contains([]string{"Mtls", "Https", "Nats", "Redis"}, last) {
 		return label
 	}
 	if stem != strings.ToUpper(stem) {
