@@ -16,10 +16,17 @@ import (
 // filePrefix starts the name of every generated file, which leaves all plain names to the user.
 const filePrefix = "zz_generated."
 
+// maxVersions bounds the versions of a kind, each pair of which gets functions.
+const maxVersions = 32
+
 // Check reports wrong `moved` and `computed` paths, also those of kinds that get no conversion code.
 func Check(api *model.API, diags *diag.List) {
 	for _, resource := range api.Resources() {
-		if !resource.Broken() && slices.ContainsFunc(resource.Versions, hasRules) {
+		switch {
+		case resource.Converts && len(resource.Versions) > maxVersions:
+			diags.Errorf(resource.Pos(""), diag.Limit, "%s is past the limit of %d versions that convert to each other", resource.Kind, maxVersions).
+				WithHint("remove the versions that no cluster stores any more")
+		case !resource.Broken() && slices.ContainsFunc(resource.Versions, hasRules):
 			newPlanner(diags).planResource(resource)
 		}
 	}

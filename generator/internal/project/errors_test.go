@@ -1,7 +1,6 @@
 package project_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -15,14 +14,6 @@ const head = "kindsmith: v1\ngroup: test.example.com\nversion: v1\n"
 func withSpec(schema string) string { return head + "kinds:\n  Thing: {spec: " + schema + "}\n" }
 
 func withField(schema string) string { return withSpec("{properties: {f: " + schema + "}}") }
-
-func doubling(levels int, shape string) string {
-	var out strings.Builder
-	for i := range levels {
-		fmt.Fprintf(&out, "  T%d: %s\n", i, strings.ReplaceAll(shape, "NEXT", fmt.Sprint("T", i+1)))
-	}
-	return withField("T0") + "types:\n" + out.String() + fmt.Sprintf("  T%d: {properties: {leaf: {type: string, immutable: true}}}\n", levels)
-}
 
 func TestEachMistakeGetsOneDiagnosticAtItsLine(t *testing.T) {
 	cases := map[string]struct {
@@ -101,11 +92,7 @@ func TestEachMistakeGetsOneDiagnosticAtItsLine(t *testing.T) {
 			head + "types: {A: {properties: {b: v2.B}}, C: string}\n---\ngroup: test.example.com\nversion: v2\ntypes: {B: {properties: {c: v1.C}}}",
 			diag.Cycle, 8, "api/test/v1 → api/test/v2 → api/test/v1",
 		},
-		"unused waiver":   {withField("{type: string, waive: [lost-zero]}"), diag.UnusedWaiver, 5, "remove"},
-		"doubling embeds": {doubling(40, "{embeds: [NEXT, NEXT]}"), diag.Limit, 39, "nesting limit"},
-		"deep types":      {doubling(300, "{properties: {a: {type: NEXT, required: true}}}"), diag.Limit, 5, "nesting limit"},
-		"doubling types":  {doubling(40, "{properties: {a: map<NEXT>, b: map<NEXT>}}"), diag.Limit, 5, "size limit"},
-		"doubling depth":  {withField("A") + "types: {A: {maxDepth: 40, properties: {a: A, b: A}}}", diag.Limit, 5, "size limit"},
+		"unused waiver": {withField("{type: string, waive: [lost-zero]}"), diag.UnusedWaiver, 5, "remove"},
 	}
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
 )
 
 // edge is a use of one type by another.
@@ -85,6 +84,13 @@ func useOf(s *model.Schema) []edge {
 	return []edge{{s, s.Type}}
 }
 
+// uses lists the types that are named or written in a type's declaration.
+func uses(typ *model.Type) []edge {
+	var edges []edge
+	typ.Schema.Walk(func(s *model.Schema) { edges = append(edges, useOf(s)...) })
+	return edges
+}
+
 // bases lists the types that a type is another name for, or embeds.
 func bases(typ *model.Type) []edge {
 	edges := slices.Concat(useOf(typ.Schema), useOf(typ.Schema.As))
@@ -96,47 +102,18 @@ func bases(typ *model.Type) []edge {
 	return edges
 }
 
-// withinLimit reports whether every type has so few bases, counted through all levels, that looking through them is cheap.
-func (r *resolver) withinLimit() bool {
-	counts, within := map[*model.Type]int{}, true
-	var count func(typ *model.Type) int
-	count = func(typ *model.Type) int {
-		if counts[typ] == 0 {
-			total := 1
-			for _, base := range bases(typ) {
-				total += count(base.target)
-			}
-			if total > yamldoc.MaxDepth && within {
-				within = false
-				r.diags.Errorf(typ.Pos.Or(r.units[0].Pos), diag.Limit, "%s is past the nesting limit of %d types that it stands for or embeds", typ.Name, yamldoc.MaxDepth).
-					WithHint("look for types that repeat each other at every level")
-			}
-			counts[typ] = min(total, yamldoc.MaxDepth+1)
-		}
-		return counts[typ]
-	}
-	r.eachType(func(typ *model.Type) { count(typ) })
-	return within
-}
-
 // checkBases cuts the cycles of aliases and embedded structs, and reports whether it is safe to look through them.
 func (r *resolver) checkBases() bool {
 	r.cycles(bases, func(cycle []edge) {
 		r.reportCycle(cycle, "a type is, or embeds, itself", "one of them needs a structure of its own")
 	})
-	return r.withinLimit()
+	return r.withinNestingLimits()
 }
 
 func (r *resolver) checkRecursion() {
 	r.moveDepthsToTypes()
 	r.cycles(func(typ *model.Type) []edge {
-		var edges []edge
-		typ.Schema.Walk(func(s *model.Schema) {
-			if s.Type != nil && s.Type.Schema.MaxDepth == 0 && !r.broken[s] {
-				edges = append(edges, edge{s, s.Type})
-			}
-		})
-		return edges
+		return slices.DeleteFunc(uses(typ), func(e edge) bool { return e.target.Schema.MaxDepth > 0 || r.broken[e.use] })
 	}, func(cycle []edge) {
 		r.reportCycle(cycle, "a CRD cannot be recursive", "give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then spells out N levels and preserves the rest")
 	})

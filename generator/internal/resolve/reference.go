@@ -161,7 +161,11 @@ func (r *resolver) lookup(use *typeUse, at site) (target, bool) {
 		r.diags.Errorf(pos, diag.UnknownType, "%q names no package or version", use.Qualifier).
 			WithHint("name a Go package under `imports`").Suggest(use.Qualifier, r.qualifiers(scope))
 	default:
-		unknownName(r.diags.Errorf(pos, diag.UnknownType, "unknown type %q", strings.TrimPrefix(use.Qualifier+"."+use.Name, ".")), use.Name, owner)
+		d := r.diags.Errorf(pos, diag.UnknownType, "unknown type %q", strings.TrimPrefix(use.Qualifier+"."+use.Name, ".")).
+			WithHint("declare it under `types`; a hand-written Go type is named through `imports`")
+		if r.diags.Errors() <= maxSuggestions {
+			suggestType(d, use.Name, owner)
+		}
 	}
 	return target{}, false
 }
@@ -173,12 +177,12 @@ var otherSpellings = map[string]string{
 	"list": "list<string>", "set": "set<string>", "map": "map<string>",
 }
 
-func unknownName(d *diag.Diagnostic, name string, owner *unit) {
+func suggestType(d *diag.Diagnostic, name string, owner *unit) {
 	candidates := slices.Sorted(maps.Keys(owner.byName))
 	for _, builtin := range spec.BuiltinTypes {
 		candidates = append(candidates, builtin.Name)
 	}
-	d.WithHint("declare it under `types`; a hand-written Go type is named through `imports`").Suggest(name, candidates)
+	d.Suggest(name, candidates)
 	if builtin := otherSpellings[name]; builtin != "" {
 		d.WithHint("did you mean %q?", builtin)
 	}

@@ -12,9 +12,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
 )
 
-// maxSchemas bounds the schemas of a spec, whose number `extends` and derived types can multiply.
-const maxSchemas = 2_000_000
-
 // site is the place where a schema is written.
 type site struct {
 	// unit is nil inside a type of another Go package.
@@ -47,8 +44,6 @@ func (at site) child(pos diag.Pos, name string) site {
 	at.pos, at.name, at.named, at.declares, at.implied = pos.Or(at.pos), name, false, nil, nil
 	return at
 }
-
-func (r *resolver) tooLarge() bool { return len(r.sources) > maxSchemas }
 
 // read checks the keys of a schema. It returns nil for what is no schema at all.
 func (r *resolver) read(node *yamldoc.Node, at site) spec.Block {
@@ -171,11 +166,7 @@ func setKeyword(s *model.Schema, name string, value any, pos diag.Pos) {
 
 // constrain reads the keys that do not change the structure. Those that a schema types follow in typeValues.
 func (r *resolver) constrain(s *model.Schema, block spec.Block, declares *model.Type) {
-	r.sources = append(r.sources, source{s, block, declares})
-	if len(r.sources) == maxSchemas+1 {
-		r.diags.Errorf(s.Pos.Or(r.units[0].Pos), diag.Limit, "the spec is past the limit of %d schemas, with `extends` and derived types expanded", maxSchemas).
-			WithHint("look for types that repeat each other at every level")
-	}
+	r.addSource(source{s, block, declares})
 	for _, entry := range block {
 		switch name := entry.Key.Name; {
 		case entry.Key.Plain && entry.Node.IsNull():

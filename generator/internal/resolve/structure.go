@@ -144,6 +144,9 @@ func (r *resolver) object(s *model.Schema, block spec.Block, at site) {
 		s.Fields = append(s.Fields, r.field(yamldoc.Pair{Pos: node.Pos, Value: node}, true, at))
 	}
 	for _, pair := range block.Get("properties").Node.Entries() {
+		if r.tooLarge() {
+			return
+		}
 		s.Fields = append(s.Fields, r.field(pair, false, at))
 	}
 }
