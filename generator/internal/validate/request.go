@@ -3,6 +3,7 @@ package validate
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -164,7 +165,19 @@ func (v *Validator) placed(meta *metav1.ObjectMeta) *metav1.ObjectMeta {
 	}
 	// The server's field manager replaces these, also where they are malformed.
 	meta.ManagedFields = nil
+	meta.OwnerReferences = withoutRepeats(meta.OwnerReferences)
 	return meta
+}
+
+// withoutRepeats drops each owner that equals an earlier one, as the server does before it validates them.
+func withoutRepeats(owners []metav1.OwnerReference) []metav1.OwnerReference {
+	var kept []metav1.OwnerReference
+	for _, owner := range owners {
+		if !slices.ContainsFunc(kept, func(other metav1.OwnerReference) bool { return reflect.DeepEqual(owner, other) }) {
+			kept = append(kept, owner)
+		}
+	}
+	return kept
 }
 
 func (r *request) setMeta(object jsonval.Object, meta *metav1.ObjectMeta) {
