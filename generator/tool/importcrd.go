@@ -3,13 +3,17 @@ package tool
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/resolve"
 )
 
 // ImportCRD writes a spec from the CRDs in files, folders and "-".
@@ -45,6 +49,7 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 		return err
 	}
 	s.summariseCRDImport(result, target.Spec)
+	s.summaryf("next:\n  %s", strings.Join(stepsAfterCRDImport(result, crds, target.Spec), "\n  "))
 	return nil
 }
 
@@ -75,12 +80,28 @@ func (s *Session) summariseCRDImport(result *fromcrd.Result, specPath string) {
 		}
 		s.summaryf("waived the warnings that the CRDs bring with them: %s; remove a line under `waive` to see them", strings.Join(counts, ", "))
 	}
-	next := "kindsmith generate"
+}
+
+// stepsAfterCRDImport lists what stands between a new spec and code that compiles.
+func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPath string) []string {
+	var steps []string
+	if result.Module == nil {
+		steps = append(steps, "go mod init MODULE")
+	}
+	// The newest release may need a newer Go, and would change the Kubernetes types that were just recognised.
+	if version, _ := result.Module.Version("k8s.io/apimachinery"); version == "" {
+		steps = append(steps, "go get k8s.io/api@"+gotypes.CatalogRelease)
+	}
+	folder := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDFolder))
+	if output, err := os.Stat(folder); err == nil && slices.ContainsFunc(crds, func(crd manifest.Object) bool {
+		source, err := os.Stat(filepath.Dir(crd.Node.Pos.File))
+		return err == nil && os.SameFile(source, output)
+	}) {
+		steps = append(steps, "delete the imported files in "+folder+", which generate writes anew")
+	}
+	generate := "kindsmith generate"
 	if specPath != DefaultSpec {
-		next += " " + specPath
+		generate += " " + specPath
 	}
-	if !result.HasModule {
-		next = "go mod init MODULE && " + next
-	}
-	s.summaryf("next: %s", next)
+	return append(steps, generate, "go mod tidy")
 }

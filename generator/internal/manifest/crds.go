@@ -27,8 +27,7 @@ var Patch = diag.Define(diag.AreaImport, "crd-patch", "A file holds a patch for 
 func CRDs(objects []Object, diags *diag.List) []Object {
 	var crds []Object
 	for _, object := range objects {
-		group, version, _ := strings.Cut(object.APIVersion(), "/")
-		if object.Kind() != CRDKind || group != crdGroup && group != "" {
+		if !isMeantAsCRD(object) {
 			continue
 		}
 		switch action := findQuotedAction(object.Node); {
@@ -37,9 +36,11 @@ func CRDs(objects []Object, diags *diag.List) []Object {
 		case object.InFolder && object.Node.Get("spec", "group") == nil && object.Node.Get("spec", "names") == nil:
 			diags.Warnf(object.Node.Pos, Patch, "this is a patch for the CRD %s, and is skipped", object.Name()).
 				WithHint("to take it into account, pass the output of `kubectl kustomize DIR`; to leave it out, name the folder of the CRDs alone")
-		case version == "v1":
+		case object.Kind() != CRDKind:
+			diags.Errorf(object.Node.Pos, OldCRD, "the CRD %s has the kind %q", object.Name(), object.Kind()).WithHint("a CRD has `kind: %s`", CRDKind)
+		case object.APIVersion() == crdGroup+"/v1":
 			crds = append(crds, object)
-		case version == "v1beta1":
+		case object.APIVersion() == crdGroup+"/v1beta1":
 			diags.Errorf(object.Node.Get("apiVersion").Pos, OldCRD, "%s is a v1beta1 CRD, a format that Kubernetes 1.22 removed", object.Name()).
 				WithHint("use its v1 form: from the project's current release, from `controller-gen crd`,\nor from a cluster that has it, with `kubectl get crd %s -o yaml`", object.Name())
 		default:
@@ -48,6 +49,15 @@ func CRDs(objects []Object, diags *diag.List) []Object {
 		}
 	}
 	return crds
+}
+
+func isMeantAsCRD(object Object) bool {
+	group, _, _ := strings.Cut(object.APIVersion(), "/")
+	if object.Node.Get("spec", "names", "plural") != nil {
+		// A CRD with a typo in its kind or apiVersion must not go missing.
+		return object.Kind() == CRDKind || group == crdGroup
+	}
+	return object.Kind() == CRDKind && (group == crdGroup || group == "")
 }
 
 // Authored returns a CRD as its author wrote it: without its status, the metadata that a server sets,

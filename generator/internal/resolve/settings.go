@@ -14,7 +14,8 @@ import (
 
 const (
 	defaultGoPattern = "api/{group}/{version}"
-	defaultCRDFolder = "config/crd/bases"
+	// DefaultCRDFolder is where CRDs go unless `output.crd` says otherwise.
+	DefaultCRDFolder = "config/crd/bases"
 )
 
 // readSettings reads what holds for the whole spec.
@@ -22,7 +23,7 @@ func (r *resolver) readSettings() {
 	first := r.spec.Documents[0]
 	output, check := first.Block.Block("output"), first.Block.Block("check")
 	r.api.Output = model.Output{
-		CRD:           r.folder(output.Get("crd"), defaultCRDFolder),
+		CRD:           r.folder(output.Get("crd"), DefaultCRDFolder),
 		Docs:          r.folder(output.Get("docs"), ""),
 		Samples:       r.folder(output.Get("samples"), ""),
 		Header:        model.Located[string]{Value: r.folder(output.Get("header"), ""), Pos: output.Get("header").Pos},

@@ -31,8 +31,8 @@ type Result struct {
 	CRDs, Adopted int
 	// Waived counts, by code, the warnings that the CRDs bring with them and the spec accepts.
 	Waived map[diag.Code]int
-	// HasModule is set if the spec's folder is in a Go module.
-	HasModule bool
+	// Module is the Go module of the spec's folder, or nil.
+	Module *gomod.Module
 }
 
 type importer struct {
@@ -61,7 +61,7 @@ func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, er
 	if err != nil {
 		diags.Warnf(crds[0].Node.Pos, NoLibrary, "no Kubernetes types are recognised: %v", err).WithHint("run `go mod download`, then import again with --force")
 	}
-	result := &Result{CRDs: len(im.definitions), HasModule: module != nil}
+	result := &Result{CRDs: len(im.definitions), Module: module}
 	if opts.Adopt {
 		result.Adopted = im.adopt(library)
 	}

@@ -86,7 +86,9 @@ func reportRefusal(refusal *field.Error, object manifest.Object, diags *diag.Lis
 		"spec.validation", "spec.versions[0].schema", "spec.subresources", "spec.versions[0].subresources",
 		"spec.additionalPrinterColumns", "spec.versions[0].additionalPrinterColumns", "spec.selectableFields", "spec.versions[0].selectableFields",
 	).Replace(refusal.Field)
-	d := diags.Errorf(locate(object.Node, path), diag.CRDRefused, "the API server would refuse the CRD %s: %s", object.Name(), refusal.ErrorBody()).WithHint("at %s", path)
+	key := path[strings.LastIndex(path, ".")+1:]
+	d := diags.Errorf(locate(object.Node, path), diag.CRDRefused, "the API server would refuse `%s` in the CRD %s: %s", key, object.Name(), refusal.ErrorBody()).
+		WithHint("at %s", path)
 	if path == "spec.preserveUnknownFields" {
 		d.WithHint("this is left from a v1beta1 CRD: remove it, and put `x-kubernetes-preserve-unknown-fields: true` on the objects that need it")
 	}
