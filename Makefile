@@ -66,6 +66,14 @@ FORCE:
 corpus: ## Import the CRDs of each project under CORPUS=dir, and check the result.
 	go run ./generator/internal/importer/corpus $(CORPUS)
 
+MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
+PACKAGES ?= ...
+
+.PHONY: import-go
+import-go: $(CONTROLLER_GEN) ## Import a published Go module, and compare with controller-gen: make import-go [MODULE=path@version] [PACKAGES=apis/...].
+	go test ./generator/internal/importer/fromgo -count 1 -timeout 30m -v -run TestPublishedModule \
+		-module "$(MODULE)" -packages "$(PACKAGES)" -controller-gen "$(abspath $(CONTROLLER_GEN))"
+
 .PHONY: help
 help: ## List these targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile

@@ -80,6 +80,9 @@ func migrationSteps(result *fromgo.Result, spec string) string {
 	for _, path := range result.InTheWay {
 		fmt.Fprintf(&out, "# Move or delete %q: a generated file has that name.\n", path)
 	}
+	if len(result.Delete) > 0 {
+		out.WriteString("# From now on, run this in place of controller-gen's object and crd generators, in the Makefile too.\n")
+	}
 	if spec == DefaultSpec {
 		return out.String() + "kindsmith generate\n"
 	}

@@ -16,15 +16,7 @@ func properties(s *model.Schema) []model.Property {
 	if !isStruct(s) {
 		return nil
 	}
-	all := appendProperties(nil, s, nil)
-	depth := make(map[string]int, len(all))
-	for _, property := range all {
-		if known, ok := depth[property.Name]; !ok || len(property.Via) < known {
-			depth[property.Name] = len(property.Via)
-		}
-	}
-	// As in encoding/json, an outer field hides an embedded one.
-	return slices.DeleteFunc(all, func(p model.Property) bool { return len(p.Via) > depth[p.Name] })
+	return model.Visible(appendProperties(nil, s, nil))
 }
 
 func appendProperties(all []model.Property, s *model.Schema, via []*model.Field) []model.Property {

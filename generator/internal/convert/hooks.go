@@ -82,7 +82,7 @@ func (p *planner) addHook(subject, suffix string, h *hook) *hook {
 			p.hooks = append(p.hooks, h)
 			return h
 		}
-		if known := p.hooks[i]; sameType(known.in, h.in) && sameType(known.out, h.out) && known.out.Pointer == h.out.Pointer {
+		if known := p.hooks[i]; known.in.SameGoType(h.in) && known.out.SameGoType(h.out) && known.out.Pointer == h.out.Pointer {
 			return known
 		}
 		subject += "Other"

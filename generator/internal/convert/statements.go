@@ -122,7 +122,7 @@ func (w *writer) convertEntries(out, in, at string, v *valuePair) {
 	w.Line("%s = make(%s, len(%s))", out, w.ValueType(target), in)
 	key, value := w.Local("key"), w.Local("value")
 	targetKey := key
-	if keyID(source.GoStructure()) != keyID(target.GoStructure()) {
+	if source.GoStructure().KeyID() != target.GoStructure().KeyID() {
 		targetKey = fmt.Sprintf("%s(%s)", w.KeyType(target.GoStructure()), key)
 	}
 	w.Block(fmt.Sprintf("for %s, %s := range %s", key, value, in), func() {

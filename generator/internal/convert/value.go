@@ -69,7 +69,7 @@ const maxCollectionDepth = 32
 // compatible reports whether one value can be turned into the other by rule. Any two named structs can.
 func compatible(a, b *model.Schema, depth int) bool {
 	switch shape := shapeOf(a); {
-	case sameType(a, b):
+	case a.SameGoType(b):
 		return true
 	case shape != shapeOf(b) || depth > maxCollectionDepth:
 		return false
@@ -87,23 +87,11 @@ func isWideIntOrString(s *model.Schema) bool {
 	return s.GoNamed() != nil && s.GoNamed().IsWideIntOrString()
 }
 
-// sameType reports whether two values have one Go type, whether or not they are held by pointer.
-func sameType(a, b *model.Schema) bool {
-	if a.GoNamed() != nil || b.GoNamed() != nil {
-		return a.GoID() == b.GoID()
-	}
-	a, b = a.GoStructure(), b.GoStructure()
-	if a.Shape != b.Shape || a.Basic != b.Basic || keyID(a) != keyID(b) {
-		return false
-	}
-	return a.Elem == nil || a.Elem.Pointer == b.Elem.Pointer && sameType(a.Elem, b.Elem)
-}
-
 func (p *planner) pairValues(schemas [2]*model.Schema, rules []rule, place string) *valuePair {
 	a, b := schemas[before], schemas[after]
 	value := &valuePair{schemas: schemas}
 	switch shape := shapeOf(a); {
-	case len(rules) == 0 && sameType(a, b):
+	case len(rules) == 0 && a.SameGoType(b):
 		value.how = byCopy
 	case shape == model.Leaf:
 		value.how = byCast
@@ -129,14 +117,6 @@ func elementRules(rules []rule) []rule {
 		}
 	}
 	return inner
-}
-
-// keyID identifies the type of a map's keys.
-func keyID(s *model.Schema) string {
-	if s.Key == nil {
-		return ""
-	}
-	return s.Key.GoID()
 }
 
 // stashes reports whether converting the value can lose something. It is final after planner.settle.

@@ -133,7 +133,7 @@ func (p Package) declaration(t *model.Type) Type {
 	if p.opts.Ejected {
 		declared.Markers = slices.Concat(declared.Markers, p.plan().TypeRemainder(t))
 	}
-	declared.Markers = withOwn(declared.Markers, t.Markers)
+	declared.Doc, declared.Markers = withComment(declared.Doc, t.Comment), withOwn(declared.Markers, t.Markers)
 	if t.Kind != nil {
 		declared.Kind = new(p.kind(t.Kind))
 	}
@@ -167,8 +167,17 @@ func (p Package) field(field *model.Field) Field {
 	}
 	return Field{
 		Name: field.GoName, JSONName: field.Name, Type: p.file.Type(field.Schema), Tag: structTag(field),
-		Doc: comment.Doc, Markers: withOwn(comment.Markers, field.Markers), Required: field.Required, Embedded: field.Embedded,
+		Doc: withComment(comment.Doc, field.Comment), Markers: withOwn(comment.Markers, field.Markers), Required: field.Required, Embedded: field.Embedded,
 	}
+}
+
+// withComment adds text to a doc comment where controller-gen does not read it: below a --- line, unless each line is a TODO.
+func withComment(doc, text string) string {
+	text = gocode.CommentText(text)
+	if slices.ContainsFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return !strings.HasPrefix(line, "TODO") }) {
+		text = "---\n" + text
+	}
+	return strings.Trim(doc+"\n"+text, "\n")
 }
 
 // structTag spells a field's tag as a literal.

@@ -196,6 +196,7 @@ func (d describer) redefined(base types.Name, use *yamldoc.Node) (*yamldoc.Node,
 	}
 	if settings := node.Get("go"); settings != nil {
 		settings.Delete("markers")
+		settings.Delete("comment")
 	}
 	use.Delete("type")
 	mergeInto(node, use)
@@ -248,7 +249,7 @@ func (d describer) structure(typ *types.Type, set MarkerSet) (*yamldoc.Node, err
 		node.Delete("type")
 	}
 	node.Set("properties", properties)
-	mergeInto(node, set.Remainder)
+	restore(node, set.Remainder)
 	return node, nil
 }
 

@@ -188,11 +188,22 @@ func (s *site) node(comment Comment, set MarkerSet) (*yamldoc.Node, error) {
 	if comment.Description != "" {
 		node.Set("description", text(comment.Description))
 	}
+	if s.Complete && comment.Aside != "" {
+		node.Ensure("go").Set("comment", text(comment.Aside))
+	}
 	if s.Complete && len(set.Other) > 0 {
 		node.Ensure("go").Set("markers", MarkerList(set.Other))
 	}
-	mergeInto(node, set.Remainder)
+	restore(node, set.Remainder)
 	return node, nil
+}
+
+// restore adds what `eject` wrote of a schema. Its description is whole, so no part of it is an aside.
+func restore(node, remainder *yamldoc.Node) {
+	if settings := node.Get("go"); settings != nil && remainder.Get("description") != nil {
+		settings.Delete("comment")
+	}
+	mergeInto(node, remainder)
 }
 
 func (s *site) marked(own, items []crd.SchemaMarker) (*yamldoc.Node, error) {

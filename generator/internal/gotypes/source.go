@@ -23,6 +23,8 @@ type Source struct {
 	progress func(string)
 	expected []string
 	loader   *Loader
+	// parsed, if not nil, has packages that need not be type-checked again.
+	parsed   *Loader
 	packages map[string]result
 }
 
@@ -39,6 +41,9 @@ func NewSource(dir string, progress func(string)) *Source {
 
 // Expect names packages that may be asked for, so that the first load takes them all in one batch.
 func (s *Source) Expect(paths ...string) { s.expected = append(s.expected, paths...) }
+
+// Reuse lets the source take the packages that another loader of the same module has read.
+func (s *Source) Reuse(loader *Loader) { s.parsed = loader }
 
 // ReadsSource reports whether a package is described from the module's own dependencies and not by the catalog.
 func (s *Source) ReadsSource(path string) bool {
@@ -86,10 +91,12 @@ func (s *Source) load(path string) (*Package, error) {
 		})
 		slices.Sort(batch)
 		batch = slices.Compact(batch)
-		if s.progress != nil {
+		if s.progress != nil && s.parsed == nil {
 			s.progress("loading " + strings.Join(batch, ", "))
 		}
-		s.loader = NewLoader(s.module.Dir)
+		if s.loader = NewLoader(s.module.Dir); s.parsed != nil {
+			s.loader.parser, s.loader.universe = s.parsed.parser, s.parsed.universe
+		}
 		// One bad package fails the batch. Each is then loaded alone, so that the error reaches its own line.
 		_, _ = s.loader.Load(batch...)
 	}

@@ -35,7 +35,9 @@ type TypeSource struct {
 // Comment is what stands above a type or a field.
 type Comment struct {
 	Description string
-	Markers     []Marker
+	// Aside is the rest of the prose: what controller-gen leaves out, and a comment at the end of the line.
+	Aside   string
+	Markers []Marker
 }
 
 // Marker is a comment line that starts with +.
@@ -82,9 +84,9 @@ func (p *PackageSource) addTypes(file *ast.File, decl *ast.GenDecl, previous tok
 		spec := spec.(*ast.TypeSpec)
 		var comment Comment
 		if !decl.Lparen.IsValid() {
-			comment = p.above(file, decl.Doc, previous, decl.Pos())
+			comment = p.above(file, decl.Doc, spec.Comment, previous, decl.Pos())
 		} else {
-			comment = p.above(file, spec.Doc, max(previous, decl.Lparen), spec.Pos())
+			comment = p.above(file, spec.Doc, spec.Comment, max(previous, decl.Lparen), spec.Pos())
 			previous = spec.End()
 		}
 		p.Specs[spec.Name.Name] = &TypeSource{spec, file, comment}
@@ -92,12 +94,13 @@ func (p *PackageSource) addTypes(file *ast.File, decl *ast.GenDecl, previous tok
 }
 
 // above reads a node's doc comment and the markers of the comment before that.
-func (p *PackageSource) above(file *ast.File, doc *ast.CommentGroup, after, before token.Pos) Comment {
+func (p *PackageSource) above(file *ast.File, doc, trailing *ast.CommentGroup, after, before token.Pos) Comment {
 	groups := slices.DeleteFunc(slices.Clone(between(file, after, before)), func(group *ast.CommentGroup) bool {
 		trailsPrevious := p.Fset.Position(group.Pos()).Line == p.Fset.Position(after).Line
 		return group == doc || trailsPrevious
 	})
-	comment := Comment{Description: Description(doc)}
+	description, aside := splitDoc(doc)
+	comment := Comment{Description: description, Aside: strings.TrimSpace(aside + trailing.Text())}
 	if len(groups) > 0 {
 		comment.Markers = Markers(p.Fset, groups[len(groups)-1])
 	}
@@ -135,8 +138,13 @@ func markerText(line *ast.Comment) (string, bool) {
 
 // Description returns what controller-gen keeps of a doc comment: no markers, no TODO lines, nothing after a --- line.
 func Description(doc *ast.CommentGroup) string {
+	description, _ := splitDoc(doc)
+	return description
+}
+
+func splitDoc(doc *ast.CommentGroup) (description, aside string) {
 	if doc == nil {
-		return ""
+		return "", ""
 	}
 	prose := &ast.CommentGroup{List: slices.DeleteFunc(slices.Clone(doc.List), func(line *ast.Comment) bool {
 		_, isMarker := markerText(line)
@@ -144,20 +152,22 @@ func Description(doc *ast.CommentGroup) string {
 	})}
 	hasBlock := slices.ContainsFunc(prose.List, func(line *ast.Comment) bool { return line.Text[1] == '*' })
 	var kept []string
-	fenced := false
+	fenced, ended := false, false
 	for line := range strings.Lines(prose.Text()) {
 		if line = strings.TrimSuffix(line, "\n"); hasBlock {
 			line = strings.TrimSpace(line)
 		}
 		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
-		if !fenced && strings.HasPrefix(line, "---") {
-			break
-		}
-		if fenced || !strings.HasPrefix(line, "TODO") {
+		switch {
+		case ended, !fenced && strings.HasPrefix(line, "TODO"):
+			aside += line + "\n"
+		case !fenced && strings.HasPrefix(line, "---"):
+			ended, aside = true, aside+strings.TrimLeft(line+"\n", "- \n")
+		default:
 			kept = append(kept, line)
 		}
 	}
-	return strings.Join(kept, "\n")
+	return strings.Join(kept, "\n"), aside
 }
 
 // FieldSource is the declaration of one struct field.
@@ -181,7 +191,7 @@ func (p *PackageSource) Fields(declared *TypeSource) []FieldSource {
 	previous := structure.Fields.Opening
 	for _, field := range structure.Fields.List {
 		source := FieldSource{Pos: p.Fset.Position(field.Pos()), Type: field.Type, Embedded: len(field.Names) == 0}
-		source.Comment = p.above(declared.File, field.Doc, previous, field.Pos())
+		source.Comment = p.above(declared.File, field.Doc, field.Comment, previous, field.Pos())
 		if field.Tag != nil {
 			source.Tag, _ = strconv.Unquote(field.Tag.Value)
 		}

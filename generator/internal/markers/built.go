@@ -218,8 +218,17 @@ func (p *Plan) properties(t *model.Type) jsonval.Object {
 		if field.Inline() {
 			maps.Copy(properties, p.properties(field.Schema.GoNamed()))
 		} else if b := p.fields[field].built; b != nil {
-			properties[field.Name] = p.tree(b)
+			properties[field.Name] = overHidden(p.tree(b), jsonval.Get[jsonval.Object](properties, field.Name))
 		}
 	}
 	return properties
+}
+
+// overHidden merges a field with the embedded one that it hides, if any. controller-gen keeps the words of that one.
+func overHidden(own, hidden jsonval.Object) jsonval.Object {
+	if hidden != nil {
+		maps.DeleteFunc(own, func(name string, _ any) bool { return model.IsAnnotation(name) })
+		maps.Copy(own, hidden)
+	}
+	return own
 }

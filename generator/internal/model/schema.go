@@ -98,6 +98,8 @@ type Field struct {
 	// JSONOptions follow the name in the JSON tag. Tags are the other struct tags.
 	JSONOptions, Tags []string
 	Markers           []string
+	// Comment is for the Go source only.
+	Comment string
 }
 
 // Inline reports whether the field is a struct whose properties count as its parent's.
@@ -135,7 +137,21 @@ func (s *Schema) Element() *Schema {
 
 // Properties lists an object's properties, those of embedded structs included.
 func (s *Schema) Properties() []Property {
-	return s.appendProperties(nil, nil)
+	return Visible(s.appendProperties(nil, nil))
+}
+
+// Visible removes the properties that one of the same name hides, by being less deeply embedded, as in encoding/json.
+func Visible(all []Property) []Property {
+	if !slices.ContainsFunc(all, func(p Property) bool { return len(p.Via) > 0 }) {
+		return all
+	}
+	depth := make(map[string]int, len(all))
+	for _, property := range all {
+		if known, ok := depth[property.Name]; !ok || len(property.Via) < known {
+			depth[property.Name] = len(property.Via)
+		}
+	}
+	return slices.DeleteFunc(all, func(p Property) bool { return len(p.Via) > depth[p.Name] })
 }
 
 func (s *Schema) appendProperties(properties []Property, via []*Field) []Property {
@@ -151,16 +167,21 @@ func (s *Schema) appendProperties(properties []Property, via []*Field) []Propert
 
 // Property returns the property with a name, or nil.
 func (s *Schema) Property(name string) *Field {
-	var embedded *Field
+	field, _ := s.property(name)
+	return field
+}
+
+func (s *Schema) property(name string) (found *Field, depth int) {
 	for _, field := range s.Underlying().Fields {
-		switch {
-		case !field.Inline() && field.Name == name:
-			return field
-		case field.Inline() && embedded == nil:
-			embedded = field.Schema.Property(name)
+		if field.Inline() {
+			if inner, below := field.Schema.property(name); inner != nil && (found == nil || below+1 < depth) {
+				found, depth = inner, below+1
+			}
+		} else if field.Name == name {
+			return field, 0
 		}
 	}
-	return embedded
+	return found, depth
 }
 
 // PropertyNames lists the names of an object's properties.

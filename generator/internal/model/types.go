@@ -51,6 +51,8 @@ type Type struct {
 	Kind      *Kind
 	Constants []Constant
 	Markers   []string
+	// Comment is for the Go source only.
+	Comment string
 	// KeepsUnknown is set for a struct that has the field UnknownFields.
 	KeepsUnknown bool
 	// Opaque is set where the schema does not show the Go structure: the type has its own JSON form.
@@ -117,6 +119,26 @@ func (s *Schema) GoID() string {
 		return named.ID()
 	}
 	return ""
+}
+
+// KeyID returns the ID of the type of a map's keys, or "".
+func (s *Schema) KeyID() string {
+	if s.Key == nil {
+		return ""
+	}
+	return s.Key.GoID()
+}
+
+// SameGoType reports whether two values have one Go type, whether or not they are held by pointer.
+func (s *Schema) SameGoType(other *Schema) bool {
+	if s.GoNamed() != nil || other.GoNamed() != nil {
+		return s.GoID() == other.GoID()
+	}
+	a, b := s.GoStructure(), other.GoStructure()
+	if a.Shape != b.Shape || a.Basic != b.Basic || a.KeyID() != b.KeyID() {
+		return false
+	}
+	return a.Elem == nil || a.Elem.Pointer == b.Elem.Pointer && a.Elem.SameGoType(b.Elem)
 }
 
 // IsGoStruct reports whether Go holds s in a struct, or in an opaque type.

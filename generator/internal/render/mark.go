@@ -69,12 +69,14 @@ func readHeader(p *project.Project, diags *diag.List) string {
 		diags.Errorf(name.Pos, diag.Include, "cannot read the header %q: %v", name.Value, err).WithHint("the path is relative to the spec")
 		return ""
 	}
-	return asComment(text)
+	return asComment(yearPlaceholder.ReplaceAllString(text, ""))
 }
 
 var (
-	trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
-	blankLines    = regexp.MustCompile(`\n{3,}`)
+	// controller-gen fills this in from the clock, which would make every file drift on New Year's Day.
+	yearPlaceholder = regexp.MustCompile(` YEAR\b`)
+	trailingSpace   = regexp.MustCompile(`(?m)[ \t]+$`)
+	blankLines      = regexp.MustCompile(`\n{3,}`)
 )
 
 // asComment keeps text that is only Go comments, as kubebuilder's boilerplate is, and makes comments of any other.

@@ -70,7 +70,7 @@ func (r *resolver) readDeclarations() {
 // readType fills in the schema of a named type, to which others may already refer.
 func (r *resolver) readType(node *yamldoc.Node, at site) {
 	block := r.read(node, at)
-	at.declares.Markers = r.markers(block.Block("go"))
+	r.annotate(at.declares, block.Block("go"))
 	r.fill(at.declares.Schema, block, at)
 }
 
@@ -82,6 +82,11 @@ func (u *unit) collect(typ *model.Type) {
 			u.collect(s.Type)
 		}
 	})
+}
+
+// annotate reads what a `go` block adds to the comment of a type.
+func (r *resolver) annotate(typ *model.Type, settings spec.Block) {
+	typ.Markers, typ.Comment = r.markers(settings), settings.Text("comment")
 }
 
 func (r *resolver) markers(settings spec.Block) []string {

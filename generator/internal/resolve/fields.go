@@ -71,30 +71,40 @@ func (r *resolver) checkEmbedded(field *model.Field) {
 }
 
 // checkProperties reports a name that an object has twice through what it embeds.
+// A property may hide a more deeply embedded one of the same Go type.
 func (r *resolver) checkProperties(s *model.Schema) {
 	if !slices.ContainsFunc(s.Fields, (*model.Field).Inline) {
 		return
 	}
-	seen := map[string]diag.Pos{}
-	var visit func(object *model.Schema, via diag.Pos) bool
-	visit = func(object *model.Schema, via diag.Pos) bool {
+	type use struct {
+		pos    diag.Pos
+		depth  int
+		schema *model.Schema
+	}
+	seen := map[string][]use{}
+	var visit func(object *model.Schema, via diag.Pos, depth int) bool
+	visit = func(object *model.Schema, via diag.Pos, depth int) bool {
 		for _, field := range object.Underlying().Fields {
 			pos := via.Or(field.Pos)
 			name := field.Name
 			if field.Inline() {
 				name = "embedded " + field.Schema.GoID()
 			}
-			if other, twice := seen[name]; twice {
-				r.diags.Errorf(pos.Or(s.Pos), diag.Duplicate, "the object already has %q, from %s", name, other.Or(s.Pos)).WithHint("Go would drop one of them: remove or rename it")
+			clashes := func(other use) bool {
+				return field.Inline() || other.depth == depth || !other.schema.SameGoType(field.Schema)
+			}
+			if i := slices.IndexFunc(seen[name], clashes); i >= 0 {
+				r.diags.Errorf(pos.Or(s.Pos), diag.Duplicate, "the object already has %q, from %s", name, seen[name][i].pos.Or(s.Pos)).WithHint("Go would drop one of them: remove or rename it")
 				return false
 			}
-			if seen[name] = pos; field.Inline() && !r.broken[field.Schema.Underlying()] && !visit(field.Schema, pos) {
+			seen[name] = append(seen[name], use{pos, depth, field.Schema})
+			if field.Inline() && !r.broken[field.Schema.Underlying()] && !visit(field.Schema, pos, depth+1) {
 				return false
 			}
 		}
 		return true
 	}
-	if !visit(s, diag.Pos{}) {
+	if !visit(s, diag.Pos{}, 0) {
 		s.Fields, r.broken[s] = slices.DeleteFunc(slices.Clone(s.Fields), (*model.Field).Inline), true
 	}
 }

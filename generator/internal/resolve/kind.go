@@ -43,7 +43,7 @@ func (r *resolver) readKind(d *declaration, at site) {
 	kind.Broken = kind.Broken || r.diags.Errors() > errorsBefore
 
 	root := d.typ.Schema
-	d.typ.Markers = r.markers(block.Block("go"))
+	r.annotate(d.typ, block.Block("go"))
 	schemaBlock, required := r.rootBlock(kind, block, at)
 	r.fill(root, schemaBlock, at)
 	if root.Shape != model.Struct && !r.broken[root] {

@@ -110,7 +110,7 @@ func (r *resolver) elementSettings(element *model.Schema, block spec.Block) {
 	}
 	settings := block.Block("go")
 	if element.Type != nil && element.Type.Inline() {
-		element.Type.Markers = r.markers(settings)
+		r.annotate(element.Type, settings)
 	}
 	r.pointerElements[element] = settings.Flag("pointer")
 }
@@ -166,7 +166,7 @@ func (r *resolver) field(pair yamldoc.Pair, inline bool, parent site) *model.Fie
 	settings := block.Block("go")
 	field := &model.Field{
 		Name: pair.Key, Pos: at.pos, Required: block.Get("required").Value == true,
-		Embedded: inline || isSet(settings.Flag("embedded")), Markers: r.markers(settings),
+		Embedded: inline || isSet(settings.Flag("embedded")), Markers: r.markers(settings), Comment: settings.Text("comment"),
 	}
 	if !inline && !naming.FitsJSONTag(pair.Key) && !at.wireOnly {
 		r.diags.Errorf(at.pos, diag.InvalidName, "no Go JSON tag can hold the property name %q", pair.Key).

@@ -28,7 +28,7 @@ var Output = &Section{Name: "output", Keys: []Key{
 	{Name: "go", Value: text, Doc: "The folder of each Go package. `{group}` is the group's first label. Default: `api/{group}/{version}`."},
 	{Name: "crd", Value: text, Doc: "The folder of the CRDs. Default: `config/crd/bases`."},
 	{Name: "module", Value: text, Doc: "The import path of the spec's folder, for where there is no go.mod."},
-	{Name: "header", Value: text, Doc: "A file, such as a licence notice, to put at the top of each Go file."},
+	{Name: "header", Value: text, Doc: "A file, such as a licence notice, to put at the top of each Go file. The placeholder `YEAR` is left out."},
 	{Name: "docs", Value: text, Doc: "A folder for a Markdown API reference."},
 	{Name: "samples", Value: text, Doc: "A folder for a minimal and a full sample of each kind and version."},
 	{Name: "kustomization", Value: flag, Doc: "Write a kustomization.yaml that lists the CRDs in their folder."},

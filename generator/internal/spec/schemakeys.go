@@ -81,6 +81,7 @@ var SchemaGo = &Section{Name: "go block", Keys: []Key{
 	{Name: "pointer", Value: flag, Doc: "Whether the field or element is a pointer."},
 	{Name: "tags", Value: either(text, listOf(text), mapOf(text)), Doc: "More struct tags. A `json` tag keeps the property's name and replaces the options."},
 	{Name: "markers", Value: listOf(text), Doc: "More marker lines."},
+	{Name: "comment", Value: text, Doc: "More text for the doc comment, which stays out of the CRD."},
 	{Name: "enumNames", Value: mapOf(text), Doc: "The names of constants, by enum value."},
 	{Name: "constants", Value: mapOf(either(Value{Form: ScalarForm}, object(Constant))), Doc: "Constants of the type by name, each a value or `{value, description}`. One replaces the usual constant of its enum value."},
 	{Name: "keyType", Value: text, Doc: "A named string type for the keys of a map."},

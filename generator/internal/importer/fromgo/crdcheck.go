@@ -3,10 +3,13 @@ package fromgo
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
@@ -14,61 +17,72 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/generator/internal/crd"
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/manifest"
 )
 
 // shownDifferences is how many differences a warning spells out.
 const shownDifferences = 5
 
-// checkCRDs compares the spec's CRDs with those that controller-gen's own code builds from the packages.
-func (im *importer) checkCRDs(built []*crd.CRD) {
-	if slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) {
-		// Ejected code has more in it than controller-gen sees.
-		return
-	}
-	im.progress("comparing with controller-gen")
-	var paths []string
-	for _, pkg := range im.packages {
-		paths = append(paths, pkg.Path)
-	}
+// checkCRDs compares the spec's CRDs with those that controller-gen's own code builds from the packages,
+// and with the files that they replace, which other options or another release may have written.
+func (im *importer) checkCRDs(built []*crd.CRD, folder string) {
 	resources := im.resources()
-	for i, theirs := range controllerGen(im.workDir, paths, resources) {
-		kind := resources[i][len(resources[i])-1]
+	var theirs []jsonval.Object
+	// Ejected code has more in it than controller-gen sees.
+	if !slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) {
+		im.progress("comparing with controller-gen")
+		theirs = controllerGen(im.workDir, im.packages, resources)
+	}
+	for i, versions := range resources {
+		kind := versions[len(versions)-1]
 		ours := built[slices.IndexFunc(built, func(c *crd.CRD) bool { return c.Resource.Group == kind.pkg.group && c.Resource.Kind == kind.specName() })]
-		differences := crd.Differences(theirs, ours.Object)
-		if len(differences) == 0 {
+		stated := ours.Object
+		if slices.ContainsFunc(versions, func(t *goType) bool { return t.unapproved }) {
+			im.diags.Warnf(im.place(kind.position()), codeCRD, "%s gets the annotation %s: unapproved", kind.Name, apiextensionsv1.KubeAPIApprovedAnnotation).
+				WithHint("the server refuses its group without one: put the address of the approval in the spec")
+			stated = runtime.DeepCopyJSON(stated)
+			delete(jsonval.Get[jsonval.Object](stated, "metadata", "annotations"), apiextensionsv1.KubeAPIApprovedAnnotation)
+		}
+		if i < len(theirs) && im.compare(kind, "the one that controller-gen builds", theirs[i], stated) {
 			im.result.Equal++
-			continue
 		}
-		var lines []string
-		for _, difference := range differences[:min(len(differences), shownDifferences)] {
-			lines = append(lines, difference.String())
+		file := filepath.Join(im.specDir, filepath.FromSlash(folder), ours.FileName())
+		// What cannot be read as one CRD cannot be compared, and is listed for deletion all the same.
+		if old, _ := (manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}).Read(file); len(old) == 1 && old[0].Node.Get("spec") != nil {
+			im.compare(kind, im.shown(file), manifest.Authored(old[0]), ours.Object)
 		}
-		im.diags.Warnf(im.place(kind.position()), codeCRD, "the CRD of %s is not the one that controller-gen builds", kind.Name).
-			WithHint("controller-gen's first, %d in all:\n%s", len(differences), strings.Join(lines, "\n"))
 	}
 }
 
-func (p *goPackage) hasRemainder() bool {
-	for _, file := range p.Files {
-		for _, group := range file.Comments {
-			if slices.ContainsFunc(gotypes.Markers(p.Fset, group), func(m gotypes.Marker) bool { return strings.HasPrefix(m.Text, gotypes.RemainderMarker) }) {
-				return true
-			}
-		}
+// compare warns unless a kind's CRD equals an old one.
+func (im *importer) compare(kind *goType, oldName string, old, ours jsonval.Object) (equal bool) {
+	differences := crd.Differences(old, ours)
+	if len(differences) == 0 {
+		return true
 	}
+	var lines []string
+	for _, difference := range differences[:min(len(differences), shownDifferences)] {
+		lines = append(lines, difference.String())
+	}
+	im.diags.Warnf(im.place(kind.position()), codeCRD, "the CRD of %s differs from %s", kind.Name, oldName).
+		WithHint("old against new, %d in all:\n%s", len(differences), strings.Join(lines, "\n"))
 	return false
 }
 
 // controllerGen returns the CRD of each resource. It stops early where controller-gen gives up.
-func controllerGen(dir string, paths []string, resources [][]*goType) (objects []jsonval.Object) {
+func controllerGen(dir string, imported []*goPackage, resources [][]*goType) (objects []jsonval.Object) {
 	// It panics on some source that it does not support. The summary then counts fewer equal CRDs.
 	defer func() { _ = recover() }()
 	var generator ctcrd.Generator
 	parser := &ctcrd.Parser{
 		Collector: &markers.Collector{Registry: new(markers.Registry)}, Checker: &loader.TypeChecker{NodeFilters: []loader.NodeFilter{generator.CheckFilter()}},
 		AllowDangerousTypes: true, GenerateEmbeddedObjectMeta: true, IgnoreUnexportedFields: true,
+	}
+	var paths []string
+	for _, pkg := range imported {
+		paths = append(paths, pkg.Path)
 	}
 	roots, err := loader.LoadRootsWithConfig(&packages.Config{Dir: dir}, paths...)
 	if err != nil || generator.RegisterMarkers(parser.Collector.Registry) != nil {

@@ -30,6 +30,8 @@ type declaration struct {
 	// replaced is set for what the generated code takes over, and cuts for the statements of a function that it does.
 	replaced bool
 	cuts     []ast.Stmt
+	// blanks are the names that the generated code takes over from an entry that declares others too.
+	blanks []*ast.Ident
 }
 
 func parseGo(path string, text []byte) (*goFile, error) {

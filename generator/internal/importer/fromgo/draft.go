@@ -84,7 +84,10 @@ func (im *importer) declareTypes(pkg *goPackage) {
 				settings.Delete("name")
 			}
 		}
-		walk(t.node, im.useShorthands)
+		walk(t.node, func(node *yamldoc.Node) {
+			im.implyWideIntOrString(pkg, node)
+			im.useShorthands(node)
+		})
 		im.respell(pkg, t.node)
 		pkg.document.Ensure(section).Set(t.specName(), t.node)
 	}

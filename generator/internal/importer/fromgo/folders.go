@@ -18,7 +18,7 @@ func (im *importer) locate() error {
 	im.result.Copied = map[string]string{}
 	for _, pkg := range im.packages {
 		dir := pkg.Dir
-		if pkg.inPlace = im.isOwn(pkg); !pkg.inPlace {
+		if !pkg.inPlace {
 			dir = filepath.Join(im.specDir, dependencyFolder(pkg.Path))
 			im.result.Copied[pkg.Path] = im.shown(dir)
 		}

@@ -86,7 +86,7 @@ func Import(options Options) (*Result, error) {
 	if len(im.packages) == 0 && im.diags.Errors() == 0 {
 		return nil, fmt.Errorf("found no kinds in %s: a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta", strings.Join(options.Patterns, " "))
 	}
-	for _, step := range []func() error{im.locate, im.draftValidSpec, im.dropUsualOverrides, im.planMigration, im.finish} {
+	for _, step := range []func() error{im.locate, im.draftValidSpec, im.describeHidingFields, im.dropUsualOverrides, im.planMigration, im.finish} {
 		if im.diags.Errors() > 0 {
 			break
 		}
@@ -122,6 +122,9 @@ func newImporter(options Options) (*importer, error) {
 	}
 	im.loader, im.outside = gotypes.NewLoader(im.workDir), gotypes.NewSource(im.specDir, options.Progress)
 	im.loader.Complete = true
+	if _, isInside := im.module.ImportPath(im.workDir); isInside {
+		im.outside.Reuse(im.loader)
+	}
 	return im, nil
 }
 

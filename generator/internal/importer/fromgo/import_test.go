@@ -19,6 +19,13 @@ var update = flag.Bool("update", false, "rewrite the `want` file of each case")
 
 const stubs = "testdata/apimachinery.txtar"
 
+func TestMain(m *testing.M) {
+	if err := os.Setenv("KINDSMITH_CACHE", "off"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
 func readArchive(t testing.TB, path string) *txtar.Archive {
 	t.Helper()
 	archive, err := txtar.ParseFile(path)
@@ -31,7 +38,6 @@ func readArchive(t testing.TB, path string) *txtar.Archive {
 // module writes a module with the stubs and the files.
 func module(t testing.TB, files ...txtar.File) string {
 	t.Helper()
-	t.Setenv("KINDSMITH_CACHE", "off")
 	dir := t.TempDir()
 	archive := readArchive(t, stubs)
 	archive.Files = append(archive.Files, files...)

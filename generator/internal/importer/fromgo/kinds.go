@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
 
@@ -53,10 +54,20 @@ func (im *importer) completeKinds(versions []*goType) error {
 		}
 	}
 	setResourceKeys(storage, object)
+	im.markUnapproved(storage)
 	if len(versions) > 1 && slices.ContainsFunc(versions, (*goType).convertsItself) {
 		storage.node.Ensure("go").Set("conversion", yamldoc.FromJSON(false))
 	}
 	return nil
+}
+
+// markUnapproved adds the annotation without which the server refuses a kind of Kubernetes' own domains.
+// Many projects add it after controller-gen, so their Go source does not have it.
+func (im *importer) markUnapproved(kind *goType) {
+	const annotation = apiextensionsv1.KubeAPIApprovedAnnotation
+	if kind.unapproved = apihelpers.IsProtectedCommunityGroup(kind.pkg.group) && kind.node.Get("annotations", annotation) == nil; kind.unapproved {
+		setDefault(kind.node.Ensure("annotations"), annotation, "unapproved")
+	}
 }
 
 // applyMarkers lets controller-gen's own markers fill in the CRD.

@@ -84,7 +84,7 @@ func (im *importer) markReplaced(pkg *goPackage, next successor) registration {
 			}
 			d.replaced = len(d.cuts) > 0 && len(d.cuts) == len(body.List)
 		case !d.anonymous() && slices.ContainsFunc(d.names, func(name string) bool { return next.names[name] != nil }):
-			if d.replaced = true; name == "addKnownTypes" || isSchemeBuilder(name) {
+			if d.replace(next); name == "addKnownTypes" || isSchemeBuilder(name) {
 				old = append(old, d.node)
 			}
 		case d.keyword() == token.VAR && isSchemeBuilder(name) && !token.IsExported(name) && next.names["SchemeBuilder"] != nil:
@@ -98,6 +98,14 @@ func (im *importer) markReplaced(pkg *goPackage, next successor) registration {
 	}
 	lost.builders = slices.DeleteFunc(lost.builders, func(name string) bool { return !used[name] })
 	return lost
+}
+
+func (d *declaration) replace(next successor) {
+	isTaken := func(name string) bool { return next.names[name] != nil }
+	if d.replaced = !slices.ContainsFunc(d.names, func(name string) bool { return !isTaken(name) }); !d.replaced {
+		d.blanks = slices.DeleteFunc(slices.Clone(d.node.(*ast.ValueSpec).Names), func(name *ast.Ident) bool { return !isTaken(name.Name) })
+		d.names = slices.DeleteFunc(d.names, isTaken)
+	}
 }
 
 // dropOrphans marks the unexported variables and constants that only replaced code used, and returns the names still in use.
@@ -132,7 +140,7 @@ func isInert(decl ast.Decl, entry *ast.ValueSpec) bool {
 // sortFiles lists the package's files to delete, and saves what would go with them.
 func (im *importer) sortFiles(pkg *goPackage, next successor, lost registration) error {
 	for _, file := range pkg.files {
-		changes := func(d *declaration) bool { return d.replaced || len(d.cuts) > 0 }
+		changes := func(d *declaration) bool { return d.replaced || len(d.cuts)+len(d.blanks) > 0 }
 		name := file.base()
 		if !next.files[name] && !slices.ContainsFunc(file.declarations, changes) {
 			continue

@@ -110,7 +110,7 @@ func (im *importer) finish() error {
 	}
 	im.result.Resources = len(loaded.CRDs)
 	im.listObstacles(generated)
-	im.checkCRDs(loaded.CRDs)
+	im.checkCRDs(loaded.CRDs, loaded.API.Output.CRD)
 	return nil
 }
 

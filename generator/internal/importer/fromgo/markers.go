@@ -159,7 +159,7 @@ func (im *importer) reportMarkers(carried []*yamldoc.Node) {
 		uses[name] = 0
 		if slices.Contains(known, name) {
 			warning.WithHint("controller-gen does not read it in this place either")
-		} else if match := misspelling(name, known); match != "" {
+		} else if match := misspelling(name, known); match != "" && name != "groupGoName" {
 			warning.WithHint("did you mean +%s? As it stands, it is not in the CRD", match)
 		}
 	}

@@ -33,6 +33,9 @@ func (im *importer) readPackages(paths []string) error {
 		im.findKinds(pkg)
 	}
 	for _, pkg := range im.packages {
+		im.findRedefinedKinds(pkg)
+	}
+	for _, pkg := range im.packages {
 		for _, kind := range pkg.kinds() {
 			im.use(kind)
 		}
@@ -58,6 +61,7 @@ func (im *importer) readPackages(paths []string) error {
 
 func (im *importer) readPackage(source *gotypes.PackageSource) *goPackage {
 	pkg := &goPackage{PackageSource: source, version: source.Name}
+	pkg.inPlace = im.isOwn(pkg)
 	var err error
 	if pkg.markers, err = gotypes.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
 		im.diags.Errorf(im.place(source.Fset.Position(source.Files[0].Package)), codeSource, "%v", err)
@@ -75,7 +79,9 @@ func (im *importer) readPackage(source *gotypes.PackageSource) *goPackage {
 		t := &goType{Decl: im.loader.Describe(source.Path, declared.Name.Name), pkg: pkg, source: declared}
 		// Describe has recorded an error in them as the type's problem.
 		t.markers, _ = gotypes.ParseMarkers(declared.Markers, markers.DescribesType)
-		if t.fitsSpec() {
+		if t.isWideIntOrString() {
+			t.role = implied
+		} else if t.fitsSpec() {
 			t.role = namedType
 		}
 		pkg.types, im.types[t.id()] = append(pkg.types, t), t
@@ -84,9 +90,11 @@ func (im *importer) readPackage(source *gotypes.PackageSource) *goPackage {
 }
 
 // fitsSpec reports whether a spec can declare the type as it is. It can declare an alias only of a named type.
+// A copy of another module's type has no methods, and so would lose a JSON form of its own.
 func (t *goType) fitsSpec() bool {
 	expr, _ := spec.ParseType(t.Schema.Get("type").String())
 	return token.IsExported(t.Name) && t.Problem == "" && t.Irregular == "" && !t.markers.Has("kubebuilder:skipversion") &&
+		(t.pkg.inPlace || !t.Opaque) &&
 		(!t.source.Assign.IsValid() || expr.Qualifier != "" && len(expr.Collections) == 0)
 }
 
@@ -103,18 +111,38 @@ func (t *goType) isPartOfAPI() bool {
 // It leaves out templates that only look like one: those are no runtime.Object, and are fields of other types.
 func (im *importer) findKinds(pkg *goPackage) {
 	for _, t := range pkg.types {
-		if !t.embeds(model.TypeMeta) || !t.embeds(model.ObjectMeta) || !token.IsExported(t.Name) ||
-			pkg.markers.Has("kubebuilder:skip") || t.markers.Has("kubebuilder:skipversion") || !t.isObject() && im.isField(t) {
-			continue
-		}
-		t.role = kindType
-		if list := im.listOf(t); list != nil {
-			list.role = implied
+		if _, isStruct := t.source.Type.(*ast.StructType); isStruct && t.couldBeKind() && (t.isObject() || !im.isField(t)) {
+			im.makeKind(t)
 		}
 	}
 	if kinds := pkg.kinds(); len(kinds) > 0 && pkg.group == "" {
 		im.diags.Errorf(im.place(kinds[0].position()), codeSource, "package %s has kinds and names no API group", pkg.Path).
 			WithHint("put `// +groupName=example.com` above its package clause")
+	}
+}
+
+// findRedefinedKinds finds the versions of a kind that are written as `type Gateway v1.Gateway`.
+func (im *importer) findRedefinedKinds(pkg *goPackage) {
+	for _, t := range pkg.types {
+		hasKind := func(other *goPackage) bool {
+			sibling := im.types[other.id(t.Name)]
+			return other.group == pkg.group && sibling != nil && sibling.role == kindType
+		}
+		if t.couldBeKind() && slices.ContainsFunc(im.packages, hasKind) {
+			im.makeKind(t)
+		}
+	}
+}
+
+func (t *goType) couldBeKind() bool {
+	return token.IsExported(t.Name) && t.embeds(model.TypeMeta) && t.embeds(model.ObjectMeta) &&
+		!t.pkg.markers.Has("kubebuilder:skip") && !t.markers.Has("kubebuilder:skipversion")
+}
+
+func (im *importer) makeKind(t *goType) {
+	t.role = kindType
+	if list := im.listOf(t); list != nil {
+		list.role = implied
 	}
 }
 
@@ -127,9 +155,8 @@ func (im *importer) listOf(kind *goType) *goType {
 }
 
 func (t *goType) embeds(id string) bool {
-	_, isStruct := t.source.Type.(*ast.StructType)
 	typ := t.pkg.Types[t.Name]
-	return isStruct && typ != nil && slices.ContainsFunc(typ.Members, func(member types.Member) bool {
+	return !t.source.Assign.IsValid() && typ != nil && slices.ContainsFunc(typ.Members, func(member types.Member) bool {
 		return member.Embedded && member.Type.Name.String() == id && reflect.StructTag(member.Tags).Get("json") != "-"
 	})
 }
@@ -151,7 +178,7 @@ func (im *importer) isField(t *goType) bool {
 
 // use marks what a kind is made of, and reports each part that has no schema.
 func (im *importer) use(t *goType) {
-	if t == nil || t.used {
+	if t == nil || t.used || t.isWideIntOrString() {
 		return
 	}
 	t.used = true

@@ -12,8 +12,15 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// span is a range of bytes in a file.
-type span struct{ start, end int }
+// span is a range of bytes in a file, and the text to put in its place.
+type span struct {
+	start, end  int
+	replacement string
+}
+
+func (f *goFile) spanOf(node ast.Node, replacement string) span {
+	return span{f.offset(node.Pos()), f.offset(node.End()), replacement}
+}
 
 // cuts returns the parts of the file that the generated code takes over, each with the comments before it.
 func (f *goFile) cuts() []span {
@@ -21,7 +28,7 @@ func (f *goFile) cuts() []span {
 	// The package comment and its markers are in the spec now. A licence or a build constraint above them stays.
 	for _, group := range f.Comments {
 		if group.End() < f.Package && (group == f.Doc || isMachineHeader(group)) {
-			cuts = append(cuts, span{f.offset(group.Pos()), f.offset(group.End())})
+			cuts = append(cuts, f.spanOf(group, ""))
 		}
 	}
 	previous := f.Name.End()
@@ -42,7 +49,10 @@ func (f *goFile) partialCuts(entries []*declaration) []span {
 	var cuts []span
 	for i, entry := range entries {
 		for _, statement := range entry.cuts {
-			cuts = append(cuts, span{f.offset(statement.Pos()), f.offset(statement.End())})
+			cuts = append(cuts, f.spanOf(statement, ""))
+		}
+		for _, name := range entry.blanks {
+			cuts = append(cuts, f.spanOf(name, "_"))
 		}
 		switch {
 		case entry.replaced && i == 0:
@@ -67,7 +77,7 @@ func (f *goFile) between(after, end token.Pos) span {
 		}
 		return offset
 	}
-	return span{pass(after), pass(end)}
+	return span{start: pass(after), end: pass(end)}
 }
 
 // isMachineHeader recognises comments that would hide a file from its new owner or from the tools that read Go.
@@ -83,7 +93,7 @@ func (f *goFile) without(cuts []span, importName func(*ast.ImportSpec) string) (
 	var text []byte
 	start := 0
 	for _, cut := range cuts {
-		text, start = append(text, f.text[start:max(start, cut.start)]...), cut.end
+		text, start = slices.Concat(text, f.text[start:max(start, cut.start)], []byte(cut.replacement)), cut.end
 		// A block that loses its first entry does not start with an empty line.
 		if opened := bytes.TrimRight(text, " \t\r\n"); bytes.HasSuffix(opened, []byte("(")) || bytes.HasSuffix(opened, []byte("{")) {
 			text, start = append(opened, '\n'), len(f.text)-len(bytes.TrimLeft(f.text[start:], " \t\r\n"))

@@ -53,6 +53,8 @@ type goType struct {
 	role    role
 	// used is set if the type is a kind or part of one.
 	used bool
+	// unapproved is set for a kind that was given the approval annotation.
+	unapproved bool
 	// node is the type's entry in the spec, and model what that resolves to.
 	node  *yamldoc.Node
 	model *model.Type

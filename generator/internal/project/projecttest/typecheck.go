@@ -34,6 +34,13 @@ var libraries = struct {
 // TypeCheck fails the test unless the Go among an API's files compiles. It is fast enough for a fuzzer.
 func TypeCheck(t testing.TB, api *model.API, files []output.File) {
 	t.Helper()
+	if err := CompileError(api, files); err != nil {
+		t.Fatalf("the generated code does not compile: %v", err)
+	}
+}
+
+// CompileError returns the first error in the Go among an API's files, or nil.
+func CompileError(api *model.API, files []output.File) error {
 	libraries.Lock()
 	defer libraries.Unlock()
 	c := &checker{fset: token.NewFileSet(), syntax: map[string][]*ast.File{}, checked: map[string]*types.Package{}}
@@ -50,7 +57,7 @@ func TypeCheck(t testing.TB, api *model.API, files []output.File) {
 		}
 		syntax, err := parser.ParseFile(c.fset, file.Path, file.Content, parser.SkipObjectResolution)
 		if err != nil {
-			t.Fatal(err)
+			return err
 		}
 		importPath := importPaths[path.Dir(file.Path)]
 		if strings.HasSuffix(syntax.Name.Name, "_test") && strings.HasSuffix(file.Path, "_test.go") {
@@ -60,9 +67,10 @@ func TypeCheck(t testing.TB, api *model.API, files []output.File) {
 	}
 	for importPath := range c.syntax {
 		if _, err := c.Import(importPath); err != nil {
-			t.Fatalf("the generated code does not compile: %v", err)
+			return err
 		}
 	}
+	return nil
 }
 
 type checker struct {
