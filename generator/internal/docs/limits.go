@@ -89,18 +89,13 @@ func limits(s *model.Schema) []string {
 	return append(found, combinations(s, keywords)...)
 }
 
-// combinations words the unions, and shows oneOf and its kin as they are.
+// combinations words the unions, and oneOf and its kin.
 func combinations(s *model.Schema, keywords jsonval.Object) []string {
 	var found []string
 	for _, union := range unions(s) {
 		found = append(found, unionPhrases[union.Keyword]+each(union.Members, func(m model.Located[string]) string { return code(m.Value) }))
 	}
-	for _, keyword := range []string{"allOf", "anyOf", "oneOf", "not"} {
-		if value := keywords[keyword]; value != nil {
-			found = append(found, keyword+" "+literal(value))
-		}
-	}
-	return found
+	return append(found, junctors(keywords)...)
 }
 
 func unions(s *model.Schema) []model.Union {
