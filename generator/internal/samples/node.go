@@ -32,6 +32,8 @@ type node struct {
 	properties map[string]*node
 	items      *node
 	found      [2]*result
+	// accepted has the verdict on each scalar that was tried, by its JSON: a search proposes the same ones many times.
+	accepted map[string]bool
 }
 
 // result is a valid value, which is shared and never changed, or the reason why none was found.
@@ -56,6 +58,7 @@ func (n *node) child(name, path string, schema any, compiled *validate.Schema, s
 	c := &node{
 		name: name, path: path, pos: n.pos, schema: jsonval.Get[jsonval.Object](schema), compiled: compiled, stated: stated,
 		check: func(any) []validate.Problem { return nil }, sketched: n.sketched, diags: n.diags, properties: map[string]*node{},
+		accepted: map[string]bool{},
 	}
 	if compiled != nil {
 		c.check = compiled.Check

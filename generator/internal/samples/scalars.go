@@ -48,7 +48,10 @@ func (n *node) scalars(hints clues, count int) iter.Seq[any] {
 				continue
 			}
 			seen[key] = true
-			if len(n.check(value)) == 0 && !yield(value) {
+			if _, tried := n.accepted[key]; !tried {
+				n.accepted[key] = len(n.check(value)) == 0
+			}
+			if n.accepted[key] && !yield(value) {
 				return
 			}
 		}
