@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/term"
 
+	_ "github.com/kindsmith/kindsmith/cmd/kindsmith/internal/ballast"
 	"github.com/kindsmith/kindsmith/generator/tool"
 )
 

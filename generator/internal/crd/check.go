@@ -4,40 +4,38 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	crdvalidation "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/parallel"
 )
+
+// Prepare builds the CEL environment that the first Check needs, which takes as long as reading a small spec.
+var Prepare = sync.OnceFunc(func() { environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()) })
 
 // Check puts each CRD through the API server's validation, and reports its complaints at the spec's lines.
 // It returns the places of the shorthands whose CEL the server refused, which have a plainer form to try.
 func Check(crds []*CRD, diags *diag.List) (refused []diag.Pos) {
-	checks := make([]check, len(crds))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range crds {
-		checks[i].CRD = c
-		group.Go(func() error {
-			checks[i].validate()
-			checks[i].checkSize()
-			checks[i].checkConversion()
-			return nil
-		})
-	}
-	_ = group.Wait() // The checks report through their own lists.
-	for i := range checks {
-		diags.Merge(&checks[i].diags)
-		refused = append(refused, checks[i].refused...)
+	checks := parallel.Map(crds, func(definition *CRD) *check {
+		c := &check{CRD: definition}
+		c.validate()
+		c.checkSize()
+		c.checkConversion()
+		return c
+	})
+	for _, c := range checks {
+		diags.Merge(&c.diags)
+		refused = append(refused, c.refused...)
 	}
 	return refused
 }

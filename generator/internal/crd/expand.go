@@ -30,9 +30,17 @@ type expansion struct {
 	counted bool
 }
 
+// add counts a part that lies some levels below x.
+func (x *expansion) add(part expansion, levels int) {
+	x.nodes, x.bytes = x.nodes+part.nodes, x.bytes+part.bytes
+	x.height, x.counted = max(x.height, part.height+levels), x.counted || part.counted
+}
+
 type expansionKey struct {
 	schema *model.Schema
 	hidden bool
+	// properties is set for the properties of a struct alone.
+	properties bool
 }
 
 // expander spells out references. What does not depend on its place is expanded once and shared.
@@ -79,7 +87,7 @@ func (e *expander) exceed(limit string) { e.exceeded = cmp.Or(e.exceeded, limit)
 
 // expand expands s. hidden leaves out its description.
 func (e *expander) expand(s *model.Schema, hidden bool) expansion {
-	key := expansionKey{s, hidden}
+	key := expansionKey{schema: s, hidden: hidden}
 	if known, ok := e.done[key]; ok {
 		return known
 	}
@@ -131,8 +139,7 @@ func (e *expander) checkLimits(x expansion) {
 func (e *expander) addChildren(parent *expansion, s *model.Schema, hidden bool) {
 	child := func(s *model.Schema) jsonval.Object {
 		x := e.expand(s, hidden)
-		parent.nodes, parent.bytes = parent.nodes+x.nodes, parent.bytes+x.bytes
-		parent.height, parent.counted = max(parent.height, x.height+1), parent.counted || x.counted
+		parent.add(x, 1)
 		return x.object
 	}
 	switch s.Underlying().Shape {
@@ -141,14 +148,29 @@ func (e *expander) addChildren(parent *expansion, s *model.Schema, hidden bool) 
 	case model.Map:
 		parent.object["additionalProperties"] = child(s.Element())
 	case model.Struct:
-		fields := s.Properties()
-		properties := make(jsonval.Object, len(fields))
-		for _, field := range fields {
-			properties[field.Name] = child(field.Schema)
-		}
-		setObject(parent.object, "properties", properties)
+		properties := e.properties(s.Underlying(), hidden)
+		parent.add(properties, 0)
+		setObject(parent.object, "properties", properties.object)
 	case model.Leaf, model.Ref:
 	}
+}
+
+// properties expands the properties of a struct, which all of its uses share.
+func (e *expander) properties(s *model.Schema, hidden bool) expansion {
+	key := expansionKey{schema: s, hidden: hidden, properties: true}
+	if known, ok := e.done[key]; ok {
+		return known
+	}
+	result := expansion{object: make(jsonval.Object, len(s.Fields))}
+	for _, field := range s.Properties() {
+		x := e.expand(field.Schema, hidden)
+		result.add(x, 1)
+		result.object[field.Name] = x.object
+	}
+	if !result.counted {
+		e.done[key] = result
+	}
+	return result
 }
 
 // BoundedTypes appends the schemas with a maxDepth that s stands for or embeds.

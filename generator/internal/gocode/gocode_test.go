@@ -45,9 +45,24 @@ func TestOnlyUsedImportsAreDeclared(t *testing.T) {
 	file := NewFile(model.Location{ImportPath: "example.com/m/a"})
 	file.Import("strings")
 	file.Import("time")
-	got, err := format(file.withImports([]byte("// A package.\npackage a\n// Not strings.Builder.\nvar _, _ = time.Second, \"strings.Cut\"\n")))
+	got, err := gofmt(file.withImports([]byte("// A package.\npackage a\n// Not strings.Builder.\nvar _, _ = time.Second, \"strings.Cut\"\n")))
 	if err != nil || !strings.Contains(string(got), `"time"`) || strings.Contains(string(got), `"strings"`) {
 		t.Errorf("got %v:\n%s", err, got)
+	}
+}
+
+func TestATemplatesOwnImportsJoinTheBlock(t *testing.T) {
+	file := NewFile(model.Location{ImportPath: "example.com/m/a"})
+	file.Import("time")
+	got, err := gofmt(file.withImports([]byte("package a\nimport \"os\"\nvar _, _ = time.Second, os.Args\n")))
+	if err != nil || !strings.Contains(string(got), "import (\n\t\"os\"\n\t\"time\"\n)") {
+		t.Errorf("got %v:\n%s", err, got)
+	}
+}
+
+func TestGoNeedsItsPackageClause(t *testing.T) {
+	if got, err := gofmt([]byte("var a int\n"), false); err == nil {
+		t.Errorf("got no error for:\n%s", got)
 	}
 }
 

@@ -7,15 +7,13 @@ import (
 	"go/scanner"
 	"go/token"
 	"path"
-	"runtime"
 	"strings"
 	"text/template"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/parallel"
 )
 
 // Job is one file to render.
@@ -32,24 +30,12 @@ type Job struct {
 // Render executes and formats the jobs in parallel, and returns the files in the order of the jobs.
 // A template writes the package clause and no imports. One that gives only white space gives no file.
 func (t *Templates) Render(jobs []Job, diags *diag.List) []output.File {
-	contents, found := make([][]byte, len(jobs)), make([]diag.List, len(jobs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, job := range jobs {
-		group.Go(func() error {
-			contents[i] = t.render(job, &found[i])
-			return nil
-		})
-	}
-	_ = group.Wait() // Failures are diagnostics.
-	var files []output.File
-	for i, job := range jobs {
-		diags.Merge(&found[i])
-		if contents[i] != nil {
-			files = append(files, output.File{Path: job.Path(), Content: contents[i]})
+	return parallel.Collect(jobs, diags, func(job Job, diags *diag.List) []output.File {
+		if content := t.render(job, diags); content != nil {
+			return []output.File{{Path: job.Path(), Content: content}}
 		}
-	}
-	return files
+		return nil
+	})
 }
 
 // Path is where the job's file goes, relative to the spec's folder.
@@ -78,8 +64,8 @@ func (t *Templates) render(job Job, diags *diag.List) []byte {
 	if path.Ext(job.Path()) != ".go" {
 		return out.Bytes()
 	}
-	source := file.withImports(out.Bytes())
-	formatted, err := format(source)
+	source, hadImports := file.withImports(out.Bytes())
+	formatted, err := gofmt(source, hadImports)
 	if err != nil {
 		t.reportInvalidGo(job, source, err, diags)
 		return nil

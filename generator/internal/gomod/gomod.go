@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"golang.org/x/mod/modfile"
 )
@@ -36,7 +37,16 @@ func Find(dir string) (*Module, error) {
 	}
 }
 
+// parsed has the modules that were read, by a source. Every package and output folder asks for its own.
+var parsed sync.Map
+
+type source struct{ name, text string }
+
 func parse(name string, data []byte) (*Module, error) {
+	key := source{name, string(data)}
+	if known, ok := parsed.Load(key); ok {
+		return known.(*Module), nil
+	}
 	file, err := modfile.Parse(name, data, nil)
 	if err != nil {
 		// A newer Go may know more directives.
@@ -47,7 +57,9 @@ func parse(name string, data []byte) (*Module, error) {
 	if file.Module == nil {
 		return nil, fmt.Errorf("%s has no module line", name)
 	}
-	return &Module{Dir: filepath.Dir(name), Path: file.Module.Mod.Path, file: file}, nil
+	module := &Module{Dir: filepath.Dir(name), Path: file.Module.Mod.Path, file: file}
+	parsed.Store(key, module)
+	return module, nil
 }
 
 // ImportPath returns the import path of a folder, and false if it is outside the module.

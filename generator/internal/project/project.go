@@ -8,6 +8,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/convert"
 	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/gocode"
 	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/resolve"
@@ -39,6 +40,11 @@ type Project struct {
 
 // Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.
 func Load(path string, options Options) (*Project, error) {
+	// The first steps use one core, so another makes what the later ones need.
+	go func() {
+		crd.Prepare()
+		gocode.Builtin()
+	}()
 	if options.Files == nil {
 		options.Files = spec.Disk{}
 	}

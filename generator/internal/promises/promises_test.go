@@ -26,6 +26,11 @@ type trial struct {
 func TestPromises(t *testing.T) {
 	w := newWorkspace(t)
 	t.Run("the code compiles and vets", func(t *testing.T) { w.goCommand(t, nil, "vet", "./...") })
+	t.Run("gofmt changes nothing", func(t *testing.T) {
+		if changed := w.goCommand(t, nil, "fmt", "./..."); len(changed) > 0 {
+			t.Errorf("gofmt changed:\n%s", changed)
+		}
+	})
 	t.Run("Go and the server agree", func(t *testing.T) { testAgreement(t, w) })
 	t.Run("controller-gen builds equal CRDs", func(t *testing.T) {
 		markerstest.Compare(t, w.dir, slices.Collect(maps.Values(w.projects))...)

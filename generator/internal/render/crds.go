@@ -2,13 +2,12 @@ package render
 
 import (
 	"path"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/parallel"
 	"github.com/kindsmith/kindsmith/generator/internal/project"
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
 )
@@ -20,17 +19,14 @@ func crdFiles(p *project.Project) []output.File {
 	if p.API.Output.CRD == "" {
 		return nil
 	}
-	files := make([]output.File, len(p.CRDs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	objects := make([]jsonval.Object, len(p.CRDs))
 	for i, definition := range p.CRDs {
-		group.Go(func() error {
-			content := append([]byte("---\n"), yamldoc.Marshal(definition.Object)...)
-			files[i] = output.File{Path: path.Join(p.API.Output.CRD, definition.FileName()), Content: content}
-			return nil
-		})
+		objects[i] = definition.Object
 	}
-	_ = group.Wait() // Nothing here fails.
+	batch := yamldoc.NewBatch(objects)
+	files := parallel.Map(p.CRDs, func(definition *crd.CRD) output.File {
+		return output.File{Path: path.Join(p.API.Output.CRD, definition.FileName()), Content: append([]byte("---\n"), batch.Marshal(definition.Object)...)}
+	})
 	if name := kustomizationPath(p); name != "" {
 		files = append(files, output.File{Path: name, Content: kustomization([]*project.Project{p})})
 	}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kindsmith/kindsmith/generator/internal/convert"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -13,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/gocode"
 	"github.com/kindsmith/kindsmith/generator/internal/golang"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/parallel"
 	"github.com/kindsmith/kindsmith/generator/internal/project"
 	"github.com/kindsmith/kindsmith/generator/internal/samples"
 )
@@ -23,7 +23,7 @@ type Options struct {
 	Eject bool
 }
 
-// emitter makes some of a project's files. Emitters run at once, so each reports to a list of its own.
+// emitter makes some of a project's files.
 type emitter func(diags *diag.List) []output.File
 
 // Files returns every file of a project, sorted by path. It adds what it finds to p.Diags,
@@ -54,16 +54,7 @@ func Files(p *project.Project, opts Options) []output.File {
 }
 
 func emit(diags *diag.List, emitters ...emitter) []output.File {
-	files, found := make([][]output.File, len(emitters)), make([]diag.List, len(emitters))
-	var group sync.WaitGroup
-	for i, run := range emitters {
-		group.Go(func() { files[i] = run(&found[i]) })
-	}
-	group.Wait()
-	for i := range found {
-		diags.Merge(&found[i])
-	}
-	return slices.Concat(files...)
+	return parallel.Collect(emitters, diags, func(run emitter, diags *diag.List) []output.File { return run(diags) })
 }
 
 // Target returns what package output needs to compare or write a project's files.

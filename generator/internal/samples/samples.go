@@ -7,16 +7,13 @@ package samples
 import (
 	"fmt"
 	"path"
-	"runtime"
-	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/parallel"
 	"github.com/kindsmith/kindsmith/generator/internal/project"
 	"github.com/kindsmith/kindsmith/generator/internal/validate"
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
@@ -27,22 +24,13 @@ func Files(p *project.Project, diags *diag.List) []output.File {
 	if p.API.Output.Samples == "" {
 		return nil
 	}
-	files, found := make([][]output.File, len(p.CRDs)), make([]diag.List, len(p.CRDs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range p.CRDs {
-		group.Go(func() (err error) {
-			if files[i], err = ofCRD(c, p.API.Output.Samples, &found[i]); err != nil {
-				found[i].Warnf(c.Resource.Pos(""), NeedsExample, "%s has no samples: %v", c.Resource.Kind, err)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // Failures are diagnostics.
-	for i := range found {
-		diags.Merge(&found[i])
-	}
-	return slices.Concat(files...)
+	return parallel.Collect(p.CRDs, diags, func(c *crd.CRD, diags *diag.List) []output.File {
+		files, err := ofCRD(c, p.API.Output.Samples, diags)
+		if err != nil {
+			diags.Warnf(c.Resource.Pos(""), NeedsExample, "%s has no samples: %v", c.Resource.Kind, err)
+		}
+		return files
+	})
 }
 
 func ofCRD(c *crd.CRD, dir string, diags *diag.List) ([]output.File, error) {

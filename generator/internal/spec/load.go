@@ -4,10 +4,12 @@ package spec
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/parallel"
 	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
 )
 
@@ -72,7 +74,7 @@ func Load(path string, files Files, sources diag.Sources, diags *diag.List) (*Sp
 		return nil, err
 	}
 	l := &loader{files: files, sources: sources, diags: diags, seen: map[string]bool{files.Identity(path): true}}
-	l.parse(path, data)
+	l.add(parse(file{path: path, data: data}))
 	if l.unreadable {
 		return &Spec{Path: path}, nil
 	}
@@ -101,11 +103,29 @@ type loader struct {
 	unreadable bool
 }
 
-func (l *loader) parse(path string, data []byte) {
-	nodes, complete := yamldoc.Parse(path, data, yamldoc.Spec, l.sources, l.diags)
-	l.unreadable = l.unreadable || !complete
+// file is one file of a spec. parse fills in what follows from its data, and can run for several at once.
+type file struct {
+	path     string
+	data     []byte
+	nodes    []*yamldoc.Node
+	complete bool
+	sources  diag.Sources
+	diags    diag.List
+}
+
+func parse(f file) file {
+	f.sources = diag.Sources{}
+	f.nodes, f.complete = yamldoc.Parse(f.path, f.data, yamldoc.Spec, f.sources, &f.diags)
+	return f
+}
+
+// add takes in a file's documents, and then the files that they include.
+func (l *loader) add(f file) {
+	maps.Copy(l.sources, f.sources)
+	l.diags.Merge(&f.diags)
+	l.unreadable = l.unreadable || !f.complete
 	var includes []*yamldoc.Node
-	for _, node := range nodes {
+	for _, node := range f.nodes {
 		if !l.understood(node) {
 			l.unreadable = true
 			return
@@ -119,8 +139,12 @@ func (l *loader) parse(path string, data []byte) {
 		l.documents = append(l.documents, document)
 		includes = append(includes, document.Get("include").Node.Elements()...)
 	}
+	var included []file
 	for _, pattern := range includes {
-		l.include(filepath.Dir(path), pattern)
+		included = append(included, l.read(filepath.Dir(f.path), pattern)...)
+	}
+	for _, parsed := range parallel.Map(included, parse) {
+		l.add(parsed)
 	}
 }
 
@@ -144,8 +168,8 @@ func (l *loader) understood(node *yamldoc.Node) bool {
 	return false
 }
 
-// include reads each matching file once, so a cycle ends and a pattern may match its own file.
-func (l *loader) include(dir string, pattern *yamldoc.Node) {
+// read returns the matching files that have not been read yet, so a cycle ends and a pattern may match its own file.
+func (l *loader) read(dir string, pattern *yamldoc.Node) (files []file) {
 	matches, err := l.files.Glob(dir, filepath.FromSlash(pattern.Text))
 	if err == nil && len(matches) == 0 {
 		err = errors.New("no such file")
@@ -160,7 +184,7 @@ func (l *loader) include(dir string, pattern *yamldoc.Node) {
 		if data, err = l.files.ReadFile(path); err != nil {
 			break
 		}
-		l.parse(path, data)
+		files = append(files, file{path: path, data: data})
 	}
 	if err != nil {
 		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
@@ -169,4 +193,5 @@ func (l *loader) include(dir string, pattern *yamldoc.Node) {
 		l.unreadable = true
 		l.diags.Errorf(pattern.Pos, diag.Include, "cannot include %q: %v", pattern.Text, err).WithHint("paths are relative to the file that includes them")
 	}
+	return files
 }
