@@ -40,6 +40,14 @@ bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make ben
 	go run ./generator/internal/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
 		$(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
 
+FUZZTIME ?= 10m
+
+.PHONY: fuzz
+fuzz: ## Run each fuzzer in turn: make fuzz [FUZZTIME=10m].
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' generator | while IFS=': ' read -r file _ name; do \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; \
+	done
+
 .PHONY: catalog
 catalog: ## Rebuild the embedded catalog of Kubernetes types.
 	go run ./generator/internal/gotypes/mkcatalog generator/internal/gotypes/catalog

@@ -119,7 +119,7 @@ func parse(f file) file {
 	return f
 }
 
-// add takes in a file's documents, and then the files that they include.
+// add takes in a file's documents, and then the files that they include. Of two that include a file, the outer one counts.
 func (l *loader) add(f file) {
 	maps.Copy(l.sources, f.sources)
 	l.diags.Merge(&f.diags)

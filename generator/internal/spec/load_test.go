@@ -38,9 +38,9 @@ func loadFiles(t *testing.T, files map[string]string) (versions, problems string
 func TestIncludesAreReadOnceAndInOrder(t *testing.T) {
 	versions, problems := loadFiles(t, map[string]string{
 		"root.yaml":   "kindsmith: v1\nversion: v1\ninclude: [apis/*.yaml, '*.yaml']\n---\nversion: v2",
-		"apis/b.yaml": "version: v5\ninclude: [a.yaml]",
+		"apis/b.yaml": "version: v4\ninclude: [a.yaml]",
 		"apis/a.yaml": "version: v3\ninclude: [../root.yaml, ../more.yaml]",
-		"more.yaml":   "version: v4\ninclude: [more.yaml]",
+		"more.yaml":   "version: v5\ninclude: [more.yaml]",
 	})
 	if versions != "v1 v2 v3 v4 v5" || problems != "" {
 		t.Errorf("got %s\n%s", versions, problems)
