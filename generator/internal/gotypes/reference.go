@@ -18,6 +18,10 @@ func (s *site) reference(own []crd.SchemaMarker) (*yamldoc.Node, error) {
 	if len(own) == 0 {
 		return node, nil
 	}
+	if Known(s.named.Package, s.named.Name) == nil {
+		// If the package cannot be read, the description of the type says so.
+		_, _ = s.Source(s.named.Package)
+	}
 	if s.isGenerated(s.named) {
 		return node, overlay(node, own)
 	}

@@ -146,6 +146,7 @@ func (im *importer) planMigration() error {
 			}
 		}
 	}
+	im.holdEmptiedPackages()
 	im.carryMarkers()
 	return nil
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
+	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/render"
 )
 
 var update = flag.Bool("update", false, "rewrite the `want` file of each case")
@@ -82,7 +84,8 @@ func TestImport(t *testing.T) {
 	for _, path := range cases(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			archive := readArchive(t, path)
-			result, err := Import(Options{Patterns: strings.Fields(string(archive.Comment)), Dir: module(t, archive.Files...), Spec: "kindsmith.yaml"})
+			dir := module(t, archive.Files...)
+			result, err := Import(Options{Patterns: strings.Fields(string(archive.Comment)), Dir: dir, Spec: specName})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -95,6 +98,16 @@ func TestImport(t *testing.T) {
 			}
 			if diff := cmp.Diff(string(want.Data), describe(result)); diff != "" {
 				t.Error(diff)
+			}
+			if errorsOf(result.Diagnostics) == "" {
+				follow(t, dir, result)
+				// The first run has none of the generated types, which hand-written ones may use.
+				first, second := generate(t, dir, render.Options{}), generate(t, dir, render.Options{})
+				for i, definition := range first.CRDs {
+					if differences := crd.Differences(definition.Object, second.CRDs[i].Object); len(differences) > 0 {
+						t.Errorf("a second run changes %s: %v", definition.FileName(), differences)
+					}
+				}
 			}
 		})
 	}

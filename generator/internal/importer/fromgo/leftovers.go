@@ -1,12 +1,17 @@
 package fromgo
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
 )
 
 // KeepSuffix ends the name of a file that holds hand-written code. The go command ignores it until it is renamed.
@@ -169,6 +174,30 @@ func (im *importer) sortFiles(pkg *goPackage, next successor, lost registration)
 		im.keep(pkg, pkg.freeFileName("scheme.go"), content, slices.Concat(lost.builders, lost.functions, lost.types))
 	}
 	return nil
+}
+
+// holdEmptiedPackages leaves a file in each package that would have none until it is generated. Without one, the go
+// command could not load the hand-written types that the spec needs, if their package imports it.
+func (im *importer) holdEmptiedPackages() {
+	needsOwnCode := func(pkg *goPackage) bool {
+		return slices.ContainsFunc(pkg.document.Get("imports").Entries(), func(alias yamldoc.Pair) bool {
+			other := slices.IndexFunc(im.packages, func(p *goPackage) bool { return p.importPath == alias.Value.Text })
+			if other >= 0 {
+				return slices.ContainsFunc(im.packages[other].types, func(t *goType) bool { return t.used && t.role == handWritten })
+			}
+			return strings.HasPrefix(alias.Value.Text+"/", im.module.Path+"/")
+		})
+	}
+	if !slices.ContainsFunc(im.packages, needsOwnCode) {
+		return
+	}
+	for _, pkg := range im.packages {
+		stays := func(f *goFile) bool { return !strings.HasSuffix(f.path, "_test.go") && (!f.deleted || f.isKept()) }
+		if pkg.inPlace && !slices.ContainsFunc(pkg.files, stays) {
+			notice := output.Notice(path.Join(pkg.folder, "doc.go"), im.specPath)
+			im.keep(pkg, "doc.go", fmt.Appendf(nil, "// %s\n\npackage %s\n", notice, pkg.Name), []string{"package " + pkg.Name})
+		}
+	}
 }
 
 func (im *importer) keep(pkg *goPackage, name string, content []byte, names []string) {
