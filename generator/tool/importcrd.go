@@ -89,7 +89,8 @@ func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPat
 		steps = append(steps, "go mod init MODULE")
 	}
 	// The newest release may need a newer Go, and would change the Kubernetes types that were just recognised.
-	if version, _ := result.Module.Version("k8s.io/apimachinery"); version == "" {
+	api, _ := result.Module.Version("k8s.io/api")
+	if machinery, _ := result.Module.Version("k8s.io/apimachinery"); api == "" && machinery == "" {
 		steps = append(steps, "go get k8s.io/api@"+gotypes.CatalogRelease)
 	}
 	folder := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDFolder))

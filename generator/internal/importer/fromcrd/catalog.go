@@ -1,6 +1,7 @@
 package fromcrd
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -16,9 +17,10 @@ import (
 )
 
 // libraryAliases are the packages whose types CRDs embed. Of two equal types, the one of the earlier package is chosen.
+// Each has been there for years: one that a module lacks makes loading the others slow.
 var libraryAliases = []string{
 	"corev1", "metav1", "appsv1", "batchv1", "networkingv1", "autoscalingv2", "autoscalingv1", "policyv1", "rbacv1",
-	"admissionregistrationv1", "authenticationv1", "authorizationv1", "discoveryv1", "storagev1", "resourcev1",
+	"admissionregistrationv1", "authenticationv1", "authorizationv1", "discoveryv1", "storagev1",
 }
 
 // loadLibrary expands the Kubernetes types that resemble a shape of the CRDs, as `generate` will expand them in the spec's module.
@@ -87,13 +89,16 @@ func (im *importer) candidates() ([]string, error) {
 	}
 	for _, candidate := range resembling {
 		alias, name, _ := strings.Cut(candidate, ".")
-		pkg, err := source.Package(gotypes.Aliases[alias])
-		if err != nil {
-			return nil, err
-		}
-		if decl := pkg.Decl(name); decl != nil && decl.Problem == "" {
+		// An older release lacks some packages, which is no reason to do without the others.
+		pkg, unreadable := source.Package(gotypes.Aliases[alias])
+		if unreadable != nil {
+			err = cmp.Or(err, unreadable)
+		} else if decl := pkg.Decl(name); decl != nil && decl.Problem == "" {
 			names = append(names, candidate)
 		}
+	}
+	if len(names) == 0 {
+		return nil, err
 	}
 	return names, nil
 }

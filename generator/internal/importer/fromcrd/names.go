@@ -29,7 +29,11 @@ func (p *plan) assignNames(version *groupVersion) {
 		}
 	}
 	var waiting []*entry
+	inline := inlineTypes{}
 	for _, e := range p.entries {
+		if !e.isNamed {
+			inline[e.sites[0].label] = append(inline[e.sites[0].label], e)
+		}
 		if e.name != "" && !taken[e.name] {
 			taken[e.name] = true
 		} else if e.name = ""; e.isNamed {
@@ -38,7 +42,7 @@ func (p *plan) assignNames(version *groupVersion) {
 	}
 	slices.SortStableFunc(waiting, func(a, b *entry) int { return cmp.Compare(len(b.sites), len(a.sites)) })
 	isFree := func(name string) bool {
-		return !taken[name] && naming.IsExported(name) && !isVague(name) && !p.isInlineName(name)
+		return !taken[name] && naming.IsExported(name) && !isVague(name) && !inline.have(name)
 	}
 	// Names that the API's authors chose go first.
 	for _, candidates := range []func(*entry) []string{p.knownNames, p.derivedNames} {
@@ -54,9 +58,17 @@ func (p *plan) assignNames(version *groupVersion) {
 	}
 }
 
-// isInlineName reports whether an inline type has a name, as far as the names given so far tell.
-func (p *plan) isInlineName(name string) bool {
-	return slices.ContainsFunc(p.entries, func(e *entry) bool { return !e.isNamed && e.isInlineName(name) })
+// inlineTypes holds the entries that stay inline, by the label that their Go names end with.
+type inlineTypes map[string][]*entry
+
+// have reports whether an inline type has a name, as far as the names given so far tell.
+func (t inlineTypes) have(name string) bool {
+	for i := range name {
+		if slices.ContainsFunc(t[name[i:]], func(e *entry) bool { return e.isInlineName(name) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (e *entry) isInlineName(name string) bool {
