@@ -57,7 +57,9 @@ func (l *Loader) Load(patterns ...string) (paths []string, err error) {
 	earlier := l.parser.UserRequestedPackages()
 	// Despite its name, this is gengo's only way to load in a folder other than the current one.
 	if err := l.parser.LoadPackagesWithConfigForTesting(&packages.Config{Dir: l.dir}, patterns...); err != nil {
-		return nil, errors.New(strings.Join(strings.Fields(err.Error()), " "))
+		// One cause, such as a missing go.sum entry, is told again for each package that it affects.
+		first, _, _ := strings.Cut(err.Error(), "\nerror(s) in ")
+		return nil, errors.New(strings.Join(strings.Fields(first), " "))
 	}
 	paths = slices.DeleteFunc(l.parser.UserRequestedPackages(), func(path string) bool {
 		return slices.Contains(earlier, path) && !slices.Contains(patterns, path)

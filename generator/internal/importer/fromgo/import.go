@@ -78,7 +78,11 @@ func Import(options Options) (*Result, error) {
 	im.progress("loading " + strings.Join(options.Patterns, " "))
 	paths, err := im.loader.Load(options.Patterns...)
 	if err != nil {
-		return nil, fmt.Errorf("cannot load the packages: %w\nThey have to resolve as for `go build`: write a folder as ./api/..., and `go get` a dependency first", err)
+		hint := "They have to resolve as for `go build`: write a folder as ./api/..., and `go get` a dependency first"
+		if strings.Contains(err.Error(), "missing go.sum entry") {
+			hint = "This adds all that they need to go.mod and go.sum: go list -mod=mod " + strings.Join(options.Patterns, " ")
+		}
+		return nil, fmt.Errorf("cannot load the packages: %w\n%s", err, hint)
 	}
 	if err := im.readPackages(paths); err != nil {
 		return nil, err
