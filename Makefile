@@ -33,6 +33,22 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first
 golden: ## Rewrite the expected output of the cases in specs/.
 	go test ./generator -run 'TestGolden|TestErrors' -update
 
+# The oldest releases that generated code supports, as docs/install.md states them.
+OLDEST_LANGUAGE := 1.24.0
+OLDEST_KUBERNETES := v0.34.0
+OLDEST_GO ?= go
+
+.PHONY: oldest
+oldest: build ## Vet and test the code of specs/ with the oldest Go and apimachinery: make oldest [OLDEST_GO=path/to/go].
+	rm -rf out/oldest && mkdir -p out/oldest/cases
+	for spec in specs/*/kindsmith.yaml; do name=$$(basename $${spec%/*}); cp -R golden/cases/$$name specs/$$name out/oldest/cases || exit; done
+	printf 'module github.com/kindsmith/kindsmith/golden\ngo $(OLDEST_LANGUAGE)\n' > out/oldest/go.mod
+	printf 'require k8s.io/%s $(OLDEST_KUBERNETES)\n' api apimachinery client-go >> out/oldest/go.mod
+	cd out/oldest && $(OLDEST_GO) mod tidy
+	for spec in out/oldest/cases/*/kindsmith.yaml; do bin/kindsmith generate $$spec || exit; done
+	cd out/oldest && grep -qx 'go $(OLDEST_LANGUAGE)' go.mod && grep -q 'k8s.io/apimachinery $(OLDEST_KUBERNETES)$$' go.mod
+	cd out/oldest && $(OLDEST_GO) vet ./... && $(OLDEST_GO) test ./...
+
 CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
 
 .PHONY: bench
