@@ -27,9 +27,9 @@ var libraryAliases = []string{
 // The library is usable also if there is an error.
 func (im *importer) loadLibrary() (*library, error) {
 	l := &library{byShape: map[*shape][]*libraryType{}}
-	candidates, err := im.candidates()
-	if err != nil || len(candidates) == 0 {
-		return l, err
+	candidates, unreadable := im.candidates()
+	if len(candidates) == 0 {
+		return l, unreadable
 	}
 	schemas, err := im.expand(candidates)
 	for _, candidate := range candidates {
@@ -38,7 +38,7 @@ func (im *importer) loadLibrary() (*library, error) {
 			l.add(alias, name, crd.NormalizeSchema(schema), im.shapes)
 		}
 	}
-	return l, err
+	return l, cmp.Or(unreadable, err)
 }
 
 // expand returns the schemas of types by their exported names, and leaves out those that a spec cannot use.
@@ -89,7 +89,7 @@ func (im *importer) candidates() ([]string, error) {
 	}
 	for _, candidate := range resembling {
 		alias, name, _ := strings.Cut(candidate, ".")
-		// An older release lacks some packages, which is no reason to do without the others.
+		// A package that cannot be read is no reason to do without the others.
 		pkg, unreadable := source.Package(gotypes.Aliases[alias])
 		if unreadable != nil {
 			err = cmp.Or(err, unreadable)
@@ -97,10 +97,7 @@ func (im *importer) candidates() ([]string, error) {
 			names = append(names, candidate)
 		}
 	}
-	if len(names) == 0 {
-		return nil, err
-	}
-	return names, nil
+	return names, err
 }
 
 type catalogStruct struct {

@@ -59,8 +59,8 @@ func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, er
 	}
 	library, err := im.loadLibrary()
 	if err != nil {
-		diags.Warnf(crds[0].Node.Pos, NoLibrary, "no Kubernetes types are recognised: %v", err).
-			WithHint("run `go list -mod=mod k8s.io/api/core/v1`, which completes go.mod and go.sum, then import again with --force")
+		diags.Warnf(crds[0].Node.Pos, NoLibrary, "some Kubernetes types cannot be read, and are not recognised: %v", err).
+			WithHint("run `go list -mod=mod k8s.io/api/...`, which completes go.mod and go.sum, then import again with --force")
 	}
 	result := &Result{CRDs: len(im.definitions), Module: module}
 	if opts.Adopt {
