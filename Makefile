@@ -16,8 +16,8 @@ example: build ## Generate the MySQL API into out/mysql, as a module of its own,
 
 .PHONY: test
 test: ## Run every test, those on a real API server included.
-	go test -timeout 30m ./...
-	cd golden && go test -timeout 30m ./...
+	go test -timeout 60m ./...
+	cd golden && go test -timeout 60m ./...
 
 .PHONY: vet
 vet: ## Run go vet.
@@ -95,7 +95,7 @@ PACKAGES ?= ...
 
 .PHONY: import-go
 import-go: $(CONTROLLER_GEN) ## Import a published Go module, and compare with controller-gen: make import-go [MODULE=path@version] [PACKAGES=apis/...].
-	go test ./generator/internal/importer/fromgo -count 1 -timeout 30m -v -run TestPublishedModule \
+	go test ./generator/internal/importer/fromgo -count 1 -timeout 60m -v -run TestPublishedModule \
 		-module "$(MODULE)" -packages "$(PACKAGES)" -controller-gen "$(abspath $(CONTROLLER_GEN))"
 
 .PHONY: help

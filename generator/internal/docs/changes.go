@@ -75,13 +75,14 @@ func fieldsOf(s *model.Schema) []*model.Field {
 // changes compares a kind with its neighbour, by path. What came or went with its parent is not listed.
 func changes(before, after *model.Kind) []Change {
 	old, current := outlineOf(before), outlineOf(after)
+	moves := withCollections(after.Moved)
 	found := map[string][]string{}
 	reached := map[string]bool{}
 	for _, path := range slices.Sorted(maps.Keys(old)) {
-		target, isMove := destination(path, after.Moved)
+		target, isMove := destination(path, moves)
 		now, kept := current[target]
 		if !kept {
-			parent, _ := destination(old[path].parent, after.Moved)
+			parent, _ := destination(old[path].parent, moves)
 			if _, parentKept := current[parent]; parentKept && !strings.HasSuffix(path, "[*]") {
 				found[path] = append(found[path], "Removed")
 			}
@@ -94,7 +95,7 @@ func changes(before, after *model.Kind) []Change {
 		found[target] = append(found[target], differences(old[path].traits, now.traits, strings.HasSuffix(path, "[*]"))...)
 	}
 	for path, now := range current {
-		if !reached[path] && (reached[now.parent] || holdsMove(now.parent, after.Moved)) && !strings.HasSuffix(path, "[*]") {
+		if !reached[path] && (reached[now.parent] || holdsMove(now.parent, moves)) && !strings.HasSuffix(path, "[*]") {
 			found[path] = append(found[path], "Added: "+strings.Join(now.traits, "; "))
 		}
 	}
@@ -128,6 +129,22 @@ func differences(old, current []string, isElement bool) []string {
 		}
 	}
 	return found
+}
+
+// withCollections adds the moves of the lists and maps that a move renames on its way.
+func withCollections(moves []model.Move) []model.Move {
+	all := slices.Clone(moves)
+	for _, move := range moves {
+		from, to := strings.SplitAfter(move.From.Value, "[*]"), strings.SplitAfter(move.To.Value, "[*]")
+		for i := 1; i < min(len(from), len(to)); i++ {
+			if from[i-1] != to[i-1] {
+				move.From.Value = strings.TrimSuffix(strings.Join(from[:i], ""), "[*]")
+				move.To.Value = strings.TrimSuffix(strings.Join(to[:i], ""), "[*]")
+				all = append(all, move)
+			}
+		}
+	}
+	return all
 }
 
 // destination follows the most specific move that covers a path, and reports whether it names the path itself.
