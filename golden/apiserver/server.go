@@ -1,6 +1,6 @@
 // Package apiserver starts Kubernetes' own CRD API server on an embedded etcd, inside a test and on loopback.
 //
-// It serves no core API and does not list its groups at /apis, so clients need a RESTMapper.
+// It serves no core API and does not list its groups at /apis, so clients need a RESTMapper, or Kubeconfig.
 // Linking it is slow: keep the tests that use it in package e2e.
 package apiserver
 
@@ -58,7 +58,7 @@ func Start(t testing.TB) *Server {
 	// The server expects a core API server beside it, and does without one that has nothing.
 	core := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(core.Close)
-	coreConfig := writeKubeconfig(t, &rest.Config{Host: core.URL})
+	coreConfig := writeKubeconfig(t, core.URL)
 
 	started, err := servertesting.StartTestServer(quiet{t}, nil, []string{
 		"--etcd-servers", startEtcd(t),
@@ -84,20 +84,13 @@ func Start(t testing.TB) *Server {
 	}
 }
 
-// Kubeconfig writes a file with which another process reaches the server, and returns its path.
-func (s *Server) Kubeconfig(t testing.TB) string {
-	t.Helper()
-	return writeKubeconfig(t, s.Config)
-}
-
-func writeKubeconfig(t testing.TB, config *rest.Config) string {
+func writeKubeconfig(t testing.TB, host string) string {
 	t.Helper()
 	const name = "test"
 	path := filepath.Join(t.TempDir(), "kubeconfig")
 	err := clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData, TLSServerName: config.ServerName}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken}},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: host}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name}},
 		CurrentContext: name,
 	}, path)
 	if err != nil {
