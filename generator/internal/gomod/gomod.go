@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/semver"
 )
 
 // Module is a module on disk. The methods accept a nil Module, which requires nothing.
@@ -98,25 +97,6 @@ func (m *Module) Version(importPath string) (version string, fixed bool) {
 		}
 	}
 	return version, fixed
-}
-
-// Summed returns the newest version of a module whose source go.sum has a checksum of, or "".
-// It finds a dependency's dependency, which go.mod lists only once the module's own code needs it.
-func (m *Module) Summed(module string) (newest string) {
-	if m == nil {
-		return ""
-	}
-	// Without a go.sum, nothing is in use.
-	sums, _ := os.ReadFile(filepath.Join(m.Dir, "go.sum"))
-	for line := range strings.Lines(string(sums)) {
-		// The lines for go.mod files have no valid version, and so compare as the oldest.
-		if rest, ok := strings.CutPrefix(line, module+" "); ok {
-			if version, _, _ := strings.Cut(rest, " "); semver.Compare(version, newest) > 0 {
-				newest = version
-			}
-		}
-	}
-	return newest
 }
 
 // inWorkspace reports whether a go.work may put other source in a dependency's place.

@@ -19,9 +19,7 @@ const cacheFormat = "2"
 
 // Source finds packages for one module. It is not safe for concurrent use.
 type Source struct {
-	module *gomod.Module
-	// release is the minor release of k8s.io/api that the module uses, or empty.
-	release  string
+	module   *gomod.Module
 	progress func(string)
 	expected []string
 	loader   *Loader
@@ -38,12 +36,7 @@ type result struct {
 // NewSource makes a source for the module that holds dir. progress, if not nil, hears of slow work before it starts.
 func NewSource(dir string, progress func(string)) *Source {
 	found, _ := gomod.Find(dir)
-	const api = "k8s.io/api"
-	release, _ := found.Version(api)
-	if release == "" {
-		release = found.Summed(api)
-	}
-	return &Source{module: found, release: semver.MajorMinor(release), progress: progress, packages: map[string]result{}}
+	return &Source{module: found, progress: progress, packages: map[string]result{}}
 }
 
 // Expect names packages that may be asked for, so that the first load takes them all in one batch.
@@ -54,7 +47,8 @@ func (s *Source) Reuse(loader *Loader) { s.parsed = loader }
 
 // ReadsSource reports whether a package is described from the module's own dependencies and not by the catalog.
 func (s *Source) ReadsSource(path string) bool {
-	return catalogFile(path) == "" || s.release != "" && s.release != CatalogRelease
+	version, _ := s.module.Version("k8s.io/api")
+	return catalogFile(path) == "" || version != "" && semver.MajorMinor(version) != CatalogRelease
 }
 
 // Catalog returns a package as the catalog has it, whatever the module requires.

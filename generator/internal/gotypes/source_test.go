@@ -101,25 +101,3 @@ func TestTheCatalogIsUpToDate(t *testing.T) {
 		t.Errorf("the catalog has %d files, want %d", len(stored), len(files))
 	}
 }
-
-func TestReleaseComesFromGoSumWhereGoModHasNone(t *testing.T) {
-	for _, c := range []struct {
-		require, sums string
-		want          bool
-	}{
-		{"", "k8s.io/api v0.30.1 h1:x\nk8s.io/api v0.30.1/go.mod h1:x\n", true},
-		{"", "k8s.io/api v0.30.1/go.mod h1:x\nk8s.io/apimachinery v0.30.1 h1:x\n", false},
-		{"", "k8s.io/api v0.30.1 h1:x\nk8s.io/api " + CatalogRelease + ".0 h1:x\n", false},
-		{"require k8s.io/api " + CatalogRelease + ".0\n", "k8s.io/api v0.30.1 h1:x\n", false},
-	} {
-		dir := t.TempDir()
-		for name, text := range map[string]string{"go.mod": "module example.com/m\n" + c.require, "go.sum": c.sums} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got := NewSource(dir, nil).ReadsSource("k8s.io/api/core/v1"); got != c.want {
-			t.Errorf("%+v: reads source is %t", c, got)
-		}
-	}
-}

@@ -80,7 +80,7 @@ func Import(options Options) (*Result, error) {
 	if err != nil {
 		hint := "They have to resolve as for `go build`: write a folder as ./api/..., and `go get` a dependency first"
 		if strings.Contains(err.Error(), "missing go.sum entry") {
-			hint = "This adds all that they need to go.mod and go.sum: go list -mod=mod " + strings.Join(options.Patterns, " ")
+			hint = im.requirementsHint(options.Patterns)
 		}
 		return nil, fmt.Errorf("cannot load the packages: %w\n%s", err, hint)
 	}
@@ -89,6 +89,9 @@ func Import(options Options) (*Result, error) {
 	}
 	if len(im.packages) == 0 && im.diags.Errors() == 0 {
 		return nil, fmt.Errorf("found no kinds in %s: a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta", strings.Join(options.Patterns, " "))
+	}
+	if err := im.checkRequirements(options.Patterns); err != nil {
+		return nil, err
 	}
 	for _, step := range []func() error{im.locate, im.draftValidSpec, im.describeHidingFields, im.dropUsualOverrides, im.planMigration, im.finish} {
 		if im.diags.Errors() > 0 {

@@ -126,3 +126,20 @@ func TestWhatCannotBeLoadedIsAnError(t *testing.T) {
 		t.Errorf("outside a module: got %v", err)
 	}
 }
+
+func TestDependencyNeedsItsKubernetesModulesInGoMod(t *testing.T) {
+	dir := module(t)
+	// The go command finds apimachinery through the dependency's go.mod.
+	for name, path := range map[string]string{"dep": "example.com/dep", "machinery": "k8s.io/apimachinery"} {
+		must(t, os.Rename(filepath.Join(dir, "vendor", path), filepath.Join(dir, name)))
+	}
+	must(t, os.RemoveAll(filepath.Join(dir, "vendor")))
+	write(t, filepath.Join(dir, "machinery/go.mod"), []byte("module k8s.io/apimachinery\ngo 1.26\n"))
+	write(t, filepath.Join(dir, "dep/go.mod"), []byte("module example.com/dep\ngo 1.26\nrequire k8s.io/apimachinery v0.30.0\n"))
+	write(t, filepath.Join(dir, "go.mod"), []byte("module example.com/m\ngo 1.26\nrequire example.com/dep v1.0.0\n"+
+		"replace example.com/dep => ./dep\nreplace k8s.io/apimachinery => ./machinery\n"))
+	_, err := Import(Options{Patterns: []string{"example.com/dep/apis/..."}, Dir: dir, Spec: specName})
+	if err == nil || !strings.Contains(err.Error(), "does not list") || !strings.HasSuffix(err.Error(), "go get example.com/dep/apis/...@v1.0.0") {
+		t.Errorf("got %v", err)
+	}
+}

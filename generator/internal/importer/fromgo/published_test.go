@@ -34,14 +34,15 @@ func TestPublishedModule(t *testing.T) {
 			t.Fatalf("%s: %v\n%s", command, err, out)
 		}
 	}
-	modulePath, _, _ := strings.Cut(*published, "@")
+	modulePath, version, _ := strings.Cut(*published, "@")
 	var patterns []string
 	for pattern := range strings.FieldsSeq(*publishedPackages) {
 		patterns = append(patterns, modulePath+"/"+pattern)
 	}
 	run("go", "mod", "init", "example.com/scratch")
-	run("go", "get", *published)
-	run("go", append([]string{"list", "-mod=mod", "-deps"}, patterns...)...)
+	for _, pattern := range patterns {
+		run("go", "get", pattern+"@"+version)
+	}
 
 	result := mustImport(t, dir, patterns...)
 	expectOnlyMarkerWarnings(t, result)
