@@ -28,17 +28,17 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func readArchive(t testing.TB, path string) *txtar.Archive {
-	t.Helper()
+func readArchive(tb testing.TB, path string) *txtar.Archive {
+	tb.Helper()
 	archive, err := txtar.ParseFile(path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return archive
 }
 
 // module writes a module with the stubs and the files.
-func module(t testing.TB, files ...txtar.File) string {
+func module(t *testing.T, files ...txtar.File) string {
 	t.Helper()
 	dir := t.TempDir()
 	archive := readArchive(t, stubs)
@@ -53,7 +53,7 @@ func module(t testing.TB, files ...txtar.File) string {
 	return dir
 }
 
-func cases(t testing.TB) []string {
+func cases(t *testing.T) []string {
 	t.Helper()
 	paths, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(paths) < 2 {
@@ -129,15 +129,16 @@ func TestWhatCannotBeLoadedIsAnError(t *testing.T) {
 
 func TestDependencyNeedsItsKubernetesModulesInGoMod(t *testing.T) {
 	dir := module(t)
+	elsewhere := t.TempDir()
 	// The go command finds apimachinery through the dependency's go.mod.
 	for name, path := range map[string]string{"dep": "example.com/dep", "machinery": "k8s.io/apimachinery"} {
-		must(t, os.Rename(filepath.Join(dir, "vendor", path), filepath.Join(dir, name)))
+		must(t, os.Rename(filepath.Join(dir, "vendor", path), filepath.Join(elsewhere, name)))
 	}
 	must(t, os.RemoveAll(filepath.Join(dir, "vendor")))
-	write(t, filepath.Join(dir, "machinery/go.mod"), []byte("module k8s.io/apimachinery\ngo 1.26\n"))
-	write(t, filepath.Join(dir, "dep/go.mod"), []byte("module example.com/dep\ngo 1.26\nrequire k8s.io/apimachinery v0.30.0\n"))
+	write(t, filepath.Join(elsewhere, "machinery/go.mod"), []byte("module k8s.io/apimachinery\ngo 1.26\n"))
+	write(t, filepath.Join(elsewhere, "dep/go.mod"), []byte("module example.com/dep\ngo 1.26\nrequire k8s.io/apimachinery v0.30.0\n"))
 	write(t, filepath.Join(dir, "go.mod"), []byte("module example.com/m\ngo 1.26\nrequire example.com/dep v1.0.0\n"+
-		"replace example.com/dep => ./dep\nreplace k8s.io/apimachinery => ./machinery\n"))
+		fmt.Sprintf("replace example.com/dep => %q\nreplace k8s.io/apimachinery => %q\n", filepath.Join(elsewhere, "dep"), filepath.Join(elsewhere, "machinery"))))
 	_, err := Import(Options{Patterns: []string{"example.com/dep/apis/..."}, Dir: dir, Spec: specName})
 	if err == nil || !strings.Contains(err.Error(), "does not list") || !strings.HasSuffix(err.Error(), "go get example.com/dep/apis/...@v1.0.0") {
 		t.Errorf("got %v", err)

@@ -20,14 +20,14 @@ import (
 
 const specName = "kindsmith.yaml"
 
-func must(t testing.TB, err error) {
+func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func write(t testing.TB, path string, content []byte) {
+func write(t *testing.T, path string, content []byte) {
 	t.Helper()
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o600)))
 }
@@ -36,7 +36,7 @@ func errorsOf(diagnostics []diag.Diagnostic) string {
 	return diag.Text(slices.DeleteFunc(slices.Clone(diagnostics), func(d diag.Diagnostic) bool { return d.Severity != diag.Error }), false)
 }
 
-func mustImport(t testing.TB, dir string, patterns ...string) *Result {
+func mustImport(t *testing.T, dir string, patterns ...string) *Result {
 	t.Helper()
 	result, err := Import(Options{Patterns: patterns, Dir: dir, Spec: specName})
 	must(t, err)
@@ -46,7 +46,7 @@ func mustImport(t testing.TB, dir string, patterns ...string) *Result {
 	return result
 }
 
-func expectOnlyMarkerWarnings(t testing.TB, result *Result) {
+func expectOnlyMarkerWarnings(t *testing.T, result *Result) {
 	t.Helper()
 	for _, d := range result.Diagnostics {
 		if d.Code != codeMarker {
@@ -56,7 +56,7 @@ func expectOnlyMarkerWarnings(t testing.TB, result *Result) {
 }
 
 // follow does what the command tells its user to do, up to `kindsmith generate`.
-func follow(t testing.TB, dir string, result *Result) {
+func follow(t *testing.T, dir string, result *Result) {
 	t.Helper()
 	for _, name := range slices.Concat(result.Delete, result.InTheWay) {
 		must(t, os.Remove(filepath.Join(dir, name)))
@@ -69,7 +69,7 @@ func follow(t testing.TB, dir string, result *Result) {
 	}
 }
 
-func generate(t testing.TB, dir string, options render.Options) *project.Project {
+func generate(t *testing.T, dir string, options render.Options) *project.Project {
 	t.Helper()
 	p, err := project.Load(filepath.Join(dir, specName), project.Options{})
 	must(t, err)
@@ -84,7 +84,7 @@ func generate(t testing.TB, dir string, options render.Options) *project.Project
 }
 
 // exportedAPI compiles the packages below dir, and returns a line for each exported declaration, field and method.
-func exportedAPI(t testing.TB, dir string) []string {
+func exportedAPI(t *testing.T, dir string) []string {
 	t.Helper()
 	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.NeedName | packages.NeedTypes}, "./...")
 	must(t, err)

@@ -96,7 +96,7 @@ func (f *goFile) without(cuts []span, importName func(*ast.ImportSpec) string) (
 		text, start = slices.Concat(text, f.text[start:max(start, cut.start)], []byte(cut.replacement)), cut.end
 		// A block that loses its first entry does not start with an empty line.
 		if opened := bytes.TrimRight(text, " \t\r\n"); bytes.HasSuffix(opened, []byte("(")) || bytes.HasSuffix(opened, []byte("{")) {
-			text, start = append(opened, '\n'), len(f.text)-len(bytes.TrimLeft(f.text[start:], " \t\r\n"))
+			text, start = slices.Concat(opened, []byte("\n")), len(f.text)-len(bytes.TrimLeft(f.text[start:], " \t\r\n"))
 		}
 	}
 	rest, err := parseGo(f.path, append(text, f.text[start:]...))
@@ -125,7 +125,7 @@ func qualifiers(file *ast.File) map[string]bool {
 	names := map[string]bool{}
 	for node := range ast.Preorder(file) {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
-			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil { //nolint:staticcheck // As in goimports: syntax is enough for this.
+			if name, ok := selector.X.(*ast.Ident); ok && name.Obj == nil {
 				names[name.Name] = true
 			}
 		}

@@ -26,7 +26,7 @@ import (
 
 // Compare fails the test unless, for each project, controller-gen reads the packages without an error and builds
 // equal CRDs once the patch of `eject` is applied. The packages have to be on the disk, in the module at dir.
-func Compare(t testing.TB, dir string, projects ...*project.Project) {
+func Compare(t *testing.T, dir string, projects ...*project.Project) {
 	t.Helper()
 	var paths []string
 	for _, p := range projects {
