@@ -90,16 +90,16 @@ func (f *figures) row(name string) string {
 }
 
 func report(projects []*project, out io.Writer) error {
-	rows := "project\tCRDs equal\tcompile and vet\texamples unchanged\tinvalid examples\tspec lines\tCRD lines\n"
+	rows := []string{"project\tCRDs equal\tcompile and vet\texamples unchanged\tinvalid examples\tspec lines\tCRD lines\n"}
 	var total figures
 	var notes, failures []string
 	for _, p := range projects {
-		rows += p.row(filepath.Base(p.source))
+		rows = append(rows, p.row(filepath.Base(p.source)))
 		total.add(p.figures)
 		notes, failures = append(notes, p.notes...), append(failures, p.failures...)
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, err := io.WriteString(table, rows+total.row("total"))
+	_, err := io.WriteString(table, strings.Join(rows, "")+total.row("total"))
 	if err = errors.Join(err, table.Flush()); err == nil && len(notes) > 0 {
 		_, err = fmt.Fprintf(out, "\n%s\n", strings.Join(notes, "\n"))
 	}

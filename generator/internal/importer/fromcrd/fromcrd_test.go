@@ -37,8 +37,8 @@ func read(text string) attempt {
 	return attempt{crds: manifest.CRDs(reader.Parse("crds.yaml", []byte(text)), reader.Diags), diags: reader.Diags}
 }
 
-func (a attempt) run(t testing.TB, options fromcrd.Options) attempt {
-	t.Helper()
+func (a attempt) run(tb testing.TB, options fromcrd.Options) attempt {
+	tb.Helper()
 	if a.diags.Errors() > 0 || len(a.crds) == 0 {
 		return a
 	}
@@ -46,7 +46,7 @@ func (a attempt) run(t testing.TB, options fromcrd.Options) attempt {
 	options.SpecPath = filepath.Join(string(filepath.Separator), "nowhere", "kindsmith.yaml")
 	result, err := fromcrd.Import(a.crds, options, a.diags)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	a.Result, a.specPath = result, options.SpecPath
 	return a
@@ -63,62 +63,62 @@ func (a attempt) text() string {
 }
 
 // generate fails the test unless the spec was written and gives Go that compiles, all inside the spec's folder.
-func (a attempt) generate(t testing.TB) *project.Project {
-	t.Helper()
+func (a attempt) generate(tb testing.TB) *project.Project {
+	tb.Helper()
 	if a.Result == nil {
-		t.Fatalf("the import was refused:\n%s", a.report())
+		tb.Fatalf("the import was refused:\n%s", a.report())
 	}
 	files := spec.Memory{}
 	for _, file := range a.Files {
 		if files[file.Path] = file.Content; !strings.HasPrefix(filepath.Clean(file.Path), filepath.Dir(a.specPath)+string(filepath.Separator)) {
-			t.Fatalf("%s is outside the spec's folder", file.Path)
+			tb.Fatalf("%s is outside the spec's folder", file.Path)
 		}
 	}
 	p, err := project.Load(a.specPath, project.Options{Files: files, WithoutModule: true})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	generated := render.Files(p, render.Options{})
 	if p.Failed() {
-		t.Fatalf("the spec does not generate:\n%s\n%s", diag.Text(p.Report(), false), a.text())
+		tb.Fatalf("the spec does not generate:\n%s\n%s", diag.Text(p.Report(), false), a.text())
 	}
 	for _, file := range generated {
 		if !filepath.IsLocal(file.Path) {
-			t.Fatalf("%s is outside the spec's folder", file.Path)
+			tb.Fatalf("%s is outside the spec's folder", file.Path)
 		}
 	}
-	projecttest.TypeCheck(t, p.API, generated)
+	projecttest.TypeCheck(tb, p.API, generated)
 	return p
 }
 
 // prove is generate, and also compares the generated CRDs with the input.
-func (a attempt) prove(t testing.TB) attempt {
-	t.Helper()
+func (a attempt) prove(tb testing.TB) attempt {
+	tb.Helper()
 	generated := map[string]jsonval.Object{}
-	for _, c := range a.generate(t).CRDs {
+	for _, c := range a.generate(tb).CRDs {
 		generated[c.Resource.Name()] = c.Object
 	}
 	for _, input := range a.crds {
-		if differences := crd.Differences(stored(t, manifest.Authored(input)), stored(t, generated[input.Name()])); len(differences) > 0 {
-			t.Fatalf("%s differs: %v\n%s", input.Name(), differences, a.text())
+		if differences := crd.Differences(stored(tb, manifest.Authored(input)), stored(tb, generated[input.Name()])); len(differences) > 0 {
+			tb.Fatalf("%s differs: %v\n%s", input.Name(), differences, a.text())
 		}
 	}
 	return a
 }
 
 // stored returns what the server keeps of a CRD.
-func stored(t testing.TB, object jsonval.Object) jsonval.Object {
-	t.Helper()
+func stored(tb testing.TB, object jsonval.Object) jsonval.Object {
+	tb.Helper()
 	kept, err := crd.Stored(object)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return kept
 }
 
-func mustImport(t testing.TB, text string) attempt {
-	t.Helper()
-	return read(text).run(t, fromcrd.Options{}).prove(t)
+func mustImport(tb testing.TB, text string) attempt {
+	tb.Helper()
+	return read(text).run(tb, fromcrd.Options{}).prove(tb)
 }
 
 // thing returns a CRD of the kind Thing with a root schema.
@@ -133,20 +133,20 @@ func withSpec(properties string) string {
 	return thing(`{type: object, properties: {spec: {type: object, properties: {` + properties + `}}}}`)
 }
 
-func readFile(t testing.TB, path string) string {
-	t.Helper()
+func readFile(tb testing.TB, path string) string {
+	tb.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(data)
 }
 
-func goldenInputs(t testing.TB) []string {
-	t.Helper()
+func goldenInputs(tb testing.TB) []string {
+	tb.Helper()
 	paths, err := filepath.Glob("testdata/*/crds.yaml")
 	if len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
+		tb.Fatalf("no cases: %v", err)
 	}
 	return paths
 }

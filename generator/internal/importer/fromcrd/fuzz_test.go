@@ -16,6 +16,8 @@ func FuzzImportCRD(f *testing.F) {
 	for _, text := range oddCRDs {
 		f.Add(text)
 	}
+	// The first import loads libraries, which can take longer than the fuzzer allows one input.
+	mustImport(f, readFile(f, "testdata/keywords/crds.yaml"))
 	f.Fuzz(func(t *testing.T, text string) {
 		switch a := read(text).run(t, fromcrd.Options{}); {
 		case a.Result != nil:

@@ -31,10 +31,10 @@ func eachSeed(t *testing.T, test func(t *testing.T, seed uint64)) {
 }
 
 // crdsOf returns the CRDs that a spec generates.
-func crdsOf(t testing.TB, spec string) string {
-	t.Helper()
+func crdsOf(tb testing.TB, spec string) string {
+	tb.Helper()
 	var documents []string
-	for _, c := range projecttest.Load(t, spec).CRDs {
+	for _, c := range projecttest.Load(tb, spec).CRDs {
 		documents = append(documents, jsonval.Text(c.Object))
 	}
 	return "[" + strings.Join(documents, ",") + "]"

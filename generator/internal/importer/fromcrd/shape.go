@@ -3,6 +3,7 @@ package fromcrd
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -194,9 +195,7 @@ func (u use) undescribed() jsonval.Object {
 func merged(objects ...jsonval.Object) jsonval.Object {
 	all := jsonval.Object{}
 	for _, object := range objects {
-		for key, value := range object {
-			all[key] = value
-		}
+		maps.Copy(all, object)
 	}
 	return all
 }

@@ -43,7 +43,7 @@ func Save(files []File, force bool) error {
 	if err != nil {
 		return err
 	}
-	defer root.Close() //nolint:errcheck // Holds no data.
+	defer root.Close()
 
 	suffix := "." + rand.Text() + ".tmp"
 	var names []string
