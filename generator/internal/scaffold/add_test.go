@@ -25,14 +25,14 @@ const (
 	header = "kindsmith: v1\noutput: {module: example.com/m}\ngroup: a.example.com\nversion: v1\n"
 )
 
-func load(t testing.TB, files spec.Files) *project.Project {
-	t.Helper()
+func load(tb testing.TB, files spec.Files) *project.Project {
+	tb.Helper()
 	loaded, err := project.Load(root, project.Options{Files: files})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	if loaded.Failed() {
-		t.Fatal(refusal("load the spec", loaded))
+		tb.Fatal(refusal("load the spec", loaded))
 	}
 	return loaded
 }
