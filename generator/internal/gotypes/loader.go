@@ -31,6 +31,8 @@ type Loader struct {
 	decls     map[types.Name]*Decl
 	consulted map[string]bool
 	names     map[string]string
+	// replaced, if not nil, names the types that are about to be generated.
+	replaced func(types.Name) bool
 }
 
 // NewLoader makes a loader that resolves packages as the go command does in dir.
@@ -90,6 +92,9 @@ func (l *Loader) Source(path string) (*PackageSource, error) {
 
 // isGenerated reports whether a type of a package that has been read is in a file that kindsmith wrote, or is yet to write.
 func (l *Loader) isGenerated(id types.Name) bool {
+	if l.replaced != nil && l.replaced(id) {
+		return true
+	}
 	source := l.sources[id.Package]
 	if source == nil || l.Complete {
 		return false

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
+	"k8s.io/gengo/v2/types"
 
 	"github.com/kindsmith/kindsmith/generator/internal/gomod"
 )
@@ -25,6 +26,7 @@ type Source struct {
 	loader   *Loader
 	// parsed, if not nil, has packages that need not be type-checked again.
 	parsed   *Loader
+	replaced func(types.Name) bool
 	packages map[string]result
 }
 
@@ -43,7 +45,10 @@ func NewSource(dir string, progress func(string)) *Source {
 func (s *Source) Expect(paths ...string) { s.expected = append(s.expected, paths...) }
 
 // Reuse lets the source take the packages that another loader of the same module has read.
-func (s *Source) Reuse(loader *Loader) { s.parsed = loader }
+// It describes them as it will once the replaced types are generated.
+func (s *Source) Reuse(loader *Loader, replaced func(types.Name) bool) {
+	s.parsed, s.replaced = loader, replaced
+}
 
 // ReadsSource reports whether a package is described from the module's own dependencies and not by the catalog.
 func (s *Source) ReadsSource(path string) bool {
@@ -95,7 +100,7 @@ func (s *Source) load(path string) (*Package, error) {
 			s.progress("loading " + strings.Join(batch, ", "))
 		}
 		if s.loader = NewLoader(s.module.Dir); s.parsed != nil {
-			s.loader.parser, s.loader.universe = s.parsed.parser, s.parsed.universe
+			s.loader.parser, s.loader.universe, s.loader.replaced = s.parsed.parser, s.parsed.universe, s.replaced
 		}
 		// One bad package fails the batch. Each is then loaded alone, so that the error reaches its own line.
 		_, _ = s.loader.Load(batch...)

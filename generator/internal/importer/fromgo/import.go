@@ -130,7 +130,10 @@ func newImporter(options Options) (*importer, error) {
 	im.loader, im.outside = gotypes.NewLoader(im.workDir), gotypes.NewSource(im.specDir, options.Progress)
 	im.loader.Complete = true
 	if _, isInside := im.module.ImportPath(im.workDir); isInside {
-		im.outside.Reuse(im.loader)
+		im.outside.Reuse(im.loader, func(id types.Name) bool {
+			t := im.types[id]
+			return t != nil && t.inSpec() && t.pkg.inPlace
+		})
 	}
 	return im, nil
 }
