@@ -21,7 +21,7 @@ func (s *Session) Eject(specPath string, dryRun bool) error {
 		target = render.Target(p, files)
 		handover = eject.AddPatches(p, &target)
 	}
-	if err := s.writeTarget(p, target, dryRun); err != nil {
+	if err := s.write(p, target, dryRun); err != nil {
 		return err
 	}
 	_, err = fmt.Fprint(s.prose(), handover)

@@ -3,7 +3,6 @@ package tool
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -18,20 +17,15 @@ func (s *Session) Generate(specPath string, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	return s.write(p, render.Files(p, render.Options{}), dryRun)
-}
-
-// write puts a project's rendered files on the disk, unless it has findings that fail the run, and reports.
-func (s *Session) write(p *project.Project, files []output.File, dryRun bool) error {
 	var target output.Target
-	if !p.Failed() {
+	if files := render.Files(p, render.Options{}); !p.Failed() {
 		target = render.Target(p, files)
 	}
-	return s.writeTarget(p, target, dryRun)
+	return s.write(p, target, dryRun)
 }
 
-// writeTarget is write for a command that adds to the target.
-func (s *Session) writeTarget(p *project.Project, target output.Target, dryRun bool) error {
+// write puts a project's files on the disk, unless it has findings that fail the run, and reports.
+func (s *Session) write(p *project.Project, target output.Target, dryRun bool) error {
 	act := output.Write
 	if dryRun {
 		act = output.Compare
@@ -61,14 +55,6 @@ func (s *Session) writeTarget(p *project.Project, target output.Target, dryRun b
 	}
 	s.summaryf("%s: %s", p.Path, summary)
 	return nil
-}
-
-// prose is where text for people goes: standard output, unless a machine format has taken it.
-func (s *Session) prose() io.Writer {
-	if s.Format == JSON || s.Format == GitHub {
-		return s.Stderr
-	}
-	return s.Stdout
 }
 
 // list prints one change on a line.

@@ -36,11 +36,7 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 	for _, path := range result.Skipped {
 		s.summaryf("%s stays as it is: no kind uses it", path)
 	}
-	out := s.Stdout
-	if s.Format == JSON || s.Format == GitHub {
-		out = s.Stderr
-	}
-	_, err = io.WriteString(out, migrationSteps(result, target.Spec))
+	_, err = io.WriteString(s.prose(), migrationSteps(result, target.Spec))
 	return err
 }
 

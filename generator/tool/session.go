@@ -83,6 +83,14 @@ func (s *Session) fails(diagnostics []diag.Diagnostic) bool {
 	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return s.Strict || d.Severity == diag.Error })
 }
 
+// prose is where text for people goes: standard output, unless a machine format has taken it.
+func (s *Session) prose() io.Writer {
+	if s.Format == JSON || s.Format == GitHub {
+		return s.Stderr
+	}
+	return s.Stdout
+}
+
 // summaryf prints a line for people. It goes to standard error, so that standard output stays fit for a pipe.
 func (s *Session) summaryf(format string, args ...any) {
 	fmt.Fprintf(s.Stderr, format+"\n", args...)

@@ -30,7 +30,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 	if slices.Contains(opts.Paths, "-") && slices.Contains(opts.Old, "-") {
 		return errors.New("standard input can hold the objects or the old ones, not both")
 	}
-	p, err := s.load(opts.Spec)
+	p, err := s.loadToRead(opts.Spec)
 	if err != nil {
 		return err
 	}
