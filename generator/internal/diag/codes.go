@@ -92,6 +92,8 @@ var (
 		"A type from another package cannot keep unknown fields, and Go cannot default inside a value that it holds as raw JSON or as another type. Declare the type in the spec.")
 	PrunedMetadata = Define(AreaWarning, "pruned-metadata", "A nested `metadata` object has no properties, so the server empties it.",
 		"Use metav1.ObjectMeta, which spells out name, namespace, labels, annotations and finalizers.")
+	HiddenProperty = Define(AreaWarning, "hidden-property", "A property hides an embedded one, and leaves out some of what that one says.",
+		"Only the nearer property's schema counts, as only its Go field does. The server still requires it if the other is required. Repeat the other's keys on it, or remove one of the two.")
 	ImmutableStatus = Define(AreaWarning, "immutable-status", "An immutable field is under the status subresource.",
 		"The server drops status on creation, so the field can never be set. Use a rule such as `self == oldSelf`, which holds once it is set.")
 	LossyConversion = Define(AreaWarning, "conversion-none", "Versions differ and are not converted.",

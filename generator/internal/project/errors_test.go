@@ -60,7 +60,7 @@ func TestEachMistakeGetsOneDiagnosticAtItsLine(t *testing.T) {
 		"holds itself":         {withField("A") + "types:\n  A: {maxDepth: 2, properties: {a: {type: A, required: true}}}", diag.Cycle, 7, "by value"},
 		"copy of itself":       {withField("A") + "types:\n  A: {properties: {a: {type: A, properties: {b: string}}}}", diag.Cycle, 7, "copy"},
 		"upstream recursion":   {withField("apiextensionsv1.CustomResourceValidation"), diag.GoType, 5, "go: {type}"},
-		"embedded twice":       {withSpec("{embeds: [A], properties: {a: string}}") + "types: {A: {properties: {a: string}}}", diag.Duplicate, 5, `"a"`},
+		"embedded twice":       {withSpec("{embeds: [A], properties: {a: bool}}") + "types: {A: {properties: {a: string}}}", diag.Duplicate, 5, `"a"`},
 		"embedded scalar":      {withSpec("{embeds: [string]}"), diag.InvalidValue, 5, "embedded"},
 		"wrong Go type":        {withField("{type: string, go: {type: int32}}"), diag.GoType, 5, "integer"},
 		"build marker":         {withField("{type: string, go: {markers: [build ignore]}}"), diag.InvalidValue, 5, "constraint"},

@@ -24,6 +24,7 @@ func (r *resolver) warn() {
 				r.warnBareMetadata(field, s)
 			}
 		}
+		r.warnHiddenProperties(s)
 	})
 }
 
