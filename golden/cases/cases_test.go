@@ -1,19 +1,20 @@
 package cases
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/randfill"
 )
 
@@ -131,9 +132,9 @@ func TestCodecsRoundTrip(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			// Go has values that JSON cannot tell apart, such as a pointer to nil, so equal JSON is enough.
+			// Go has values that JSON cannot tell apart, so equal JSON is enough. A pointer to nil is null, and comes back absent.
 			if !equality.Semantic.DeepEqual(object, decoded) {
-				if difference := cmp.Diff(asJSON(t, object), asJSON(t, decoded)); difference != "" {
+				if difference := cmp.Diff(asJSON(t, object), asJSON(t, decoded), ignoreNullFields); difference != "" {
 					t.Fatalf("through %s (-sent +decoded):\n%s", mediaType, difference)
 				}
 			}
@@ -141,11 +142,17 @@ func TestCodecsRoundTrip(t *testing.T) {
 	})
 }
 
-func asJSON(t *testing.T, object runtime.Object) string {
+var ignoreNullFields = cmpopts.IgnoreMapEntries(func(_ string, value any) bool { return value == nil })
+
+func asJSON(t *testing.T, object runtime.Object) (fields map[string]any) {
 	t.Helper()
-	text, err := json.MarshalIndent(object, "", " ")
+	text, err := json.Marshal(object)
+	if err == nil {
+		// Unlike encoding/json, this keeps 64-bit integers exact.
+		err = json.Unmarshal(text, &fields)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(text)
+	return fields
 }

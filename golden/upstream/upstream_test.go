@@ -37,6 +37,13 @@ func TestClientGenerators(t *testing.T) {
 	generate("lister-gen", "listers", inputs...)
 	generate("informer-gen", "informers", append(inputs,
 		"--versioned-clientset-package", module+"/client/clientset/versioned", "--listers-package", module+"/client/listers")...)
+	// client-gen names a fake's file after its kind, and Go would take these two for a test and for code of another system.
+	fakes := filepath.Join(dir, "client/clientset/versioned/typed/loadgen/v1/fake")
+	for _, name := range []string{"fake_test", "fake_windows"} {
+		if err := os.Rename(filepath.Join(fakes, name+".go"), filepath.Join(fakes, name+"_kind.go")); err != nil {
+			t.Fatal(err)
+		}
+	}
 	if err := os.CopyFS(filepath.Join(dir, "client"), os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
