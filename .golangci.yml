@@ -45,6 +45,10 @@ linters:
       # Closing what was only read cannot lose data.
       - linters: [errcheck]
         source: "defer .*\\.Close\\(\\)"
+      # The package's comment is in a generated file, which revive does not read.
+      - linters: [revive]
+        path: conversion/hooks\.go
+        text: package-comments
 
 formatters:
   enable: [gofmt, goimports]

@@ -20,11 +20,11 @@ const (
 )
 
 // Install installs CRDs, and fails the test if the server refuses one.
-func (s *Server) Install(t testing.TB, crds ...*apiextensionsv1.CustomResourceDefinition) {
-	t.Helper()
+func (s *Server) Install(tb testing.TB, crds ...*apiextensionsv1.CustomResourceDefinition) {
+	tb.Helper()
 	for _, crd := range crds {
-		if err := s.TryInstall(t.Context(), crd); err != nil {
-			t.Fatalf("installing %s: %v", crd.Name, err)
+		if err := s.TryInstall(tb.Context(), crd); err != nil {
+			tb.Fatalf("installing %s: %v", crd.Name, err)
 		}
 	}
 }
@@ -81,11 +81,11 @@ func (s *Server) served(ctx context.Context, crd *apiextensionsv1.CustomResource
 }
 
 // Uninstall removes CRDs with their objects, and waits until they are gone.
-func (s *Server) Uninstall(t testing.TB, crds ...*apiextensionsv1.CustomResourceDefinition) {
-	t.Helper()
+func (s *Server) Uninstall(tb testing.TB, crds ...*apiextensionsv1.CustomResourceDefinition) {
+	tb.Helper()
 	for _, crd := range crds {
 		// The test's own context has ended by the time its cleanups run.
-		err := poll(context.WithoutCancel(t.Context()), func(ctx context.Context) (bool, error) {
+		err := poll(context.WithoutCancel(tb.Context()), func(ctx context.Context) (bool, error) {
 			err := s.CRDs.Delete(ctx, crd.Name, metav1.DeleteOptions{})
 			if apierrors.IsNotFound(err) {
 				return true, nil
@@ -96,7 +96,7 @@ func (s *Server) Uninstall(t testing.TB, crds ...*apiextensionsv1.CustomResource
 			return false, err
 		})
 		if err != nil {
-			t.Fatalf("removing %s: %v", crd.Name, err)
+			tb.Fatalf("removing %s: %v", crd.Name, err)
 		}
 		s.lock.Lock()
 		delete(s.installed, groupKind(crd))
@@ -113,9 +113,9 @@ func poll(ctx context.Context, done wait.ConditionWithContextFunc) error {
 }
 
 // Eventually waits until done returns true, and fails the test if it never does.
-func Eventually(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	if err := poll(t.Context(), func(context.Context) (bool, error) { return done(), nil }); err != nil {
-		t.Fatalf("waiting for %s: %v", what, err)
+func Eventually(tb testing.TB, what string, done func() bool) {
+	tb.Helper()
+	if err := poll(tb.Context(), func(context.Context) (bool, error) { return done(), nil }); err != nil {
+		tb.Fatalf("waiting for %s: %v", what, err)
 	}
 }

@@ -17,8 +17,8 @@ import (
 )
 
 // ParseObjects reads the documents of a YAML or JSON stream, as kubectl does.
-func ParseObjects(t testing.TB, text []byte) []*unstructured.Unstructured {
-	t.Helper()
+func ParseObjects(tb testing.TB, text []byte) []*unstructured.Unstructured {
+	tb.Helper()
 	var objects []*unstructured.Unstructured
 	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text))
 	for {
@@ -32,7 +32,7 @@ func ParseObjects(t testing.TB, text []byte) []*unstructured.Unstructured {
 			err = utiljson.Unmarshal(document, &object.Object)
 		}
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 		if object.Object != nil {
 			objects = append(objects, object)
@@ -41,28 +41,28 @@ func ParseObjects(t testing.TB, text []byte) []*unstructured.Unstructured {
 }
 
 // ReadObjects reads a YAML file, or all those in and below a folder.
-func ReadObjects(t testing.TB, path string) []*unstructured.Unstructured {
-	t.Helper()
+func ReadObjects(tb testing.TB, path string) []*unstructured.Unstructured {
+	tb.Helper()
 	var objects []*unstructured.Unstructured
 	err := filepath.WalkDir(path, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || filepath.Ext(name) != ".yaml" {
 			return err
 		}
 		text, err := os.ReadFile(name)
-		objects = append(objects, ParseObjects(t, text)...)
+		objects = append(objects, ParseObjects(tb, text)...)
 		return err
 	})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return objects
 }
 
 // ReadCRDs returns the CRDs among what ReadObjects reads, and fails the test if there is none.
-func ReadCRDs(t testing.TB, path string) []*apiextensionsv1.CustomResourceDefinition {
-	t.Helper()
+func ReadCRDs(tb testing.TB, path string) []*apiextensionsv1.CustomResourceDefinition {
+	tb.Helper()
 	var crds []*apiextensionsv1.CustomResourceDefinition
-	for _, object := range ReadObjects(t, path) {
+	for _, object := range ReadObjects(tb, path) {
 		if object.GetKind() != "CustomResourceDefinition" {
 			continue
 		}
@@ -72,12 +72,12 @@ func ReadCRDs(t testing.TB, path string) []*apiextensionsv1.CustomResourceDefini
 			err = utiljson.Unmarshal(text, crd)
 		}
 		if err != nil {
-			t.Fatalf("%s: %v", object.GetName(), err)
+			tb.Fatalf("%s: %v", object.GetName(), err)
 		}
 		crds = append(crds, crd)
 	}
 	if len(crds) == 0 {
-		t.Fatalf("no CRD in %s", path)
+		tb.Fatalf("no CRD in %s", path)
 	}
 	return crds
 }

@@ -15,25 +15,25 @@ import (
 
 // Kubeconfig writes a file with which another process reaches the server, and returns its path.
 // The way leads through a proxy that lists the groups at /apis, as a cluster's aggregator does.
-func (s *Server) Kubeconfig(t testing.TB) string {
-	t.Helper()
+func (s *Server) Kubeconfig(tb testing.TB) string {
+	tb.Helper()
 	target, err := url.Parse(s.Config.Host)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	if proxy.Transport, err = rest.TransportFor(s.Config); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	routes := http.NewServeMux()
 	routes.Handle("/", proxy)
 	routes.HandleFunc("/apis", s.listGroups)
 	front := httptest.NewServer(routes)
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		front.CloseClientConnections() // Close would wait for watches.
 		front.Close()
 	})
-	return writeKubeconfig(t, front.URL)
+	return writeKubeconfig(tb, front.URL)
 }
 
 func (s *Server) listGroups(w http.ResponseWriter, request *http.Request) {

@@ -49,19 +49,19 @@ var (
 )
 
 // Start starts a server, which stops when the test ends.
-func Start(t testing.TB) *Server {
-	t.Helper()
+func Start(tb testing.TB) *Server {
+	tb.Helper()
 	silenceLogs()
 	startLock.Lock()
 	defer startLock.Unlock()
 
 	// The server expects a core API server beside it, and does without one that has nothing.
 	core := httptest.NewServer(http.NotFoundHandler())
-	t.Cleanup(core.Close)
-	coreConfig := writeKubeconfig(t, core.URL)
+	tb.Cleanup(core.Close)
+	coreConfig := writeKubeconfig(tb, core.URL)
 
-	started, err := servertesting.StartTestServer(quiet{t}, nil, []string{
-		"--etcd-servers", startEtcd(t),
+	started, err := servertesting.StartTestServer(quiet{tb}, nil, []string{
+		"--etcd-servers", startEtcd(tb),
 		"--kubeconfig", coreConfig,
 		"--authentication-kubeconfig", coreConfig,
 		"--authorization-kubeconfig", coreConfig,
@@ -70,9 +70,9 @@ func Start(t testing.TB) *Server {
 		"--disable-admission-plugins", "NamespaceLifecycle,MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ValidatingAdmissionPolicy,MutatingAdmissionPolicy",
 	}, nil)
 	if err != nil {
-		t.Fatalf("starting the API server: %v", err)
+		tb.Fatalf("starting the API server: %v", err)
 	}
-	t.Cleanup(started.TearDownFn)
+	tb.Cleanup(started.TearDownFn)
 
 	config := rest.CopyConfig(started.ClientConfig)
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
@@ -84,27 +84,27 @@ func Start(t testing.TB) *Server {
 	}
 }
 
-func writeKubeconfig(t testing.TB, host string) string {
-	t.Helper()
+func writeKubeconfig(tb testing.TB, host string) string {
+	tb.Helper()
 	const name = "test"
-	path := filepath.Join(t.TempDir(), "kubeconfig")
+	path := filepath.Join(tb.TempDir(), "kubeconfig")
 	err := clientcmd.WriteToFile(clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: host}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name}},
 		CurrentContext: name,
 	}, path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return path
 }
 
 // startEtcd returns the URL of a new etcd.
-func startEtcd(t testing.TB) string {
-	t.Helper()
+func startEtcd(tb testing.TB) string {
+	tb.Helper()
 	anyPort := []url.URL{{Scheme: "http", Host: "127.0.0.1:0"}}
 	config := embed.NewConfig()
-	config.Dir = t.TempDir()
+	config.Dir = tb.TempDir()
 	config.ListenClientUrls, config.AdvertiseClientUrls = anyPort, anyPort
 	config.ListenPeerUrls, config.AdvertisePeerUrls = anyPort, anyPort
 	config.InitialCluster = config.InitialClusterFromName(config.Name)
@@ -115,13 +115,13 @@ func startEtcd(t testing.TB) string {
 	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
 	etcd, err := embed.StartEtcd(config)
 	if err != nil {
-		t.Fatalf("starting etcd: %v", err)
+		tb.Fatalf("starting etcd: %v", err)
 	}
-	t.Cleanup(etcd.Close)
+	tb.Cleanup(etcd.Close)
 	select {
 	case <-etcd.Server.ReadyNotify():
 	case err := <-etcd.Err():
-		t.Fatalf("starting etcd: %v", err)
+		tb.Fatalf("starting etcd: %v", err)
 	}
 	return "http://" + etcd.Clients[0].Addr().String()
 }

@@ -29,19 +29,19 @@ var scheme = func() *runtime.Scheme {
 	return scheme
 }()
 
-func must(t testing.TB, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
 // object reads the YAML of an object's fields.
-func object(t testing.TB, kind, version, text string) *unstructured.Unstructured {
-	t.Helper()
+func object(tb testing.TB, kind, version, text string) *unstructured.Unstructured {
+	tb.Helper()
 	group, kind, _ := strings.Cut(kind, "/")
 	object := &unstructured.Unstructured{}
-	must(t, yaml.Unmarshal([]byte(text), &object.Object))
+	must(tb, yaml.Unmarshal([]byte(text), &object.Object))
 	object.SetGroupVersionKind(schema.GroupVersionKind{Group: group, Version: version, Kind: kind})
 	object.SetName("example")
 	return object
@@ -52,32 +52,32 @@ func annotationOf(object *unstructured.Unstructured) string {
 }
 
 // tryConvert converts as a webhook does: from JSON to JSON.
-func tryConvert(t testing.TB, in *unstructured.Unstructured, version string) (*unstructured.Unstructured, error) {
-	t.Helper()
+func tryConvert(tb testing.TB, in *unstructured.Unstructured, version string) (*unstructured.Unstructured, error) {
+	tb.Helper()
 	typed, err := scheme.New(in.GroupVersionKind())
-	must(t, err)
-	recode(t, in, typed)
+	must(tb, err)
+	recode(tb, in, typed)
 	converted, err := scheme.ConvertToVersion(typed, schema.GroupVersion{Group: in.GroupVersionKind().Group, Version: version})
 	if err != nil {
 		return nil, err
 	}
 	out := &unstructured.Unstructured{}
-	recode(t, converted, &out.Object)
+	recode(tb, converted, &out.Object)
 	return out, nil
 }
 
-func convert(t testing.TB, in *unstructured.Unstructured, version string) *unstructured.Unstructured {
-	t.Helper()
-	out, err := tryConvert(t, in, version)
-	must(t, err)
+func convert(tb testing.TB, in *unstructured.Unstructured, version string) *unstructured.Unstructured {
+	tb.Helper()
+	out, err := tryConvert(tb, in, version)
+	must(tb, err)
 	return out
 }
 
-func recode(t testing.TB, from, to any) {
-	t.Helper()
+func recode(tb testing.TB, from, to any) {
+	tb.Helper()
 	text, err := json.Marshal(from)
-	must(t, err)
-	must(t, json.Unmarshal(text, to))
+	must(tb, err)
+	must(tb, json.Unmarshal(text, to))
 }
 
 func expectSpec(t *testing.T, got *unstructured.Unstructured, want string) {

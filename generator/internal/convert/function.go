@@ -2,6 +2,7 @@ package convert
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/gocode"
 )
@@ -74,11 +75,11 @@ func (w *writer) convertField(n *node) statement {
 	return statement{w.reachable(source, 0), func() {
 		switch {
 		case n.value.how == byUnknownFields:
-			call := fmt.Sprintf("convertUnknownFields(%s, %s", at, w.field(source))
+			arguments := []string{at, w.field(source)}
 			for _, name := range n.value.declared[n.side] {
-				call += ", " + gocode.Quote(name)
+				arguments = append(arguments, gocode.Quote(name))
 			}
-			w.assign(n, call+")")
+			w.assign(n, "convertUnknownFields("+strings.Join(arguments, ", ")+")")
 		case w.isReached(n) && n.isPlainCopy():
 			w.copyField(n)
 		default:

@@ -148,12 +148,12 @@ func (h *hook) skeleton(pkg model.Location) string {
 			imports[s.Type.Package.ImportPath] = file.ImportPackage(s.Type.Package.Location)
 		}
 	}
-	text := "package " + pkg.Name + "\n\n"
+	lines := []string{"package " + pkg.Name, ""}
 	for _, importPath := range slices.Sorted(maps.Keys(imports)) {
-		text += fmt.Sprintf("import %s %q\n", imports[importPath], importPath)
+		lines = append(lines, fmt.Sprintf("import %s %q", imports[importPath], importPath))
 	}
 	if len(imports) > 0 {
-		text += "\n"
+		lines = append(lines, "")
 	}
-	return text + signature
+	return strings.Join(append(lines, signature), "\n")
 }

@@ -50,10 +50,11 @@ func (p *planner) pairKinds(kinds [2]*model.Kind, rules []rule) *structPair {
 
 // pairStructs returns the one pair for two types under the same rules, which also ends recursion.
 func (p *planner) pairStructs(types [2]*model.Type, rules []rule, place string) *structPair {
-	key := fmt.Sprintln(p.current[before].Version, p.current[after].Version, types[before].ID(), types[after].ID())
+	text := fmt.Appendln(nil, p.current[before].Version, p.current[after].Version, types[before].ID(), types[after].ID())
 	for _, r := range rules {
-		key += fmt.Sprintf("%q", r.paths)
+		text = fmt.Appendf(text, "%q", r.paths)
 	}
+	key := string(text)
 	if p.known[key] == nil {
 		p.known[key] = &structPair{types: types, place: place}
 		p.fill(p.known[key], rules)

@@ -75,20 +75,20 @@ func newWorkspace(t *testing.T) *workspace {
 	return w
 }
 
-func exampleSpecs(t testing.TB) []string {
-	t.Helper()
+func exampleSpecs(tb testing.TB) []string {
+	tb.Helper()
 	paths, err := filepath.Glob(root + "/specs/*/kindsmith.yaml")
 	if len(paths) == 0 {
-		t.Fatalf("no example specs: %v", err)
+		tb.Fatalf("no example specs: %v", err)
 	}
 	return paths
 }
 
-func read(t testing.TB, path string) []byte {
-	t.Helper()
+func read(tb testing.TB, path string) []byte {
+	tb.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return data
 }

@@ -44,7 +44,7 @@ func NewBatch(documents []jsonval.Object) *Batch {
 		} else if b.shared[key] == nil && holdsMappings(object) {
 			b.shared[key] = sync.OnceValue(func() []byte { return b.marshal(object, depth) })
 		}
-		return nil, false
+		return object, false
 	}
 	for _, document := range documents {
 		replaceMappings(document, 0, visit)

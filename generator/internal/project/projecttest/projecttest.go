@@ -11,27 +11,27 @@ import (
 )
 
 // Try loads a spec in a new module, example.com/m, whatever is wrong with it.
-func Try(t testing.TB, text string) *project.Project {
-	t.Helper()
-	dir := t.TempDir()
+func Try(tb testing.TB, text string) *project.Project {
+	tb.Helper()
+	dir := tb.TempDir()
 	for name, content := range map[string]string{"go.mod": "module example.com/m\n\ngo 1.24\n", "kindsmith.yaml": text} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 	p, err := project.Load(filepath.Join(dir, "kindsmith.yaml"), project.Options{})
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return p
 }
 
 // Load is Try for a spec that has no errors.
-func Load(t testing.TB, text string) *project.Project {
-	t.Helper()
-	p := Try(t, text)
+func Load(tb testing.TB, text string) *project.Project {
+	tb.Helper()
+	p := Try(tb, text)
 	if p.Failed() {
-		t.Fatalf("the spec has errors:\n%s", diag.Text(p.Report(), false))
+		tb.Fatalf("the spec has errors:\n%s", diag.Text(p.Report(), false))
 	}
 	return p
 }

@@ -32,10 +32,10 @@ var libraries = struct {
 })}
 
 // TypeCheck fails the test unless the Go among an API's files compiles. It is fast enough for a fuzzer.
-func TypeCheck(t testing.TB, api *model.API, files []output.File) {
-	t.Helper()
+func TypeCheck(tb testing.TB, api *model.API, files []output.File) {
+	tb.Helper()
 	if err := CompileError(api, files); err != nil {
-		t.Fatalf("the generated code does not compile: %v", err)
+		tb.Fatalf("the generated code does not compile: %v", err)
 	}
 }
 
