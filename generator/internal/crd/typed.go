@@ -1,12 +1,12 @@
 package crd
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 )
@@ -51,6 +51,7 @@ func Stored(object jsonval.Object) (jsonval.Object, error) {
 	return runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 }
 
+// decode tells upper from lower case in keys, as the server does and encoding/json does not.
 func decode[T any](object jsonval.Object, into *T) error {
 	data, err := json.Marshal(object)
 	if err != nil {

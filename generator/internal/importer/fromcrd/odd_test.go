@@ -3,6 +3,8 @@ package fromcrd_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
 )
 
 func renamed(text string, oldNew ...string) string {
@@ -64,5 +66,13 @@ var oddCRDs = map[string]string{
 func TestOddCRDs(t *testing.T) {
 	for name, text := range oddCRDs {
 		t.Run(name, func(t *testing.T) { mustImport(t, text) })
+	}
+}
+
+func TestAKeyInTheWrongCaseIsUnknownAsOnTheServer(t *testing.T) {
+	mustImport(t, withSpec(`a: {type: string, Pattern: "(", MaxLength: long}`))
+	a := read(renamed(oddCRDs["a webhook with a CA"], "strategy:", "Strategy:")).run(t, fromcrd.Options{})
+	if report := a.report(); a.Result != nil || !strings.Contains(report, "would refuse `strategy`") {
+		t.Errorf("got:\n%s", report)
 	}
 }
