@@ -62,7 +62,7 @@ func readDefinition(object manifest.Object, diags *diag.List) *definition {
 		stored, err = crd.Stored(authored)
 	}
 	if err != nil {
-		diags.Errorf(object.Node.Pos, diag.CRDRefused, "the API server cannot decode the CRD %s: %v", object.Name(), err)
+		reportUndecodable(object, authored, err, diags)
 		return nil
 	}
 	// The status is the server's own, and what is wrong with it follows from the spec.

@@ -76,3 +76,20 @@ func TestAKeyInTheWrongCaseIsUnknownAsOnTheServer(t *testing.T) {
 		t.Errorf("got:\n%s", report)
 	}
 }
+
+func TestAValueOfTheWrongTypeIsReportedAtItsLine(t *testing.T) {
+	for _, c := range []struct{ text, key, hint string }{
+		{withSpec("maximum: {type: array, items: {type: integer, default: {maximum: a},\nmaximum: '5'}}"), "maximum", "a number"},
+		{withSpec("a: {type: string,\nmaxLength: 1.5}"), "maxLength", "a whole number"},
+		{withSpec("a: {type: object, required: [b,\n5]}"), "required", "text"},
+		{withSpec("a: {type: object,\nrequired: {b: true}}"), "required", "a list"},
+		{withSpec("a: {type: string},\nb: string"), "b", "not an object"},
+		{renamed(bare, "served: true", "\nserved: 'true'"), "served", "true or false"},
+	} {
+		found := read(c.text).run(t, fromcrd.Options{}).diags.Sorted()
+		line := 1 + strings.Count(c.text[:strings.LastIndex(c.text, "\n")+1], "\n")
+		if len(found) != 1 || found[0].Pos.Line != line || !strings.Contains(found[0].Message, "`"+c.key+"`") || !strings.Contains(found[0].Hint, c.hint) {
+			t.Errorf("%s\ngot %+v", c.text, found)
+		}
+	}
+}
