@@ -34,9 +34,9 @@ func ExampleGenerate_errors() {
 	}
 	fmt.Println(result.Failed(), len(result.Files))
 	for _, d := range result.Diagnostics {
-		fmt.Printf("line %d: %s [%s]\n", d.Line, d.Message, d.Code)
+		fmt.Println(d)
 	}
 	// Output:
 	// true 0
-	// line 5: invalid YAML: the line is indented with a tab [yaml-syntax]
+	// ../specs/errors/yaml-syntax.tab/kindsmith.yaml:5:1: error: invalid YAML: the line is indented with a tab [yaml-syntax]
 }
