@@ -11,12 +11,19 @@ import (
 
 // warnHiddenProperties warns of what an embedded property says and the property that hides it does not.
 func (r *resolver) warnHiddenProperties(object *model.Schema) {
+	if !slices.ContainsFunc(object.Fields, (*model.Field).Inline) {
+		return
+	}
+	byName := map[string]*model.Field{}
+	for _, property := range object.Properties() {
+		byName[property.Name] = property.Field
+	}
 	for _, embedded := range object.Fields {
 		if !embedded.Inline() || embedded.Pos.File == "" || r.broken[embedded.Schema.Underlying()] {
 			continue
 		}
 		for _, hidden := range embedded.Schema.Properties() {
-			visible := object.Property(hidden.Name)
+			visible := byName[hidden.Name]
 			if visible == hidden.Field || r.broken[visible.Schema.Underlying()] || r.broken[hidden.Schema.Underlying()] {
 				continue
 			}
