@@ -1,20 +1,19 @@
 package cases
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
-	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/randfill"
 )
 
@@ -122,6 +121,7 @@ func TestCodecsRoundTrip(t *testing.T) {
 		if object.GetObjectKind().GroupVersionKind().Version == runtime.APIVersionInternal {
 			return
 		}
+		unsetPointersToNil(reflect.ValueOf(object))
 		for _, mediaType := range []string{runtime.ContentTypeJSON, runtime.ContentTypeYAML} {
 			info, _ := runtime.SerializerInfoForMediaType(serializer.NewCodecFactory(scheme).SupportedMediaTypes(), mediaType)
 			text, err := runtime.Encode(info.Serializer, object)
@@ -132,9 +132,9 @@ func TestCodecsRoundTrip(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			// Go has values that JSON cannot tell apart, so equal JSON is enough. A pointer to nil is null, and comes back absent.
+			// Go has values that JSON cannot tell apart, so equal JSON is enough.
 			if !equality.Semantic.DeepEqual(object, decoded) {
-				if difference := cmp.Diff(asJSON(t, object), asJSON(t, decoded), ignoreNullFields); difference != "" {
+				if difference := cmp.Diff(asJSON(t, object), asJSON(t, decoded)); difference != "" {
 					t.Fatalf("through %s (-sent +decoded):\n%s", mediaType, difference)
 				}
 			}
@@ -142,17 +142,31 @@ func TestCodecsRoundTrip(t *testing.T) {
 	})
 }
 
-var ignoreNullFields = cmpopts.IgnoreMapEntries(func(_ string, value any) bool { return value == nil })
-
-func asJSON(t *testing.T, object runtime.Object) (fields map[string]any) {
-	t.Helper()
-	text, err := json.Marshal(object)
-	if err == nil {
-		// Unlike encoding/json, this keeps 64-bit integers exact.
-		err = json.Unmarshal(text, &fields)
+// unsetPointersToNil unsets each pointer to a nil map or list, which is encoded as null and so comes back unset.
+func unsetPointersToNil(value reflect.Value) {
+	switch value.Kind() {
+	case reflect.Pointer:
+		target := value.Elem()
+		if kind := target.Kind(); (kind == reflect.Map || kind == reflect.Slice) && target.IsNil() && value.CanSet() {
+			value.SetZero()
+		}
+		unsetPointersToNil(target)
+	case reflect.Slice:
+		for _, item := range value.Seq2() {
+			unsetPointersToNil(item)
+		}
+	case reflect.Struct:
+		for _, field := range value.Fields() {
+			unsetPointersToNil(field)
+		}
 	}
+}
+
+func asJSON(t *testing.T, object runtime.Object) string {
+	t.Helper()
+	text, err := json.MarshalIndent(object, "", " ")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fields
+	return string(text)
 }

@@ -86,6 +86,7 @@ func TestAdopt(t *testing.T) {
 func TestMistakesAreReportedInTheCRD(t *testing.T) {
 	for want, input := range map[string]string{
 		`3:\d+: error: the API server would refuse .*must not be empty`: withSpec("a: {}"),
+		`3:\d+: error: the API server cannot decode .maxLength.`:        withSpec("a: {type: string, maxLength: long}"),
 		`3:\d+: warning: "maxlength" is not part of the CRD format`:     withSpec("a: {type: string, maxlength: 1, x-other: {}, foo: 1}"),
 		`3:\d+: error: no Go JSON tag can hold the property name "a,b"`: thing(`{type: object, properties: {"a,b": {type: string}}}`),
 		`error: two CRDs declare the kind Thing`:                        both(bare, renamed(bare, "things", "others")),
