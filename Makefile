@@ -53,7 +53,7 @@ CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
 
 .PHONY: bench
 bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file] [CRDS=folder].
-	go run ./generator/internal/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
+	go run ./generator/internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
 		$(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
 
 FUZZTIME ?= 10m
@@ -67,7 +67,7 @@ fuzz: ## Run each fuzzer in turn: make fuzz [FUZZTIME=10m].
 
 .PHONY: catalog
 catalog: ## Rebuild the embedded catalog of Kubernetes types.
-	go run ./generator/internal/gotypes/mkcatalog generator/internal/gotypes/catalog
+	go run ./generator/internal/compile/typereader/mkcatalog generator/internal/compile/typereader/catalog
 
 VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),devel)
 PLATFORMS ?= $(shell go env GOOS)_$(shell go env GOARCH)
@@ -89,7 +89,7 @@ FORCE:
 
 .PHONY: corpus
 corpus: ## Import the CRDs of each project under CORPUS=dir, and check the result.
-	go run ./generator/internal/importer/corpus $(CORPUS)
+	go run ./generator/internal/testutil/corpus $(CORPUS)
 
 MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
 PACKAGES ?= ...

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 )
 
 // Result is what a spec gives.
@@ -57,7 +57,7 @@ func (d Diagnostic) String() string {
 // Generate reads the spec at a path and renders its files. What is wrong with the spec is in the
 // result's diagnostics; an error means that it could not be read.
 func Generate(specPath string) (*Result, error) {
-	p, err := project.Load(specPath, project.Options{})
+	p, err := compile.Load(specPath, compile.Options{})
 	if err != nil {
 		return nil, err
 	}

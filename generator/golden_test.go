@@ -16,10 +16,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
 )
 
 var update = flag.Bool("update", false, "rewrite golden/cases and each case's diagnostics.txt")
@@ -96,7 +96,7 @@ func caseNames(t *testing.T, dir string) []string {
 }
 
 // renderCase renders a case in a copy of its place in the golden module, beside the hand-written Go that is there.
-func renderCase(t *testing.T, parent, name string) (*project.Project, []output.File) {
+func renderCase(t *testing.T, parent, name string) (*compile.Project, []output.File) {
 	t.Helper()
 	module := t.TempDir()
 	for _, file := range []string{"go.mod", "go.sum"} {
@@ -110,12 +110,12 @@ func renderCase(t *testing.T, parent, name string) (*project.Project, []output.F
 	if _, err := os.Stat(filepath.Join(casesDir, name)); err == nil && parent == specsDir {
 		must(t, os.CopyFS(dir, os.DirFS(filepath.Join(casesDir, name))))
 	}
-	p, err := project.Load(filepath.Join(dir, specFile), project.Options{})
+	p, err := compile.Load(filepath.Join(dir, specFile), compile.Options{})
 	must(t, err)
 	return p, render.Files(p, render.Options{})
 }
 
-func compareDiagnostics(t *testing.T, p *project.Project, dir string) {
+func compareDiagnostics(t *testing.T, p *compile.Project, dir string) {
 	t.Helper()
 	text := strings.ReplaceAll(diag.Text(p.Report(), false), p.Dir+string(filepath.Separator), "")
 	compareFile(t, filepath.Join(dir, "diagnostics.txt"), strings.ReplaceAll(text, filepath.Dir(filepath.Dir(p.Dir)), "MODULE"))
@@ -164,7 +164,7 @@ func compareFiles(t *testing.T, name string, files []output.File) {
 }
 
 // registration is the file through which the golden module's tests find a case.
-func registration(t *testing.T, name string, p *project.Project) string {
+func registration(t *testing.T, name string, p *compile.Project) string {
 	t.Helper()
 	if len(p.CRDs) == 0 {
 		return ""

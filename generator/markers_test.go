@@ -3,13 +3,13 @@ package generator
 import (
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/markers"
-	"github.com/kindsmith/kindsmith/generator/internal/markers/markerstest"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/markers"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/markerstest"
 )
 
 func TestControllerGenBuildsEqualCRDs(t *testing.T) {
-	var projects []*project.Project
+	var projects []*compile.Project
 	for _, name := range caseNames(t, specsDir) {
 		if p, _ := renderCase(t, specsDir, name); !p.Failed() {
 			projects = append(projects, p)

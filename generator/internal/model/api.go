@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // API is everything that one spec declares.

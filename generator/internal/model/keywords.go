@@ -4,7 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // IsAnnotation reports whether a keyword describes a value without constraining it.
@@ -65,6 +66,15 @@ func (s *Schema) Effective() jsonval.Object {
 		}
 	}
 	return keywords
+}
+
+// Node returns the keywords that are in effect as a new schema, without subschemas, rules and required names.
+func (s *Schema) Node() *openapi.Schema {
+	node := &openapi.Schema{}
+	for name, value := range s.Effective() {
+		_ = node.SetKeyword(name, value) // The spec's reader has checked the form of each value.
+	}
+	return node
 }
 
 // AllRules returns the CEL rules that are in effect, in controller-gen's order:
@@ -131,10 +141,10 @@ func (s *Schema) HidesDescriptions() bool {
 
 // ListKeys returns the keys of a list map, and nil for anything else.
 func (s *Schema) ListKeys() []string {
-	if s.Text(ListType) != "map" {
+	if s.Text(openapi.ListType) != "map" {
 		return nil
 	}
-	return jsonval.Strings(s.Value(ListMapKeys))
+	return jsonval.Strings(s.Value(openapi.ListMapKeys))
 }
 
 // GoDefault returns the default that Go sets, or nil.

@@ -3,8 +3,9 @@ package model
 import (
 	"slices"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 )
 
 // Shape is the structure of a schema.
@@ -19,17 +20,6 @@ const (
 	List
 	Map
 	Struct
-)
-
-// The long spellings of the keywords that Kubernetes adds to OpenAPI.
-const (
-	Validations      = "x-kubernetes-validations"
-	ListType         = "x-kubernetes-list-type"
-	ListMapKeys      = "x-kubernetes-list-map-keys"
-	MapType          = "x-kubernetes-map-type"
-	PreserveUnknown  = "x-kubernetes-preserve-unknown-fields"
-	EmbeddedResource = "x-kubernetes-embedded-resource"
-	IntOrString      = "x-kubernetes-int-or-string"
 )
 
 // Schema describes a value: on the wire by its shape and keywords, and in Go by the same shape or by As.
@@ -73,8 +63,8 @@ type Schema struct {
 
 // Rule is a CEL validation rule.
 type Rule struct {
-	Pos   diag.Pos
-	Value jsonval.Object
+	apiextensionsv1.ValidationRule
+	Pos diag.Pos
 	// Origin is the shorthand that the rule was made from, or empty.
 	Origin string
 }

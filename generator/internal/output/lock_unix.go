@@ -9,7 +9,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gomod"
+	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
 // lock waits for other runs that may write to the same folders. It locks folders and not a file,

@@ -11,16 +11,16 @@ import (
 
 	kubeversion "k8s.io/apimachinery/pkg/version"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // Add plans the edit that puts a kind, a version or both into a spec that has loaded without errors.
 // A new version extends the latest one. The group may be left out where the spec has only one.
-func Add(loaded *project.Project, target Target, files spec.Files) (*Edit, error) {
+func Add(loaded *compile.Project, target Target, files spec.Files) (*Edit, error) {
 	if groups := loaded.API.Groups; target.Group == "" {
 		if len(groups) != 1 {
 			return nil, fmt.Errorf("the spec has %d groups: name one with --group", len(groups))
@@ -48,7 +48,7 @@ func Add(loaded *project.Project, target Target, files spec.Files) (*Edit, error
 
 type adder struct {
 	Target
-	project *project.Project
+	project *compile.Project
 	group   *model.Group
 	edit    *Edit
 }

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/tools/txtar"
 
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 var update = flag.Bool("update", false, "rewrite the results in testdata")
@@ -25,9 +25,9 @@ const (
 	header = "kindsmith: v1\noutput: {module: example.com/m}\ngroup: a.example.com\nversion: v1\n"
 )
 
-func load(tb testing.TB, files spec.Files) *project.Project {
+func load(tb testing.TB, files spec.Files) *compile.Project {
 	tb.Helper()
-	loaded, err := project.Load(root, project.Options{Files: files})
+	loaded, err := compile.Load(root, compile.Options{Files: files})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -151,7 +151,7 @@ func FuzzAdd(f *testing.F) {
 		if newKind {
 			target.Version, target.Kind = "v1", "Added"
 		}
-		before, err := project.Load(root, project.Options{Files: files})
+		before, err := compile.Load(root, compile.Options{Files: files})
 		if err != nil || before.Failed() {
 			t.Skip()
 		}
@@ -172,7 +172,7 @@ func FuzzAdd(f *testing.F) {
 		for _, old := range before.CRDs {
 			version := old.Resource.Versions[0].Version()
 			for _, now := range after.CRDs {
-				if diff := cmp.Diff(old.Schema(version), now.Schema(version)); now.FileName() == old.FileName() && diff != "" {
+				if diff := cmp.Diff(old.SchemaJSON(version), now.SchemaJSON(version)); now.FileName() == old.FileName() && diff != "" {
 					t.Errorf("%s changed:\n%s", old.FileName(), diff)
 				}
 			}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 )
 
 // Edit is a change to the files of a spec. It implements spec.Files with the change in place.
@@ -46,7 +46,7 @@ func (e *Edit) ReadFile(path string) ([]byte, error) {
 
 // try loads the edited spec.
 func (e *Edit) try(specPath, attempt string) error {
-	loaded, err := project.Load(specPath, project.Options{Files: e, WithoutModule: true})
+	loaded, err := compile.Load(specPath, compile.Options{Files: e, WithoutModule: true})
 	if err == nil && loaded.Failed() {
 		return refusal(attempt, loaded)
 	}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // source is the text of a spec file while it is edited. Line ends and byte order marks stay as they were saved.

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gomod"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/specschema"
+	"github.com/kindsmith/kindsmith/generator/internal/scaffold/specschema"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
 // What a new go.mod starts with: the versions that kindsmith itself is built and tested with.
@@ -69,7 +69,7 @@ func exists(path string) bool {
 
 // tryStarter loads the starter in memory, so that a name which kindsmith refuses is found before a file is made.
 func tryStarter(specPath, text string) error {
-	loaded, err := project.Load(specPath, project.Options{Files: spec.Memory{specPath: []byte(text)}, WithoutModule: true})
+	loaded, err := compile.Load(specPath, compile.Options{Files: spec.Memory{specPath: []byte(text)}, WithoutModule: true})
 	if err == nil && loaded.Failed() {
 		return refusal("start a spec with these names", loaded)
 	}

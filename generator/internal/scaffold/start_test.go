@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project/projecttest"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 )
 
 func TestNewModulesGetOurOwnVersions(t *testing.T) {

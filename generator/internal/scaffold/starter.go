@@ -11,9 +11,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // Target names what to start or add.
@@ -92,7 +92,7 @@ func indent(text string, margin, step int) string {
 }
 
 // refusal says why a spec that is not on disk does not load. It leaves out the places, which nobody could look up.
-func refusal(attempt string, loaded *project.Project) error {
+func refusal(attempt string, loaded *compile.Project) error {
 	lines := []string{"cannot " + attempt + ", so nothing was written:"}
 	for _, d := range loaded.Diags.Sorted() {
 		if d.Severity != diag.Error {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // adopter puts Kubernetes types in the place of their forms from other releases.
@@ -66,9 +66,9 @@ func replacement(u use, t *libraryType, isElement bool) jsonval.Object {
 		// An element has no comment in Go, so this was the type's.
 		schema["description"] = t.description()
 	}
-	if rules := jsonval.Get[[]any](t.own, model.Validations); len(rules) > 0 {
+	if rules := jsonval.Get[[]any](t.own, openapi.Validations); len(rules) > 0 {
 		if _, hasThem := rulesBefore(u.own, rules); !hasThem {
-			schema[model.Validations] = slices.Concat(jsonval.Get[[]any](u.own, model.Validations), rules)
+			schema[openapi.Validations] = slices.Concat(jsonval.Get[[]any](u.own, openapi.Validations), rules)
 		}
 	}
 	return schema

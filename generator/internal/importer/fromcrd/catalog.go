@@ -8,12 +8,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/model/expand"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // libraryAliases are the packages whose types CRDs embed. Of two equal types, the one of the earlier package is chosen.
@@ -35,7 +36,7 @@ func (im *importer) loadLibrary() (*library, error) {
 	for _, candidate := range candidates {
 		alias, name, _ := strings.Cut(candidate, ".")
 		if schema := schemas[naming.Exported(candidate)]; schema != nil {
-			l.add(alias, name, crd.NormalizeSchema(schema), im.shapes)
+			l.add(alias, name, openapi.NormalizeSchema(schema), im.shapes)
 		}
 	}
 	return l, cmp.Or(unreadable, err)
@@ -65,7 +66,7 @@ func (im *importer) expand(names []string) (map[string]jsonval.Object, error) {
 	schemas := map[string]jsonval.Object{}
 	for _, pkg := range loaded.API.Packages {
 		for _, t := range pkg.Types {
-			schemas[t.SpecName] = crd.Expand(t.Schema)
+			schemas[t.SpecName] = expand.JSON(t.Schema)
 		}
 	}
 	return schemas, nil
@@ -74,7 +75,7 @@ func (im *importer) expand(names []string) (map[string]jsonval.Object, error) {
 // candidates names the types that have most of their properties in common with a shape.
 // The catalog goes first, so that only packages that matter are read from the module.
 func (im *importer) candidates() ([]string, error) {
-	source := gotypes.NewSource(filepath.Dir(im.SpecPath), im.Progress)
+	source := typereader.NewSource(filepath.Dir(im.SpecPath), im.Progress)
 	objects := im.shapes.propertyLists()
 	known, err := catalogStructs()
 	if err != nil {
@@ -84,13 +85,13 @@ func (im *importer) candidates() ([]string, error) {
 	for _, t := range known {
 		if slices.ContainsFunc(objects, func(object []string) bool { return overlaps(object, t.properties) }) {
 			resembling = append(resembling, t.alias+"."+t.name)
-			source.Expect(gotypes.Aliases[t.alias])
+			source.Expect(typereader.Aliases[t.alias])
 		}
 	}
 	for _, candidate := range resembling {
 		alias, name, _ := strings.Cut(candidate, ".")
 		// A package that cannot be read is no reason to do without the others.
-		pkg, unreadable := source.Package(gotypes.Aliases[alias])
+		pkg, unreadable := source.Package(typereader.Aliases[alias])
 		if unreadable != nil {
 			err = cmp.Or(err, unreadable)
 		} else if decl := pkg.Decl(name); decl != nil && decl.Problem == "" {
@@ -106,10 +107,10 @@ type catalogStruct struct {
 }
 
 var catalogStructs = sync.OnceValues(func() ([]catalogStruct, error) {
-	source := gotypes.NewSource(".", nil)
+	source := typereader.NewSource(".", nil)
 	var structs []catalogStruct
 	for _, alias := range libraryAliases {
-		pkg, err := source.Catalog(gotypes.Aliases[alias])
+		pkg, err := source.Catalog(typereader.Aliases[alias])
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +136,7 @@ func (t shapeTable) propertyLists() [][]string {
 }
 
 // propertyNames lists the properties of a type of the catalog, with those that it embeds.
-func propertyNames(decl *gotypes.Decl, source *gotypes.Source) []string {
+func propertyNames(decl *typereader.Decl, source *typereader.Source) []string {
 	if decl == nil {
 		return nil
 	}

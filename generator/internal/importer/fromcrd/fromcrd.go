@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/gomod"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
-	"github.com/kindsmith/kindsmith/generator/internal/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
 // Options says how to import.

@@ -11,15 +11,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/manifest"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/project/projecttest"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected specs in testdata")
@@ -63,7 +63,7 @@ func (a attempt) text() string {
 }
 
 // generate fails the test unless the spec was written and gives Go that compiles, all inside the spec's folder.
-func (a attempt) generate(tb testing.TB) *project.Project {
+func (a attempt) generate(tb testing.TB) *compile.Project {
 	tb.Helper()
 	if a.Result == nil {
 		tb.Fatalf("the import was refused:\n%s", a.report())
@@ -74,7 +74,7 @@ func (a attempt) generate(tb testing.TB) *project.Project {
 			tb.Fatalf("%s is outside the spec's folder", file.Path)
 		}
 	}
-	p, err := project.Load(a.specPath, project.Options{Files: files, WithoutModule: true})
+	p, err := compile.Load(a.specPath, compile.Options{Files: files, WithoutModule: true})
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -99,7 +99,7 @@ func (a attempt) prove(tb testing.TB) attempt {
 		generated[c.Resource.Name()] = c.Object
 	}
 	for _, input := range a.crds {
-		if differences := crd.Differences(stored(tb, manifest.Authored(input)), stored(tb, generated[input.Name()])); len(differences) > 0 {
+		if differences := openapi.Differences(stored(tb, manifest.Authored(input)), stored(tb, generated[input.Name()])); len(differences) > 0 {
 			tb.Fatalf("%s differs: %v\n%s", input.Name(), differences, a.text())
 		}
 	}
@@ -109,7 +109,7 @@ func (a attempt) prove(tb testing.TB) attempt {
 // stored returns what the server keeps of a CRD.
 func stored(tb testing.TB, object jsonval.Object) jsonval.Object {
 	tb.Helper()
-	kept, err := crd.Stored(object)
+	kept, err := openapi.Stored(object)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -8,11 +8,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/manifest"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // definition is a CRD that the API server accepts.
@@ -42,7 +43,7 @@ func readDefinitions(crds []manifest.Object, diags *diag.List) []*definition {
 		}
 		if first := byName[object.Name()]; first == nil {
 			byName[object.Name()] = d
-		} else if differences := crd.Differences(first.object, d.object); len(differences) > 0 {
+		} else if differences := openapi.Differences(first.object, d.object); len(differences) > 0 {
 			diags.Errorf(d.node.Pos, diag.Duplicate, "the CRD %s is given twice, and the two differ", object.Name()).
 				WithHint("the other is at %s, and they first differ at %s; import one", first.node.Pos, differences[0].Path)
 		}
@@ -56,10 +57,10 @@ func readDefinitions(crds []manifest.Object, diags *diag.List) []*definition {
 
 func readDefinition(object manifest.Object, diags *diag.List) *definition {
 	authored := manifest.Authored(object)
-	refusals, err := crd.Complaints(authored)
+	refusals, err := validateCRD(authored)
 	var stored jsonval.Object
 	if err == nil {
-		stored, err = crd.Stored(authored)
+		stored, err = openapi.Stored(authored)
 	}
 	if err != nil {
 		reportUndecodable(object, authored, err, diags)
@@ -74,7 +75,7 @@ func readDefinition(object manifest.Object, diags *diag.List) *definition {
 		return nil
 	}
 	dropUnknown(authored, stored, object.Node, diags)
-	return &definition{node: object.Node, object: crd.Normalize(authored)}
+	return &definition{node: object.Node, object: openapi.Normalize(authored)}
 }
 
 func reportRefusal(refusal *field.Error, object manifest.Object, diags *diag.List) {
@@ -139,4 +140,12 @@ func dropUnknown(value, stored any, node *yamldoc.Node, diags *diag.List) {
 			diags.Warnf(pair.Pos, DroppedKey, "%q is not part of the CRD format, and is left out", pair.Key)
 		}
 	}
+}
+
+func validateCRD(object jsonval.Object) (field.ErrorList, error) {
+	crd, err := openapi.DecodeCRD(object)
+	if err != nil {
+		return nil, err
+	}
+	return server.ValidateCRD(crd)
 }

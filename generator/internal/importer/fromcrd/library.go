@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // distinctive is the number of properties from which a shape without descriptions is unlikely to equal a Kubernetes type by chance.
@@ -47,7 +47,7 @@ func (l *library) add(alias, name string, schema jsonval.Object, shapes shapeTab
 func (l *library) identical(u use, label string) *libraryType {
 	var matches []*libraryType
 	for _, t := range l.byShape[u.shape] {
-		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](t.own, model.Validations)); keepsRules {
+		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](t.own, openapi.Validations)); keepsRules {
 			matches = append(matches, t)
 		}
 	}
@@ -68,7 +68,7 @@ func isDescribed(s *shape) bool {
 // isDistinctive reports whether a shape is large, or has the mark of a reference type of Kubernetes.
 func isDistinctive(u use) bool {
 	// A wrapper, such as a status with only conditions, is no more than what it wraps.
-	return u.size >= distinctive && len(u.fields) > 1 || u.own[model.MapType] != nil && u.size > 1
+	return u.size >= distinctive && len(u.fields) > 1 || u.own[openapi.MapType] != nil && u.size > 1
 }
 
 // closestName returns the type whose name is most like label, or nil if there are none.

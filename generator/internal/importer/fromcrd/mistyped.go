@@ -1,8 +1,8 @@
 package fromcrd
 
 import (
-	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // tagMistyped tags the numbers and booleans that a keyword has where the shape s takes text: a spec would read them as text.
@@ -41,7 +41,7 @@ func tagValue(value *yamldoc.Node, s *shape) {
 	if s == nil {
 		return
 	}
-	isIntOrString := s.keywords[model.IntOrString] != nil
+	isIntOrString := s.keywords[openapi.IntOrString] != nil
 	switch value.Value.(type) {
 	case int64:
 		value.Tagged = s.jsonType() == "string" && !isIntOrString

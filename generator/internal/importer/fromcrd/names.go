@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // generatedNames are declared by every generated package. A clash with a rarer name is mended later.
@@ -147,7 +148,7 @@ func wellKnownScalar(s *shape) string {
 		return "Quantity"
 	case !admits("word") && admits("1h") && admits("30s"):
 		return "Duration"
-	case s.keywords[model.IntOrString] != nil && s.keywords["pattern"] == nil && s.keywords[model.Validations] == nil:
+	case s.keywords[openapi.IntOrString] != nil && s.keywords["pattern"] == nil && s.keywords[openapi.Validations] == nil:
 		return "IntOrString"
 	}
 	return ""

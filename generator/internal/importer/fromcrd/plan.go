@@ -1,9 +1,9 @@
 package fromcrd
 
 import (
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 const (
@@ -113,7 +113,7 @@ func isWorthAName(s *shape) bool {
 		return false
 	}
 	return s.isStruct() || len(jsonval.Get[[]any](s.keywords, "enum")) > 1 || len(jsonval.Get[string](s.keywords, "pattern")) >= longPattern ||
-		len(jsonval.Text(s.keywords[model.Validations])) >= longRules || s.keywords[model.IntOrString] != nil
+		len(jsonval.Text(s.keywords[openapi.Validations])) >= longRules || s.keywords[openapi.IntOrString] != nil
 }
 
 // deservesName reports whether an entry is repeated, or reads better with a name that it is known by.
@@ -123,7 +123,7 @@ func (e *entry) deservesName() bool {
 		return len(e.sites) > 1 || e.sites[0].isElement && e.documentedName() != ""
 	case e.element != nil:
 		return len(e.sites) > 1
-	case e.keywords[model.IntOrString] != nil && wellKnownScalar(e.shape) != "":
+	case e.keywords[openapi.IntOrString] != nil && wellKnownScalar(e.shape) != "":
 		return true
 	}
 	// Two scalars with different names may be equal by chance, and either name would mislead at the other's place.
@@ -157,7 +157,7 @@ func (p *plan) named(s *shape) *entry {
 // borrowed returns the lender's type that u can refer to, or nil.
 func (p *plan) borrowed(u use) *entry {
 	if e := p.lender.named(u.shape); e != nil {
-		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](e.shared, model.Validations)); keepsRules {
+		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](e.shared, openapi.Validations)); keepsRules {
 			return e
 		}
 	}

@@ -3,13 +3,14 @@ package fromcrd
 import (
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // mostRounds bounds the mending of names: a new name can clash again.
@@ -76,12 +77,12 @@ func (im *importer) try(documents []*yamldoc.Node) (*trial, error) {
 }
 
 // load reads documents back from the text that would be saved.
-func (im *importer) load(documents []*yamldoc.Node) (*project.Project, error) {
+func (im *importer) load(documents []*yamldoc.Node) (*compile.Project, error) {
 	files := spec.Memory{}
 	for _, file := range im.layOut(documents, nil) {
 		files[file.Path] = file.Content
 	}
-	return project.Load(im.SpecPath, project.Options{Files: files, Progress: im.Progress, WithoutModule: true})
+	return compile.Load(im.SpecPath, compile.Options{Files: files, Progress: im.Progress, WithoutModule: true})
 }
 
 // layOut returns the files of documents, with the settings of the whole spec in the first.
@@ -91,14 +92,14 @@ func (im *importer) layOut(documents []*yamldoc.Node, settings jsonval.Object) [
 	return specwrite.Files(im.SpecPath, append([]*yamldoc.Node{first}, documents[1:]...))
 }
 
-func (im *importer) compareCRDs(generated []*crd.CRD, problems *diag.List) {
+func (im *importer) compareCRDs(generated []*model.CRD, problems *diag.List) {
 	byName := map[string]jsonval.Object{}
 	for _, c := range generated {
 		byName[jsonval.Get[string](c.Object, "metadata", "name")] = c.Object
 	}
 	for _, d := range im.definitions {
 		name := d.node.Get("metadata", "name").String()
-		for _, difference := range crd.Differences(d.object, byName[name]) {
+		for _, difference := range openapi.Differences(d.object, byName[name]) {
 			problems.Errorf(d.node.Pos, Different, "the spec would not give the CRD %s back: %s", name, difference)
 		}
 	}

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/project/projecttest"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 	"github.com/kindsmith/kindsmith/specs"
 )
 
@@ -107,12 +107,16 @@ func crdWith(kind string, versions []any) jsonval.Object {
 }
 
 func asRoot(schema jsonval.Object) bool {
-	complaints, err := crd.Complaints(crdWith("Thing", []any{jsonval.Object{"name": "v1", "storage": true, "schema": jsonval.Object{"openAPIV3Schema": schema}}}))
+	crd, err := openapi.DecodeCRD(crdWith("Thing", []any{jsonval.Object{"name": "v1", "storage": true, "schema": jsonval.Object{"openAPIV3Schema": schema}}}))
+	if err != nil {
+		return false
+	}
+	complaints, err := server.ValidateCRD(crd)
 	return err == nil && len(complaints) == 0
 }
 
 // isKind leaves out the root that says it is a number or text, which no resource is.
-func isKind(schema jsonval.Object) bool { return schema[model.IntOrString] == nil && asRoot(schema) }
+func isKind(schema jsonval.Object) bool { return schema[openapi.IntOrString] == nil && asRoot(schema) }
 
 func asProperty(schema jsonval.Object) bool {
 	return asRoot(jsonval.Object{"type": "object", "properties": jsonval.Object{"p": schema}})
@@ -132,7 +136,7 @@ func (m *crdMaker) object(depth int) jsonval.Object {
 
 func (m *crdMaker) schema(depth int) jsonval.Object {
 	schema := pick(m, jsonval.Object{"type": pick(m, "string", "integer", "number", "boolean", "object")},
-		jsonval.Object{"type": "string"}, jsonval.Object{pick(m, model.IntOrString, model.PreserveUnknown): true})
+		jsonval.Object{"type": "string"}, jsonval.Object{pick(m, openapi.IntOrString, openapi.PreserveUnknown): true})
 	switch choice := m.IntN(8); {
 	case choice < 2 && len(m.made) > 0:
 		schema = pick(m, m.made...)

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // driftingKeywords are those that upstream has changed, added and removed between releases.
-var driftingKeywords = []string{"description", "default", "format", model.ListType, model.ListMapKeys, model.MapType}
+var driftingKeywords = []string{"description", "default", "format", openapi.ListType, openapi.ListMapKeys, openapi.MapType}
 
 // likeness compares a shape with a Kubernetes type, at every depth.
 type likeness struct {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/resolve"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // unionKeys is in the order in which a spec is written, and so in that of the rules that they expand to.
@@ -58,7 +58,7 @@ func union(key string, rule any, s *shape) []string {
 			return nil
 		}
 	}
-	if expansion, ok := resolve.UnionRule(key, members); !ok || len(members) < 2 || !jsonval.Equal(expansion, rule) {
+	if expansion, ok := shorthand.UnionRule(key, members); !ok || len(members) < 2 || !jsonval.Equal(openapi.EncodeRule(expansion), rule) {
 		return nil
 	}
 	return members
@@ -71,7 +71,7 @@ func (p *plan) isImmutable(f property, s *shape) bool {
 		f.jsonType() == "" || name == "duration" || f.keywords["enum"] != nil || p.named(f.shape) != nil || p.borrowed(f.use) != nil {
 		return false
 	}
-	return jsonval.Equal(f.keywords[model.Validations], []any{resolve.ImmutableRule(f.name)}) && p.byShape[s] != nil && p.byShape[s].isAlwaysThere()
+	return jsonval.Equal(f.keywords[openapi.Validations], []any{openapi.EncodeRule(shorthand.ImmutableRule(f.name))}) && p.byShape[s] != nil && p.byShape[s].isAlwaysThere()
 }
 
 // isAlwaysThere reports whether only required fields lead to each use of an entry, from the root's spec.

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/resolve"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // types writes the named types, sorted. Each schema's Pos is its place in the CRDs.
@@ -50,7 +51,7 @@ func reference(name string, stated jsonval.Object, u use) *yamldoc.Node {
 		switch own, has := u.own[keyword]; {
 		case jsonval.Equal(own, value):
 			delete(keywords, keyword)
-		case keyword == model.Validations:
+		case keyword == openapi.Validations:
 			keywords[keyword], _ = rulesBefore(u.own, jsonval.Get[[]any](value))
 		case keyword == "description" && !has:
 			// Unlike null, this means the same in a version that extends another.
@@ -78,7 +79,7 @@ func (p *plan) inline(u use, label string) *yamldoc.Node {
 		// No Go struct can hold this object.
 		node.Ensure("go").Set("type", yamldoc.FromJSON("runtime.RawExtension"))
 	}
-	if u.isStruct() && u.jsonType() == "object" && u.keywords[model.IntOrString] == nil {
+	if u.isStruct() && u.jsonType() == "object" && u.keywords[openapi.IntOrString] == nil {
 		node.Delete("type")
 	}
 	return node
@@ -107,13 +108,13 @@ func (p *plan) addFields(node *yamldoc.Node, s *shape) {
 func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc.Node {
 	element := p.schema(*u.element, singular(label))
 	elementType := element.Get("type").String()
-	if keywords[model.ListType] == "map" && keywords[model.ListMapKeys] != nil {
-		delete(keywords, model.ListType)
+	if keywords[openapi.ListType] == "map" && keywords[openapi.ListMapKeys] != nil {
+		delete(keywords, openapi.ListType)
 	}
 	switch {
 	case u.hasInertKeyword() || u.element.hasInertKeyword():
-	case elementType == "metav1.Condition" && len(element.Pairs) == 1 && jsonval.Equal(keywords[model.ListMapKeys], []any{"type"}):
-		delete(keywords, model.ListMapKeys)
+	case elementType == "metav1.Condition" && len(element.Pairs) == 1 && jsonval.Equal(keywords[openapi.ListMapKeys], []any{"type"}):
+		delete(keywords, openapi.ListMapKeys)
 		keywords["type"] = "conditions"
 		element.Delete("type")
 	case u.jsonType() == "" || elementType == "" || elementType == "array" || elementType == "object" && len(element.Pairs) > 1:
@@ -121,9 +122,9 @@ func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc
 		collection := "list"
 		if u.jsonType() == "object" {
 			collection = "map"
-		} else if keywords[model.ListType] == "set" {
+		} else if keywords[openapi.ListType] == "set" {
 			collection = "set"
-			delete(keywords, model.ListType)
+			delete(keywords, openapi.ListType)
 		}
 		keywords["type"] = collection + "<" + elementType + ">"
 		element.Delete("type")
@@ -138,7 +139,7 @@ func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc
 // builtin returns the built-in type that stands for some of a leaf's keywords, and the keywords that remain.
 func builtin(keywords jsonval.Object) (string, jsonval.Object) {
 	for _, name := range []string{"duration", "quantity", "intOrString"} {
-		if rest, ok := without(keywords, resolve.Shorthand(name)); ok {
+		if rest, ok := without(keywords, shorthand.Keywords(name)); ok {
 			return name, rest
 		}
 	}
@@ -151,7 +152,7 @@ func builtin(keywords jsonval.Object) (string, jsonval.Object) {
 			return name, rest
 		}
 	}
-	if rest, ok := without(keywords, jsonval.Object{model.PreserveUnknown: true}); ok && rest["type"] == nil && rest[model.IntOrString] == nil {
+	if rest, ok := without(keywords, jsonval.Object{openapi.PreserveUnknown: true}); ok && rest["type"] == nil && rest[openapi.IntOrString] == nil {
 		return "any", rest
 	}
 	return "", keywords
@@ -177,10 +178,10 @@ func keywordsNode(keywords jsonval.Object, u use) *yamldoc.Node {
 	for _, keyword := range jsonval.Keys(keywords) {
 		key, value := spec.ShortName(keyword), yamldoc.FromJSON(keywords[keyword])
 		switch {
-		case keyword == model.PreserveUnknown && keywords["type"] == nil:
+		case keyword == openapi.PreserveUnknown && keywords["type"] == nil:
 			// Only the long key leaves the type open.
 			key = keyword
-		case keyword == model.Validations:
+		case keyword == openapi.Validations:
 			setRules(node, jsonval.Get[[]any](keywords[keyword]), u.shape)
 			continue
 		}

@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // shape is the part of a schema that a named type would hold. Equal shapes are one value, so they compare by pointer.
@@ -116,7 +117,7 @@ func (t shapeTable) intern(schema jsonval.Object, node *yamldoc.Node, pos diag.P
 // insideOf returns the keyword of a schema's elements, if any, and whether its properties are fields.
 // The server also takes these keywords beside other types, where they describe nothing.
 func insideOf(schema jsonval.Object) (elementKey string, hasFields bool) {
-	isUntyped := schema["type"] == nil && schema[model.IntOrString] == nil
+	isUntyped := schema["type"] == nil && schema[openapi.IntOrString] == nil
 	switch {
 	case schema["type"] == "object":
 		return "additionalProperties", true
@@ -150,7 +151,7 @@ func (t shapeTable) internFields(s *shape, schema jsonval.Object, node *yamldoc.
 // A struct is its fields. Any other type is its constraints.
 func belongsToUse(keyword string, isStruct bool) bool {
 	if isStruct {
-		return !slices.Contains([]string{"type", "items", "additionalProperties", model.PreserveUnknown, model.EmbeddedResource, model.IntOrString}, keyword)
+		return !slices.Contains([]string{"type", "items", "additionalProperties", openapi.PreserveUnknown, openapi.EmbeddedResource, openapi.IntOrString}, keyword)
 	}
 	return model.IsAnnotation(keyword) || keyword == "default" || keyword == "nullable"
 }

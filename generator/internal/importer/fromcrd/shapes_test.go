@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // generatedFrom returns the CRD of a kind whose spec has some properties, in the spec's own spelling.
@@ -69,7 +69,7 @@ func TestAdopt(t *testing.T) {
 			t.Errorf("adopted without the option:\n%s", text)
 		}
 		a := read(input).run(t, fromcrd.Options{Adopt: true})
-		if differences := crd.Differences(a.generate(t).CRDs[0].Object, read(olderProbe(func(jsonval.Object) {})).crds[0].JSON()); len(differences) > 0 {
+		if differences := openapi.Differences(a.generate(t).CRDs[0].Object, read(olderProbe(func(jsonval.Object) {})).crds[0].JSON()); len(differences) > 0 {
 			t.Errorf("the CRD does not have today's type: %v", differences)
 		}
 		expectLines(t, a.text(), "check: corev1.Probe")

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // sharedKeywords returns what all uses agree on. A default and nullable are about a field, so they stay there.
@@ -17,7 +17,7 @@ func (e *entry) sharedKeywords(before *entry) jsonval.Object {
 			slices.ContainsFunc(e.sites, func(at site) bool { return !jsonval.Equal(at.own[keyword], value) })
 	})
 	if rules := e.sharedRules(); len(rules) > 0 {
-		shared[model.Validations] = rules
+		shared[openapi.Validations] = rules
 	}
 	if description := e.sharedDescription(); description != "" {
 		shared["description"] = description
@@ -33,7 +33,7 @@ func (e *entry) sharedKeywords(before *entry) jsonval.Object {
 
 // sharedRules returns the rules that all uses end with, since those of a type follow those of its use.
 func (e *entry) sharedRules() []any {
-	rules := jsonval.Get[[]any](e.sites[0].own, model.Validations)
+	rules := jsonval.Get[[]any](e.sites[0].own, openapi.Validations)
 	for _, at := range e.sites {
 		for _, ok := rulesBefore(at.own, rules); !ok; _, ok = rulesBefore(at.own, rules) {
 			rules = rules[1:]
@@ -44,7 +44,7 @@ func (e *entry) sharedRules() []any {
 
 // rulesBefore returns the rules of a use that precede last, and false if its rules do not end with those.
 func rulesBefore(own jsonval.Object, last []any) ([]any, bool) {
-	rules := jsonval.Get[[]any](own, model.Validations)
+	rules := jsonval.Get[[]any](own, openapi.Validations)
 	cut := len(rules) - len(last)
 	if cut < 0 || !slices.EqualFunc(rules[cut:], last, jsonval.Equal) {
 		return nil, false

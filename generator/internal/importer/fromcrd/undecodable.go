@@ -5,17 +5,17 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/manifest"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // reportUndecodable points at a value of the wrong type, whose place the decoder's error does not give.
 func reportUndecodable(object manifest.Object, authored jsonval.Object, err error, diags *diag.List) {
 	at := narrow(yamldoc.Pair{Pos: object.Node.Pos, Value: object.Node}, authored, func(part any) bool {
-		_, partErr := crd.Typed(jsonval.Get[jsonval.Object](part))
+		_, partErr := openapi.Typed(jsonval.Get[jsonval.Object](part))
 		if partErr != nil {
 			err = partErr
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gobuffalo/flect"
 
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
 )
 
 // words splits an exported identifier: TLSConfig is TLS and Config, and PodIPs is Pod and IPs.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // shown returns a path as the user would write it: from the current folder, if it is in the module.

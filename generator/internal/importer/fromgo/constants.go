@@ -10,9 +10,9 @@ import (
 
 	"k8s.io/gengo/v2/types"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // constant is a constant of a type of the spec.

@@ -16,10 +16,11 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/loader"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // shownDifferences is how many differences a warning spells out.
@@ -27,7 +28,7 @@ const shownDifferences = 5
 
 // checkCRDs compares the spec's CRDs with those that controller-gen's own code builds from the packages,
 // and with the files that they replace, which other options or another release may have written.
-func (im *importer) checkCRDs(built []*crd.CRD, folder string) {
+func (im *importer) checkCRDs(built []*model.CRD, folder string) {
 	resources := im.resources()
 	var theirs []jsonval.Object
 	// Ejected code has more in it than controller-gen sees.
@@ -37,7 +38,9 @@ func (im *importer) checkCRDs(built []*crd.CRD, folder string) {
 	}
 	for i, versions := range resources {
 		kind := versions[len(versions)-1]
-		ours := built[slices.IndexFunc(built, func(c *crd.CRD) bool { return c.Resource.Group == kind.pkg.group && c.Resource.Kind == kind.specName() })]
+		ours := built[slices.IndexFunc(built, func(c *model.CRD) bool {
+			return c.Resource.Group == kind.pkg.group && c.Resource.Kind == kind.specName()
+		})]
 		stated := ours.Object
 		if slices.ContainsFunc(versions, func(t *goType) bool { return t.unapproved }) {
 			im.diags.Warnf(im.place(kind.position()), codeCRD, "%s gets the annotation %s: unapproved", kind.Name, apiextensionsv1.KubeAPIApprovedAnnotation).
@@ -58,7 +61,7 @@ func (im *importer) checkCRDs(built []*crd.CRD, folder string) {
 
 // compare warns unless a kind's CRD equals an old one.
 func (im *importer) compare(kind *goType, oldName string, old, ours jsonval.Object) (equal bool) {
-	differences := crd.Differences(old, ours)
+	differences := openapi.Differences(old, ours)
 	if len(differences) == 0 {
 		return true
 	}

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // draft writes a document for each package. It states the pointer and the JSON tag of every field.
@@ -46,7 +46,7 @@ func (p *goPackage) describe(goOutput string) {
 		setDefault(p.document, "version", p.version)
 	}
 	for _, file := range p.Files {
-		if description := gotypes.Description(file.Doc); description != "" {
+		if description := typereader.Description(file.Doc); description != "" {
 			setDefault(p.document, "description", description)
 		}
 	}

@@ -11,8 +11,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/specs"
 )
 
@@ -84,11 +85,11 @@ func checkRoundTrip(t *testing.T, dir string) {
 		t.Errorf("%d CRDs, want %d", len(imported.CRDs), len(ejected.CRDs))
 	}
 	for _, want := range ejected.CRDs {
-		i := slices.IndexFunc(imported.CRDs, func(got *crd.CRD) bool { return got.FileName() == want.FileName() })
+		i := slices.IndexFunc(imported.CRDs, func(got *model.CRD) bool { return got.FileName() == want.FileName() })
 		if i < 0 {
 			t.Fatalf("%s is missing", want.FileName())
 		}
-		for _, difference := range crd.Differences(want.Object, imported.CRDs[i].Object) {
+		for _, difference := range openapi.Differences(want.Object, imported.CRDs[i].Object) {
 			t.Errorf("%s: %s", want.FileName(), difference)
 		}
 	}

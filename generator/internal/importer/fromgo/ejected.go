@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // hasRemainder reports whether `eject` left in the package something that controller-gen does not see.
 func (p *goPackage) hasRemainder() bool {
 	for _, file := range p.Files {
 		for _, group := range file.Comments {
-			if slices.ContainsFunc(gotypes.Markers(p.Fset, group), func(m gotypes.Marker) bool { return strings.HasPrefix(m.Text, gotypes.RemainderMarker) }) {
+			if slices.ContainsFunc(typereader.Markers(p.Fset, group), func(m typereader.Marker) bool { return strings.HasPrefix(m.Text, typereader.RemainderMarker) }) {
 				return true
 			}
 		}
@@ -43,7 +44,7 @@ func (im *importer) implyWideIntOrString(pkg *goPackage, node *yamldoc.Node) {
 	case err != nil || expr.Qualifier != id.Package || expr.Name != id.Name:
 	case len(expr.Collections) == 0:
 		node.Delete("type")
-		setDefault(node, model.IntOrString, true)
+		setDefault(node, openapi.IntOrString, true)
 	case expr.Collections[0] == "map":
 		node.Set("type", yamldoc.FromJSON("object"))
 		setDefault(node.Ensure("additionalProperties"), "type", expr.Element().String())

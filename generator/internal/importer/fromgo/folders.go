@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gomod"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
 const defaultGoOutput = "api/{group}/{version}"

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project/projecttest"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 )
 
 const (

@@ -3,7 +3,7 @@ package fromgo
 import (
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // describeHidingFields follows controller-gen, which gives a field that hides an embedded one the description of that.

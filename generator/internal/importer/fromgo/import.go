@@ -14,13 +14,13 @@ import (
 
 	"k8s.io/gengo/v2/types"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/gomod"
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
 // Options say what to import.
@@ -56,9 +56,9 @@ type importer struct {
 	specPath, specDir, workDir string
 	module                     *gomod.Module
 	progress                   func(string)
-	loader                     *gotypes.Loader
+	loader                     *typereader.Loader
 	// outside finds the packages that the spec refers to.
-	outside  *gotypes.Source
+	outside  *typereader.Source
 	packages []*goPackage
 	types    map[types.Name]*goType
 	// parsed and api are the spec as it was last loaded.
@@ -127,7 +127,7 @@ func newImporter(options Options) (*importer, error) {
 	if i := slices.IndexFunc(options.Patterns, func(pattern string) bool { return strings.HasSuffix(pattern, ".go") }); i >= 0 {
 		return nil, errors.New(options.Patterns[i] + " is a file: name its package, as in ./api/...")
 	}
-	im.loader, im.outside = gotypes.NewLoader(im.workDir), gotypes.NewSource(im.specDir, options.Progress)
+	im.loader, im.outside = typereader.NewLoader(im.workDir), typereader.NewSource(im.specDir, options.Progress)
 	im.loader.Complete = true
 	if _, isInside := im.module.ImportPath(im.workDir); isInside {
 		im.outside.Reuse(im.loader, func(id types.Name) bool {

@@ -12,9 +12,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 var update = flag.Bool("update", false, "rewrite the `want` file of each case")
@@ -104,7 +104,7 @@ func TestImport(t *testing.T) {
 				// The first run has none of the generated types, which hand-written ones may use.
 				first, second := generate(t, dir, render.Options{}), generate(t, dir, render.Options{})
 				for i, definition := range first.CRDs {
-					if differences := crd.Differences(definition.Object, second.CRDs[i].Object); len(differences) > 0 {
+					if differences := openapi.Differences(definition.Object, second.CRDs[i].Object); len(differences) > 0 {
 						t.Errorf("a second run changes %s: %v", definition.FileName(), differences)
 					}
 				}

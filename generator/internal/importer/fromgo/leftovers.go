@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // KeepSuffix ends the name of a file that holds hand-written code. The go command ignores it until it is renamed.

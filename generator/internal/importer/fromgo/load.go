@@ -4,17 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/gocode"
-	"github.com/kindsmith/kindsmith/generator/internal/golang"
+	"github.com/kindsmith/kindsmith/generator/internal/emit"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/apipackage"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
-	"github.com/kindsmith/kindsmith/generator/internal/resolve"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // failure is an error in the spec, with the Go type that it comes from, if there is one.
@@ -87,7 +88,7 @@ func (im *importer) draftValidSpec() error {
 // generate renders the Go packages of the last spec that was resolved.
 func (im *importer) generate() []output.File {
 	var diags diag.List
-	files := golang.Files(im.api, gocode.LoadTemplates(im.specDir, model.Located[string]{}, &diags), golang.Options{}, &diags)
+	files := apipackage.Emitter{}.Files(emit.Input{API: im.api, Templates: gofile.LoadTemplates(im.specDir, model.Located[string]{}, &diags)}, &diags)
 	im.report(im.failures(&diags))
 	return files
 }
@@ -114,13 +115,13 @@ func (im *importer) finish() error {
 	return nil
 }
 
-func (im *importer) load() (*project.Project, error) {
+func (im *importer) load() (*compile.Project, error) {
 	im.result.Spec = specwrite.Files(im.specPath, im.documents())
 	files := spec.Memory{}
 	for _, file := range im.result.Spec {
 		files[file.Path] = file.Content
 	}
-	loaded, err := project.Load(im.specPath, project.Options{Files: files, Types: im.outside})
+	loaded, err := compile.Load(im.specPath, compile.Options{Files: files, Types: im.outside})
 	if err == nil {
 		im.parsed = loaded.Spec
 	}

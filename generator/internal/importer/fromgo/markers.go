@@ -9,11 +9,11 @@ import (
 	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
 	ctmarkers "sigs.k8s.io/controller-tools/pkg/markers"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
-	"github.com/kindsmith/kindsmith/generator/internal/markers"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/markers"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // copyMarkers ask for the deep copies that kindsmith always writes, and objectMarkers for those of a kind.
@@ -32,15 +32,15 @@ var (
 func (im *importer) carryMarkers() {
 	plan := markers.New(im.api)
 	var carried []*yamldoc.Node
-	carry := func(node *yamldoc.Node, more []gotypes.Marker, generated ...string) {
+	carry := func(node *yamldoc.Node, more []typereader.Marker, generated ...string) {
 		if node.Kind != yamldoc.Mapping {
 			return
 		}
 		list := node.Ensure("go").Get("markers")
 		if list == nil {
-			list = gotypes.MarkerList(nil)
+			list = typereader.MarkerList(nil)
 		}
-		list.Items = slices.DeleteFunc(append(list.Items, gotypes.MarkerList(more).Items...), func(item *yamldoc.Node) bool {
+		list.Items = slices.DeleteFunc(append(list.Items, typereader.MarkerList(more).Items...), func(item *yamldoc.Node) bool {
 			return slices.Contains(copyMarkers, item.Text) || slices.Contains(generated, item.Text)
 		})
 		node.Get("go").Set("markers", list)
@@ -66,8 +66,8 @@ func (im *importer) carryMarkers() {
 
 // homelessMarkers returns the markers that go with a type for want of a place of their own: for a kind,
 // those of its list and its metadata, and for another type, those that mean something only on a kind.
-func (im *importer) homelessMarkers(t *goType) []gotypes.Marker {
-	var found []gotypes.Marker
+func (im *importer) homelessMarkers(t *goType) []typereader.Marker {
+	var found []typereader.Marker
 	if t.role != kindType {
 		for _, marker := range t.markers.Known {
 			switch marker.Value.(type) {
@@ -85,22 +85,22 @@ func (im *importer) homelessMarkers(t *goType) []gotypes.Marker {
 	if list := im.listOf(t); list != nil {
 		found = append(found, list.markers.Other...)
 	}
-	return slices.DeleteFunc(found, func(marker gotypes.Marker) bool {
-		return slices.ContainsFunc(t.source.Markers, func(own gotypes.Marker) bool { return own.Text == marker.Text })
+	return slices.DeleteFunc(found, func(marker typereader.Marker) bool {
+		return slices.ContainsFunc(t.source.Markers, func(own typereader.Marker) bool { return own.Text == marker.Text })
 	})
 }
 
 // unknownMarkers returns the markers that controller-gen's CRD generator does not read on a target.
-func unknownMarkers(lines []gotypes.Marker, target ctmarkers.TargetType) []gotypes.Marker {
-	return slices.DeleteFunc(slices.Clone(lines), func(line gotypes.Marker) bool {
-		set, _ := gotypes.ParseMarkers([]gotypes.Marker{line}, target)
+func unknownMarkers(lines []typereader.Marker, target ctmarkers.TargetType) []typereader.Marker {
+	return slices.DeleteFunc(slices.Clone(lines), func(line typereader.Marker) bool {
+		set, _ := typereader.ParseMarkers([]typereader.Marker{line}, target)
 		return len(set.Other) == 0
 	})
 }
 
 // looseMarkers returns the markers that stand above no type or field and would be lost with the files to delete:
 // those of the package, and those such as +kubebuilder:rbac that may stand anywhere.
-func (p *goPackage) looseMarkers() []gotypes.Marker {
+func (p *goPackage) looseMarkers() []typereader.Marker {
 	if !p.inPlace {
 		return slices.DeleteFunc(slices.Clone(p.markers.Other), isBuildConstraint)
 	}
@@ -114,7 +114,7 @@ func (p *goPackage) looseMarkers() []gotypes.Marker {
 			attached[line.Pos] = true
 		}
 	}
-	var loose []gotypes.Marker
+	var loose []typereader.Marker
 	for _, file := range p.files {
 		if !file.deleted {
 			continue
@@ -125,7 +125,7 @@ func (p *goPackage) looseMarkers() []gotypes.Marker {
 			if file.isKept() && !slices.ContainsFunc(cuts, func(cut span) bool { return cut.start <= start && start < cut.end }) {
 				continue
 			}
-			loose = append(loose, slices.DeleteFunc(gotypes.Markers(file.fset, group), func(line gotypes.Marker) bool {
+			loose = append(loose, slices.DeleteFunc(typereader.Markers(file.fset, group), func(line typereader.Marker) bool {
 				return attached[line.Pos] || isBuildConstraint(line)
 			})...)
 		}
@@ -133,7 +133,7 @@ func (p *goPackage) looseMarkers() []gotypes.Marker {
 	return unknownMarkers(loose, ctmarkers.DescribesPackage)
 }
 
-func isBuildConstraint(line gotypes.Marker) bool { return strings.Fields(line.Text)[0] == "+build" }
+func isBuildConstraint(line typereader.Marker) bool { return strings.Fields(line.Text)[0] == "+build" }
 
 // reportMarkers warns once of each name, at its first use.
 func (im *importer) reportMarkers(carried []*yamldoc.Node) {
@@ -145,7 +145,7 @@ func (im *importer) reportMarkers(carried []*yamldoc.Node) {
 	for _, marker := range carried {
 		uses[nameOf(marker)]++
 	}
-	known := gotypes.MarkerNames()
+	known := typereader.MarkerNames()
 	for _, marker := range carried {
 		name := nameOf(marker)
 		if uses[name] == 0 {

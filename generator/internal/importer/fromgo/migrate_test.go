@@ -12,10 +12,10 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/project"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
 )
 
 const specName = "kindsmith.yaml"
@@ -69,9 +69,9 @@ func follow(t *testing.T, dir string, result *Result) {
 	}
 }
 
-func generate(t *testing.T, dir string, options render.Options) *project.Project {
+func generate(t *testing.T, dir string, options render.Options) *compile.Project {
 	t.Helper()
-	p, err := project.Load(filepath.Join(dir, specName), project.Options{})
+	p, err := compile.Load(filepath.Join(dir, specName), compile.Options{})
 	must(t, err)
 	if files := render.Files(p, options); !p.Failed() {
 		_, err = output.Write(render.Target(p, files), p.Diags)

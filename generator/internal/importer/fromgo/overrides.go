@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // override is the Go side of one field, as the source has it.

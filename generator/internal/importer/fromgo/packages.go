@@ -13,11 +13,11 @@ import (
 	"k8s.io/gengo/v2/types"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // readPackages reads the packages, and keeps those that have kinds or a type that a kind uses.
@@ -59,11 +59,11 @@ func (im *importer) readPackages(paths []string) error {
 	return nil
 }
 
-func (im *importer) readPackage(source *gotypes.PackageSource) *goPackage {
+func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {
 	pkg := &goPackage{PackageSource: source, version: source.Name}
 	pkg.inPlace = im.isOwn(pkg)
 	var err error
-	if pkg.markers, err = gotypes.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
+	if pkg.markers, err = typereader.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
 		im.diags.Errorf(im.place(source.Fset.Position(source.Files[0].Package)), codeSource, "%v", err)
 	}
 	for _, marker := range pkg.markers.Known {
@@ -75,10 +75,10 @@ func (im *importer) readPackage(source *gotypes.PackageSource) *goPackage {
 		}
 	}
 	// Source order, which is the order of the files' names, reads best in the spec.
-	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *gotypes.TypeSource) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
+	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *typereader.TypeSource) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
 		t := &goType{Decl: im.loader.Describe(source.Path, declared.Name.Name), pkg: pkg, source: declared}
 		// Describe has recorded an error in them as the type's problem.
-		t.markers, _ = gotypes.ParseMarkers(declared.Markers, markers.DescribesType)
+		t.markers, _ = typereader.ParseMarkers(declared.Markers, markers.DescribesType)
 		if t.isWideIntOrString() {
 			t.role = implied
 		} else if t.fitsSpec() {
@@ -100,7 +100,7 @@ func (t *goType) fitsSpec() bool {
 
 // isPartOfAPI tells, of the types that no kind uses, those that belong with the others from helpers such as a webhook's.
 func (t *goType) isPartOfAPI() bool {
-	if slices.ContainsFunc(t.source.Markers, func(m gotypes.Marker) bool { return m.Text == "+kubebuilder:object:generate=false" }) {
+	if slices.ContainsFunc(t.source.Markers, func(m typereader.Marker) bool { return m.Text == "+kubebuilder:object:generate=false" }) {
 		return false
 	}
 	return t.pkg.Types[t.Name] != nil && t.pkg.Types[t.Name].Methods["DeepCopyInto"] != nil ||
@@ -163,7 +163,7 @@ func (t *goType) embeds(id string) bool {
 
 func (t *goType) isObject() bool {
 	return t.pkg.Types[t.Name].Methods["DeepCopyObject"] != nil ||
-		slices.ContainsFunc(t.source.Markers, func(m gotypes.Marker) bool { return strings.HasPrefix(m.Text, "+kubebuilder:object:root") })
+		slices.ContainsFunc(t.source.Markers, func(m typereader.Marker) bool { return strings.HasPrefix(m.Text, "+kubebuilder:object:root") })
 }
 
 // isField reports whether a type other than its list holds t.

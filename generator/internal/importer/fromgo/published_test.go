@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/manifest"
-	"github.com/kindsmith/kindsmith/generator/internal/render"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
 var (
@@ -65,7 +65,7 @@ func TestPublishedModule(t *testing.T) {
 		pair, err := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}.
 			Read(filepath.Join(dir, "theirs", name), filepath.Join(dir, ours.API.Output.CRD, name))
 		must(t, err)
-		for _, difference := range crd.Differences(pair[0].JSON(), pair[1].JSON()) {
+		for _, difference := range openapi.Differences(pair[0].JSON(), pair[1].JSON()) {
 			t.Errorf("%s: %s", name, difference)
 		}
 	}

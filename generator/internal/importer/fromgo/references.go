@@ -9,9 +9,9 @@ import (
 
 	"k8s.io/gengo/v2/types"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
-	"github.com/kindsmith/kindsmith/generator/internal/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // qualifiedName matches a type with its import path, in a spec's type expression or in a Go one.
@@ -67,7 +67,7 @@ func (im *importer) sharedPackages(name string) (count int) {
 
 // alias returns a package's alias in a document, and declares it there if it is not a usual one.
 func (im *importer) alias(from *goPackage, importPath string) string {
-	if usual := gotypes.AliasOf(importPath); gotypes.Aliases[usual] == importPath && im.sharedPackages(usual) == 0 {
+	if usual := typereader.AliasOf(importPath); typereader.Aliases[usual] == importPath && im.sharedPackages(usual) == 0 {
 		return usual
 	}
 	imports := from.document.Ensure("imports")
@@ -77,7 +77,7 @@ func (im *importer) alias(from *goPackage, importPath string) string {
 		}
 	}
 	isFree := func(alias string) bool {
-		return imports.Get(alias) == nil && gotypes.Aliases[alias] == "" && im.sharedPackages(alias) == 0 && !versionName.MatchString(alias) &&
+		return imports.Get(alias) == nil && typereader.Aliases[alias] == "" && im.sharedPackages(alias) == 0 && !versionName.MatchString(alias) &&
 			!slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.version == alias && pkg.group == from.group })
 	}
 	alias := im.sourceAlias(from, importPath)

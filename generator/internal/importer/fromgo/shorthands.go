@@ -3,11 +3,12 @@ package fromgo
 import (
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/resolve"
-	"github.com/kindsmith/kindsmith/generator/internal/spec"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // libraryShorthands has the built-in type that stands for a library type with kindsmith's limits.
@@ -64,9 +65,9 @@ func useLibraryShorthand(node *yamldoc.Node, expr *spec.TypeExpr) {
 		return
 	}
 	name := libraryShorthands[expr.String()]
-	limits := resolve.Shorthand(name)
+	limits := shorthand.Keywords(name)
 	// The library type has these itself.
-	keys := slices.DeleteFunc(jsonval.Keys(limits), func(key string) bool { return key == "type" || key == "anyOf" || key == model.IntOrString })
+	keys := slices.DeleteFunc(jsonval.Keys(limits), func(key string) bool { return key == "type" || key == "anyOf" || key == openapi.IntOrString })
 	if name == "" || slices.ContainsFunc(keys, func(key string) bool { return !jsonval.Equal(node.Get(key).JSON(), limits[key]) }) {
 		return
 	}

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/gengo/v2/types"
 
-	"github.com/kindsmith/kindsmith/generator/internal/gotypes"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // role is what becomes of a Go type.
@@ -27,9 +27,9 @@ const (
 
 // goPackage is a package to import.
 type goPackage struct {
-	*gotypes.PackageSource
+	*typereader.PackageSource
 	group, version string
-	markers        gotypes.MarkerSet
+	markers        typereader.MarkerSet
 	// folder is where the generated package goes, from the spec's folder. Unless inPlace, that is not where it is now.
 	folder, importPath string
 	inPlace            bool
@@ -46,10 +46,10 @@ type goPackage struct {
 
 // goType is a type of a package to import.
 type goType struct {
-	*gotypes.Decl
+	*typereader.Decl
 	pkg     *goPackage
-	source  *gotypes.TypeSource
-	markers gotypes.MarkerSet
+	source  *typereader.TypeSource
+	markers typereader.MarkerSet
 	role    role
 	// used is set if the type is a kind or part of one.
 	used bool

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/jsonval"
-	"github.com/kindsmith/kindsmith/generator/internal/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 func parse(t *testing.T, text string, dialect yamldoc.Dialect) []*yamldoc.Node {

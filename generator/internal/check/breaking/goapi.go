@@ -1,0 +1,186 @@
+package breaking
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+// goComparison compares the exported names and types of two models.
+type goComparison struct {
+	*comparison
+	*goMatch
+}
+
+func (c *comparison) goAPI() {
+	g := goComparison{c, matchGo(c.old.API, c.project.API)}
+	for _, old := range c.old.API.Packages {
+		// The internal version mirrors another, whose findings would only be repeated.
+		if !old.Internal {
+			g.pkg(old, g.packages[old])
+		}
+	}
+	for _, old := range c.old.API.Groups {
+		for _, group := range c.project.API.Groups {
+			if group.Name == old.Name {
+				c.groupPackages(old, group)
+			}
+		}
+	}
+}
+
+// groupPackages compares the packages that a group has beside those of its versions.
+func (c *comparison) groupPackages(old, group *model.Group) {
+	pos, about := c.groupPos(old.Name), subject{name: old.Name}
+	if group.Converts() && old.Converts() && group.Conversion.Dir != old.Conversion.Dir {
+		c.report(goRenamed, pos, about, "the conversion package moved from %s to %s", old.Conversion.Dir, group.Conversion.Dir)
+	}
+	if old.Internal != nil && group.Internal == nil {
+		c.report(goRemoved, pos, about, "Go package %s was removed", old.Internal.Dir)
+	}
+}
+
+func goSubject(pkg *model.Package, names ...string) subject {
+	return subject{strings.Join(append([]string{pkg.Name}, names...), "."), alphaVersion.MatchString(pkg.Version)}
+}
+
+func (g goComparison) pkg(old, pkg *model.Package) {
+	if pkg == nil {
+		if !slices.ContainsFunc(old.Kinds, func(k *model.Kind) bool { return g.toldSchemas[k.Type.Schema] }) {
+			g.report(goRemoved, g.groupPos(old.Group), goSubject(old), "Go package %s was removed", old.Dir)
+		}
+		return
+	}
+	if old.Dir != pkg.Dir {
+		g.report(goRenamed, pkg.Pos, goSubject(old), "the Go package moved from %s to %s", old.Dir, pkg.Dir)
+	}
+	for _, helper := range missing(pkg.Omit, old.Omit) {
+		g.report(goRemoved, pkg.Pos, goSubject(old), "Go function %s was removed", helper)
+	}
+	constants := map[string]typedConstant{}
+	for _, t := range pkg.Types {
+		for _, constant := range t.Constants {
+			constants[constant.Name] = typedConstant{constant, t}
+		}
+	}
+	for _, oldType := range old.Types {
+		if t := g.types[oldType]; t != nil {
+			g.goType(oldType, t)
+			g.constants(oldType, t, constants)
+		} else if !g.toldSchemas[oldType.Schema] && !oldType.IsWideIntOrString() {
+			g.report(goRemoved, cmp.Or(g.users[oldType], pkg.Pos), goSubject(old), "Go type %s was removed", oldType.Name)
+		}
+	}
+}
+
+func (g goComparison) goType(old, t *model.Type) {
+	about := goSubject(old.Package, old.Name)
+	if old.Name != t.Name && (old.Kind == nil || !g.toldSchemas[old.Schema]) {
+		g.report(goRenamed, t.Pos, goSubject(old.Package), "Go type %s was renamed to %s", old.Name, t.Name)
+	} else if old.Kind != nil && t.Kind != nil && old.Kind.ListName != t.Kind.ListName && old.Kind.Resource.ListKind == t.Kind.Resource.ListKind {
+		g.report(goRenamed, t.Pos, goSubject(old.Package), "Go type %s was renamed to %s", old.Kind.ListName, t.Kind.ListName)
+	}
+	before, after := structureOf(old), structureOf(t)
+	switch {
+	case !old.IsAlias() && before.Shape == model.Struct && after.Shape == model.Struct:
+		g.fields(old, before, t, after)
+	case g.toldSchemas[old.Schema] || old.Opaque && t.Opaque:
+	case old.IsAlias() && !g.sameType(old.Schema, t.Schema), !old.IsAlias() && !g.sameType(before, after):
+		g.report(goRetyped, t.Pos, about, "the Go type changed from %s to %s", spell(old.Schema, old.Package), spell(t.Schema, t.Package))
+	}
+}
+
+// structureOf returns the schema that spells what a type is defined as, looking through aliases.
+func structureOf(t *model.Type) *model.Schema {
+	return cmp.Or(t.Schema.GoStructure(), t.Schema.Go())
+}
+
+func (g goComparison) fields(oldType *model.Type, before *model.Schema, t *model.Type, after *model.Schema) {
+	about := goSubject(oldType.Package, oldType.Name)
+	for _, old := range before.Fields {
+		field := matchField(old, after)
+		if field == nil {
+			g.lostField(old, t, after, about)
+			continue
+		}
+		pos := field.Pos.Or(t.Pos)
+		// An embedded field is named by its type, whose own finding covers it.
+		if old.GoName != field.GoName && (!old.Embedded || !field.Embedded) {
+			g.report(goRenamed, pos, about, "Go field %s was renamed to %s", old.GoName, field.GoName)
+		}
+		if old.Embedded && !field.Embedded {
+			g.report(goRetyped, pos, about, "Go field %s is no longer embedded", old.GoName)
+		}
+		if g.retyped(old, field) {
+			g.report(goRetyped, pos, about, "Go field %s changed from %s to %s", old.GoName, spell(old.Schema, oldType.Package), spell(field.Schema, t.Package))
+		}
+	}
+}
+
+// retyped reports whether a field has another type, for a reason that no other finding gives.
+func (g goComparison) retyped(old, field *model.Field) bool {
+	before := *old.Schema
+	if g.toldPointers[old] {
+		before.Pointer = field.Schema.Pointer
+	}
+	return !g.toldFields[old] && !g.sameType(&before, field.Schema) && !g.explained(old.Schema, field.Schema)
+}
+
+// explained reports whether a value's type changed only because a type of the spec is gone, which has its own finding.
+func (g goComparison) explained(old, now *model.Schema) bool {
+	before, after := innermost(old, now)
+	return before.Shape == model.Ref && after.Shape != model.Struct && !before.Type.Package.External && !before.Type.IsWideIntOrString() &&
+		g.types[before.Type] == nil && g.packages[before.Type.Package] != nil && !g.toldSchemas[before.Type.Schema]
+}
+
+func (g goComparison) lostField(old *model.Field, t *model.Type, after *model.Schema, about subject) {
+	switch {
+	case g.toldFields[old]:
+	case !old.Inline() && after.Property(old.Name) != nil:
+		g.report(goRemoved, t.Pos, about, "Go field %s moved into an embedded struct, where struct literals cannot name it", old.GoName)
+	case !old.Inline():
+		g.report(goRemoved, t.Pos, about, "Go field %s was removed", old.GoName)
+	case !slices.ContainsFunc(old.Schema.Properties(), func(p model.Property) bool { return g.toldFields[p.Field] }):
+		g.report(goRemoved, t.Pos, about, "embedded Go field %s was removed", old.GoName)
+	}
+}
+
+type typedConstant struct {
+	model.Constant
+	owner *model.Type
+}
+
+func (g goComparison) constants(oldType, t *model.Type, byName map[string]typedConstant) {
+	about := goSubject(oldType.Package, oldType.Name)
+	for _, old := range oldType.Constants {
+		kept, isKept := byName[old.Name]
+		sameValue := slices.IndexFunc(t.Constants, func(c model.Constant) bool { return jsonval.Equal(c.Value, old.Value) })
+		switch pos := kept.Pos.Or(t.Pos); {
+		case g.toldSchemas[oldType.Schema] && sameValue < 0 && inEnum(oldType, old):
+		case isKept && !jsonval.Equal(kept.Value, old.Value):
+			g.report(goRetyped, pos, about, "Go constant %s changed from %s to %s", old.Name, show(old.Value), show(kept.Value))
+		case isKept && kept.owner != defined(t):
+			g.report(goRetyped, pos, about, "Go constant %s changed from type %s to %s", old.Name, oldType.Name, kept.owner.Name)
+		case isKept:
+		case sameValue < 0:
+			g.report(goRemoved, t.Pos, about, "Go constant %s was removed", old.Name)
+		default:
+			g.renamedConstant(oldType, old, t, t.Constants[sameValue], about)
+		}
+	}
+}
+
+func (g goComparison) renamedConstant(oldType *model.Type, old model.Constant, t *model.Type, constant model.Constant, about subject) {
+	if oldType.Name != t.Name && strings.TrimPrefix(old.Name, oldType.Name) == strings.TrimPrefix(constant.Name, t.Name) {
+		// It follows its type, which has a finding.
+		return
+	}
+	g.report(goRenamed, constant.Pos.Or(t.Pos), about, "Go constant %s was renamed to %s", old.Name, constant.Name)
+}
+
+func inEnum(t *model.Type, constant model.Constant) bool {
+	return slices.Contains(texts(t.Schema.Value("enum")), jsonval.Text(constant.Value))
+}

@@ -1,0 +1,129 @@
+package resources
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/kube-openapi/pkg/validation/spec"
+)
+
+// Schema is a version's schema, or a part of it, in the three forms that the server's validators take.
+type Schema struct {
+	structural *structuralschema.Structural
+	openAPI    *spec.Schema
+	// rules is nil where there are none at or below this node.
+	rules *cel.Validator
+	root  bool
+}
+
+func compile(stated *apiextensionsv1.CustomResourceValidation) (*Schema, error) {
+	if stated == nil || stated.OpenAPIV3Schema == nil {
+		return nil, errors.New("the version has no schema")
+	}
+	var internal apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(stated.OpenAPIV3Schema, &internal, nil); err != nil {
+		return nil, err
+	}
+	structural, err := structuralschema.NewStructural(&internal)
+	if err != nil {
+		return nil, err
+	}
+	// Pruning changes the defaults in place, and they are shared with the other form.
+	structural = structural.DeepCopy()
+	if err := defaulting.PruneDefaults(structural); err != nil {
+		return nil, err
+	}
+	_, openAPI, err := validation.NewSchemaValidator(&internal)
+	if err != nil {
+		return nil, err
+	}
+	return &Schema{structural: structural, openAPI: openAPI, rules: cel.NewValidator(structural, true, celconfig.PerCallLimit), root: true}, nil
+}
+
+// Property returns the schema of a property, or nil.
+func (s *Schema) Property(name string) *Schema {
+	structural, ok := s.structural.Properties[name]
+	if !ok {
+		return nil
+	}
+	child := &Schema{structural: &structural, openAPI: new(s.openAPI.Properties[name])}
+	if s.rules != nil {
+		if rules, ok := s.rules.Properties[name]; ok {
+			child.rules = &rules
+		}
+	}
+	return child
+}
+
+// Element returns the schema of a list's items or a map's values, or nil.
+func (s *Schema) Element() *Schema {
+	rules := s.rules
+	if rules == nil {
+		rules = &cel.Validator{}
+	}
+	if s.structural.Items != nil {
+		return &Schema{structural: s.structural.Items, openAPI: s.openAPI.Items.Schema, rules: rules.Items}
+	}
+	if values := s.structural.AdditionalProperties; values != nil && values.Structural != nil {
+		return &Schema{structural: values.Structural, openAPI: s.openAPI.AdditionalProperties.Schema, rules: rules.AdditionalProperties}
+	}
+	return nil
+}
+
+// Check judges a part of a new object on its own, with its defaults filled in. Paths are relative to it.
+func (s *Schema) Check(value any) []Problem {
+	value = runtime.DeepCopyJSONValue(value)
+	problems := s.prune(value)
+	defaulting.Default(value, s.structural)
+	errs := validation.ValidateCustomResource(nil, value, s.validator())
+	errs = append(errs, objectmeta.Validate(context.Background(), nil, value, s.structural, s.structural.XEmbeddedResource)...)
+	// The check of sets and list maps starts at an object.
+	holder := &structuralschema.Structural{Properties: map[string]structuralschema.Structural{"": *s.structural}}
+	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, holder, map[string]any{"": value})...)
+	return append(problems, s.withRules(errs, value, nil)...)
+}
+
+func (s *Schema) validator() validation.SchemaValidator {
+	return validation.NewSchemaValidatorFromOpenAPI(s.openAPI)
+}
+
+// prune removes from value what the schema does not know, and reports it.
+func (s *Schema) prune(value any) []Problem {
+	options := structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+	unknown := pruning.PruneWithOptions(value, s.structural, s.root, options)
+	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structural)
+	err, inMetadata := objectmeta.CoerceWithOptions(nil, value, s.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	problems := unknownFields(append(unknown, inMetadata...))
+	if err != nil {
+		problems = append(problems, fromServer(InvalidResource, field.ErrorList{err})...)
+	}
+	return problems
+}
+
+// withRules returns errs and what the CEL rules find. Like the server, it skips the rules after an error
+// that leaves their types or their cost unbounded.
+func (s *Schema) withRules(errs field.ErrorList, value, old any, options ...cel.Option) []Problem {
+	problems := fromServer(InvalidResource, errs)
+	if s.rules == nil || slices.ContainsFunc(errs, func(err *field.Error) bool { return slices.Contains(blockingErrors, err.Type) }) {
+		return problems
+	}
+	broken, _ := s.rules.Validate(context.Background(), nil, s.structural, value, old, celconfig.RuntimeCELCostBudget, options...)
+	return append(problems, fromServer(BrokenRule, broken)...)
+}
+
+var blockingErrors = []field.ErrorType{
+	field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+)
+
+// ImportCRD writes a spec from the CRDs in files, folders and "-".
+// With adopt, Kubernetes types also take the place of their forms from other releases.
+func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) error {
+	if err := specwrite.CheckFree(target.Spec, target.Force); err != nil {
+		return err
+	}
+	reader := manifest.Reader{Stdin: s.Stdin, Sources: diag.Sources{}, Diags: new(diag.List), Mention: manifest.CRDKind}
+	objects, err := reader.Read(paths...)
+	if err != nil {
+		return err
+	}
+	crds := manifest.CRDs(objects, reader.Diags)
+	var result *fromcrd.Result
+	switch {
+	case reader.Diags.Errors() > 0:
+	case len(crds) == 0:
+		reportNoCRDs(paths, reader.Diags)
+	default:
+		announce, done := s.progress()
+		result, err = fromcrd.Import(crds, fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce}, reader.Diags)
+		if done(); err != nil {
+			return err
+		}
+	}
+	diagnostics := reader.Sources.Quote(reader.Diags.Sorted())
+	if err := s.report(diagnostics); err != nil {
+		s.summaryf("%s; nothing was written", tally(diagnostics))
+		return err
+	}
+	if err := specwrite.Save(result.Files, target.Force); err != nil {
+		return err
+	}
+	s.summariseCRDImport(result, target.Spec)
+	s.summaryf("next:\n  %s", strings.Join(stepsAfterCRDImport(result, crds, target.Spec), "\n  "))
+	return nil
+}
+
+func reportNoCRDs(paths []string, diags *diag.List) {
+	for _, path := range paths {
+		if path == "-" {
+			path = manifest.StdinName
+		}
+		diags.Errorf(diag.Pos{File: path}, fromcrd.NoCRDs, "there is no CustomResourceDefinition here").
+			WithHint("name the CRDs' files or folder, or pipe in `kubectl get crd NAME -o yaml`; for Go packages, use `kindsmith import go`")
+	}
+}
+
+func (s *Session) summariseCRDImport(result *fromcrd.Result, specPath string) {
+	written := specPath
+	if included := len(result.Files) - 1; included > 0 {
+		written += " and " + count(included, "included file")
+	}
+	verdict := "equal to the input"
+	if result.Adopted > 0 {
+		verdict += " but for " + count(result.Adopted, "adopted type")
+	}
+	s.summaryf("wrote %s (%s): it generates %s, %s", written, count(specwrite.Lines(result.Files...), "line"), count(result.CRDs, "CRD"), verdict)
+	if len(result.Waived) > 0 {
+		var counts []string
+		for _, code := range slices.Sorted(maps.Keys(result.Waived)) {
+			counts = append(counts, fmt.Sprintf("%s (%d)", code, result.Waived[code]))
+		}
+		s.summaryf("waived the warnings that the CRDs bring with them: %s; remove a line under `waive` to see them", strings.Join(counts, ", "))
+	}
+}
+
+// stepsAfterCRDImport lists what stands between a new spec and code that compiles.
+func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPath string) []string {
+	var steps []string
+	if result.Module == nil {
+		steps = append(steps, "go mod init MODULE")
+	}
+	// The newest release may need a newer Go, and would change the Kubernetes types that were just recognised.
+	api, _ := result.Module.Version("k8s.io/api")
+	if machinery, _ := result.Module.Version("k8s.io/apimachinery"); api == "" && machinery == "" {
+		steps = append(steps, "go get k8s.io/api@"+typereader.CatalogRelease)
+	}
+	folder := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDFolder))
+	if output, err := os.Stat(folder); err == nil && slices.ContainsFunc(crds, func(crd manifest.Object) bool {
+		source, err := os.Stat(filepath.Dir(crd.Node.Pos.File))
+		return err == nil && os.SameFile(source, output)
+	}) {
+		steps = append(steps, "delete the imported files in "+folder+", which generate writes anew")
+	}
+	generate := "kindsmith generate"
+	if specPath != DefaultSpec {
+		generate += " " + specPath
+	}
+	return append(steps, generate, "go mod tidy")
+}

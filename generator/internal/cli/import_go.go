@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/importer/fromgo"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+)
+
+// ImportGo writes a spec from Go packages, and prints the commands that clear the way for the generated files.
+func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
+	if err := specwrite.CheckFree(target.Spec, target.Force); err != nil {
+		return err
+	}
+	announce, done := s.progress()
+	result, err := fromgo.Import(fromgo.Options{Patterns: patterns, Dir: ".", Spec: target.Spec, Progress: announce})
+	if done(); err != nil {
+		return err
+	}
+	if err := s.report(result.Diagnostics); err != nil {
+		s.summaryf("%s; nothing was written", tally(result.Diagnostics))
+		return err
+	}
+	if err := saveImport(result, target.Force); err != nil {
+		return err
+	}
+	s.summaryf("wrote %s: %s, %d found equal to controller-gen's", target.Spec, count(result.Resources, "CRD"), result.Equal)
+	for _, path := range slices.Sorted(maps.Keys(result.Copied)) {
+		s.summaryf("%s is in another module: its types and constants go to %s, without their methods", path, result.Copied[path])
+	}
+	for _, path := range result.Skipped {
+		s.summaryf("%s stays as it is: no kind uses it", path)
+	}
+	_, err = io.WriteString(s.prose(), migrationSteps(result, target.Spec))
+	return err
+}
+
+// saveImport writes the spec last, so that it never stands without the code to keep.
+func saveImport(result *fromgo.Result, force bool) error {
+	var batches [][]specwrite.File
+	for _, kept := range result.Keep {
+		batches = append(batches, []specwrite.File{{Path: kept.Path, Content: kept.Content}})
+	}
+	batches = append(batches, result.Spec)
+	for _, file := range slices.Concat(batches...) {
+		if err := specwrite.CheckFree(file.Path, force); err != nil {
+			return err
+		}
+	}
+	for _, batch := range batches {
+		if err := specwrite.Save(batch, force); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// migrationSteps is a shell script, for the user to read and then run.
+func migrationSteps(result *fromgo.Result, spec string) string {
+	var out strings.Builder
+	if len(result.Delete) > 0 {
+		out.WriteString("# Delete the files that generated ones replace.\n")
+	}
+	for _, path := range result.Delete {
+		fmt.Fprintf(&out, "rm %s\n", shellWord(path))
+	}
+	for _, kept := range result.Keep {
+		fmt.Fprintf(&out, "# Keep %s.\n", strings.Join(kept.Names, ", "))
+		fmt.Fprintf(&out, "mv %s %s\n", shellWord(kept.Path), shellWord(strings.TrimSuffix(kept.Path, fromgo.KeepSuffix)))
+	}
+	for _, path := range result.InTheWay {
+		fmt.Fprintf(&out, "# Move or delete %q: a generated file has that name.\n", path)
+	}
+	if len(result.Delete) > 0 {
+		out.WriteString("# From now on, run this in place of controller-gen's object and crd generators, in the Makefile too.\n")
+	}
+	if spec == DefaultSpec {
+		return out.String() + "kindsmith generate\n"
+	}
+	return out.String() + "kindsmith generate " + shellWord(spec) + "\n"
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+func shellWord(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	if plainWord.MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}

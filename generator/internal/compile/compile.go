@@ -1,0 +1,114 @@
+// Package compile is the front half of every command: it reads a spec, resolves it, and builds and validates its CRDs.
+package compile
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/compile/crd"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/history"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+)
+
+// Options say where a spec and its Go types come from.
+type Options struct {
+	// Files is nil for the disk.
+	Files spec.Files
+	// Progress, if not nil, hears of slow work before it starts.
+	Progress func(string)
+	// WithoutModule accepts a spec outside any Go module, for work that writes no Go.
+	WithoutModule bool
+	// Types, if not nil, finds Go packages, for a caller that has loaded some already.
+	Types *typereader.Source
+}
+
+// Project is a spec with all that follows from it.
+type Project struct {
+	// Path is the root file of the spec, and Dir its folder.
+	Path, Dir string
+	Spec      *spec.Spec
+	API       *model.API
+	CRDs      []*model.CRD
+	Sources   diag.Sources
+	Diags     *diag.List
+}
+
+// Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.
+func Load(path string, options Options) (*Project, error) {
+	// The first steps use one core, so another makes what the later ones need.
+	go func() {
+		server.Prepare()
+		gofile.Builtin()
+	}()
+	if options.Files == nil {
+		options.Files = spec.Disk{}
+	}
+	p := &Project{Path: path, Dir: filepath.Dir(path), Sources: diag.Sources{}, Diags: new(diag.List)}
+	var err error
+	if p.Spec, err = spec.Load(path, options.Files, p.Sources, p.Diags); err != nil {
+		return nil, err
+	}
+	if options.Types == nil {
+		options.Types = typereader.NewSource(p.Dir, options.Progress)
+	}
+	settings := resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule, Refused: map[diag.Pos]bool{}}
+	// Only the server can tell whether a shorthand's CEL fits. Each round gives those that do not their plainer form.
+	for {
+		var found diag.List
+		p.API = resolve.Resolve(p.Spec, settings, &found)
+		history.Build(p.API, &found)
+		p.CRDs = crd.Build(p.API, &found)
+		known := len(settings.Refused)
+		for _, pos := range crd.Check(p.CRDs, &found) {
+			settings.Refused[pos] = true
+		}
+		if len(settings.Refused) == known {
+			p.Diags.Merge(&found)
+			return p, nil
+		}
+	}
+}
+
+// Failed reports whether there are errors. API and CRDs are then incomplete.
+func (p *Project) Failed() bool { return p.Diags.Errors() > 0 }
+
+// Waives reports whether a waiver of the spec covers a diagnostic.
+func (p *Project) Waives(d diag.Diagnostic) bool {
+	return slices.ContainsFunc(p.API.Waivers, func(waiver model.Waiver) bool { return waiver.Covers(d) })
+}
+
+// Report returns the diagnostics that are not waived, sorted and with their source lines.
+// ran names the checks that have run beside loading, whose unused waivers it can report.
+func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
+	var kept diag.List
+	// A waiver that versions inherit stands in the model once for each.
+	used := map[diag.Pos]bool{}
+	complete := true
+	for _, d := range p.Diags.Sorted() {
+		waived := false
+		for _, waiver := range p.API.Waivers {
+			if waiver.Covers(d) {
+				waived, used[waiver.Pos] = true, true
+			}
+		}
+		if !waived {
+			kept.Add(d)
+		}
+		if explanation, _ := diag.Explain(d.Code); explanation.Area == diag.AreaError && d.Severity == diag.Error && d.Code != diag.Drift {
+			complete = false
+		}
+	}
+	for _, waiver := range p.API.Waivers {
+		explanation, _ := diag.Explain(waiver.Code)
+		if complete && !used[waiver.Pos] && (explanation.Area == diag.AreaWarning || slices.Contains(ran, explanation.Area)) {
+			kept.Warnf(waiver.Pos, diag.UnusedWaiver, "nothing here has the finding %q to waive", waiver.Code).WithHint("remove the waiver")
+		}
+	}
+	return p.Sources.Quote(kept.Sorted())
+}

@@ -1,0 +1,126 @@
+package crd
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+)
+
+// place is what a path in one of the server's complaints stands for.
+type place struct {
+	pos diag.Pos
+	// steps go from the root to the schema. They are empty for a complaint about something else.
+	steps []step
+	// inside is the path within the keyword's value.
+	keyword, inside string
+	rule            *model.Rule
+}
+
+type step struct {
+	path   string
+	schema *model.Schema
+}
+
+func (p place) subject() string { return cmp.Or(p.steps[len(p.steps)-1].path, "the root") }
+
+func (p place) describe() string {
+	switch {
+	case p.steps == nil:
+		return "`" + p.keyword + "`"
+	case p.rule != nil:
+		return "the rule on " + p.subject()
+	case p.inside != "":
+		return p.inside + " in `" + spec.ShortName(p.keyword) + "` of " + p.subject()
+	case p.keyword != "":
+		return "`" + spec.ShortName(p.keyword) + "` of " + p.subject()
+	}
+	return "the schema of " + p.subject()
+}
+
+// cutIndex reads name[i] from the start of a path.
+func cutIndex(path, name string) (index int, rest string, ok bool) {
+	rest, ok = strings.CutPrefix(path, name+"[")
+	digits, rest, _ := strings.Cut(rest, "]")
+	index, err := strconv.Atoi(digits)
+	return index, strings.TrimPrefix(rest, "."), ok && err == nil
+}
+
+func firstName(path string) string {
+	return path[:strings.IndexAny(path+".", ".[")]
+}
+
+// locate maps a path in the server's internal CRD to the spec. What all versions share stands directly under spec there.
+func locate(resource *model.Resource, path string) place {
+	versions := sortedVersions(resource)
+	kind := versions[0]
+	rest := strings.TrimPrefix(path, "spec.")
+	if i, inVersion, ok := cutIndex(rest, "versions"); ok && i < len(versions) {
+		kind, rest = versions[i], inVersion
+	}
+	if _, inSchema, ok := strings.Cut(rest, "openAPIV3Schema"); ok {
+		return locateInSchema(kind, strings.TrimPrefix(inSchema, "."))
+	}
+	if i, _, ok := cutIndex(rest, "additionalPrinterColumns"); ok && i < len(kind.Columns) {
+		return place{pos: kind.Columns[i].Pos, keyword: "printerColumns"}
+	}
+	if i, _, ok := cutIndex(rest, "selectableFields"); ok && i < len(kind.SelectableFields) {
+		return place{pos: kind.SelectableFields[i].Pos, keyword: "selectableFields"}
+	}
+	for _, block := range []string{"metadata.", "names.", "subresources.", "scale."} {
+		rest = strings.TrimPrefix(rest, block)
+	}
+	key := firstName(rest)
+	if key == "name" || key == "annotations" && resource.Annotations == nil {
+		return place{pos: resource.Places["plural"].Or(kind.Pos), keyword: key}
+	}
+	return place{pos: resource.Places[key].Or(kind.Places[key]).Or(kind.Pos), keyword: cmp.Or(key, path)}
+}
+
+func locateInSchema(kind *model.Kind, rest string) place {
+	s, path := kind.Type.Schema, ""
+	at := place{pos: kind.Pos, steps: []step{{"", s}}}
+	for {
+		next, name, after := stepInto(s, rest)
+		if stated := kind.Meta[strings.TrimPrefix(name, ".")]; path == "" && stated != nil {
+			next = stated
+		}
+		if next == nil {
+			break
+		}
+		s, path, rest = next, strings.TrimPrefix(path+name, "."), strings.TrimPrefix(after, ".")
+		at.pos, at.steps = s.Pos.Or(at.pos), append(at.steps, step{path, s})
+	}
+	rules := s.AllRules()
+	if path == "" {
+		rules = s.RootRules()
+	}
+	if i, _, ok := cutIndex(rest, openapi.Validations); ok && i < len(rules) {
+		at.rule, at.pos = &rules[i], rules[i].Pos.Or(at.pos)
+		return at
+	}
+	if keyword := s.Keyword(firstName(rest)); keyword.Value != nil {
+		at.keyword, at.pos = firstName(rest), keyword.Pos.Or(at.pos)
+		at.inside = strings.Trim(rest[len(at.keyword):], ".")
+	}
+	return at
+}
+
+// stepInto follows the start of a path into a child of s, or returns nil.
+func stepInto(s *model.Schema, path string) (child *model.Schema, name, rest string) {
+	if first := firstName(path); first == "items" || first == "additionalProperties" {
+		return s.Element(), "[*]", path[len(first):]
+	}
+	// A name may hold brackets, so the path is matched against the names and not parsed.
+	for _, property := range s.Properties() {
+		after, ok := strings.CutPrefix(path, "properties["+property.Name+"]")
+		if ok && (after == "" || after[0] == '.') && len(property.Name) >= len(name) {
+			child, name, rest = property.Schema, "."+property.Name, after
+		}
+	}
+	return child, name, rest
+}

@@ -1,0 +1,65 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+// constants gives a type a constant for each enum value, and those that `go.constants` states.
+func (r *resolver) constants(from source) {
+	settings := from.block.Block("go")
+	names, stated := settings.Get("enumNames").Node, settings.Get("constants").Node
+	typ, held := from.declares, from.schema.GoStructure()
+	if typ == nil || held == nil || held.Basic == "" || held.Basic == "[]byte" {
+		if node := cmp.Or(names, stated); node != nil {
+			r.diags.Errorf(node.Pos, diag.Conflict, "there is no scalar type here to declare constants of").
+				WithHint("put this beside the `enum`, on the named type or under `items`")
+		}
+		return
+	}
+	// Constants have the Go type, which `go.type` may have changed.
+	goSide := &model.Schema{Basic: held.Basic, Keywords: map[string]model.Located[any]{"type": {Value: model.Basics[held.Basic].Type}}}
+	for _, pair := range stated.Entries() {
+		node := cmp.Or(pair.Value.Get("value"), pair.Value)
+		value, bad := typed(node, goSide)
+		if bad != nil || value == nil {
+			r.diags.Errorf(node.Pos, diag.InvalidValue, "%s is not a value of %s", node.Describe(), typ.Name).WithHint("a constant has the type that declares it")
+			continue
+		}
+		name := r.identifier(&yamldoc.Node{Text: pair.Key, Pos: pair.Pos}, naming.Exported(pair.Key))
+		typ.Constants = append(typ.Constants, model.Constant{Name: name, Description: pair.Value.Get("description").String(), Pos: pair.Pos, Value: value})
+	}
+	declared := map[string]bool{}
+	for _, constant := range typ.Constants {
+		declared[constantText(constant.Value)] = true
+	}
+	var spellings []string
+	for _, node := range from.block.Get("enum").Node.Elements() {
+		value, bad := typed(node, goSide)
+		text := constantText(value)
+		if spellings = append(spellings, node.Text, text); bad != nil || value == nil || declared[text] {
+			continue
+		}
+		declared[text] = true
+		name := r.identifier(cmp.Or(names.Get(node.Text), names.Get(text)), naming.Constant(typ.Name, text))
+		typ.Constants = append(typ.Constants, model.Constant{Name: name, Pos: node.Pos.Or(typ.Pos), Value: value})
+	}
+	for _, pair := range names.Entries() {
+		if !slices.Contains(spellings, pair.Key) {
+			r.diags.Errorf(pair.Pos, diag.InvalidValue, "the enum has no value %q", pair.Key).WithHint("the keys of enumNames are enum values").Suggest(pair.Key, spellings)
+		}
+	}
+}
+
+func constantText(value any) string {
+	if text, isText := value.(string); isText {
+		return text
+	}
+	return jsonval.Text(value)
+}

@@ -1,0 +1,90 @@
+package resolve
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/client-go/util/jsonpath"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+// metadataTypes has the column type of each field of ObjectMeta.
+var metadataTypes = func() map[string]string {
+	types := map[string]string{"creationTimestamp": "date", "generation": "integer", "deletionGracePeriodSeconds": "integer"}
+	for name := range strings.FieldsSeq(`name generateName namespace selfLink uid resourceVersion deletionTimestamp labels annotations
+		ownerReferences finalizers managedFields`) {
+		types[name] = "string"
+	}
+	return types
+}()
+
+// checkPaths looks up the paths of columns and of the scale subresource, and infers the types of columns.
+func (r *resolver) checkPaths(kind *model.Kind) {
+	if kind.Broken {
+		return
+	}
+	for _, column := range kind.Columns {
+		inferred := r.pathType(kind, jsonval.Get[string](column.Value["jsonPath"]), column.Pos)
+		if column.Value["type"] == nil {
+			column.Value["type"] = "string"
+			if slices.Contains([]string{"integer", "number", "boolean", "date"}, inferred) {
+				column.Value["type"] = inferred
+			}
+		}
+	}
+	for key, want := range map[string]string{"specReplicasPath": "integer", "statusReplicasPath": "integer", "labelSelectorPath": "string"} {
+		path := jsonval.Get[string](kind.Subresources, "scale", key)
+		if got := r.pathType(kind, path, kind.Places[key]); got != "" && got != want {
+			r.diags.Warnf(kind.Places[key], diag.UnknownPath, "%s has the type %s, and %s needs %s", path, got, key, want).WithHint("scaling would fail")
+		}
+	}
+}
+
+// pathType returns the type at a JSON path, or "" if the schema does not tell. It warns of a path that leads nowhere.
+func (r *resolver) pathType(kind *model.Kind, path string, pos diag.Pos) string {
+	// The server's validation refuses any other start.
+	if !strings.HasPrefix(path, ".") {
+		return ""
+	}
+	parsed, err := jsonpath.Parse("path", "{"+path+"}")
+	if err != nil {
+		r.diags.Warnf(pos, diag.UnknownPath, "%q is not a JSON path: %v", path, err).WithHint(`write one such as .status.conditions[?(@.type=="Ready")].status`)
+		return ""
+	}
+	var steps []jsonpath.Node
+	if list, ok := parsed.Root.Nodes[0].(*jsonpath.ListNode); ok {
+		steps = list.Nodes
+	}
+	s := kind.Type.Schema
+	for _, step := range steps {
+		name, isField := step.(*jsonpath.FieldNode)
+		var next *model.Schema
+		candidates := s.PropertyNames()
+		switch {
+		case isField && s.GoID() == model.ObjectMeta:
+			if metadataTypes[name.Value] != "" {
+				return metadataTypes[name.Value]
+			}
+			candidates = slices.Sorted(maps.Keys(metadataTypes))
+		case isField:
+			next = member(s, name.Value)
+		default:
+			next = s.Element()
+		}
+		if next != nil {
+			s = next
+			continue
+		}
+		if isField && !s.Flag(openapi.PreserveUnknown) && s.Value("additionalProperties") != true {
+			r.diags.Warnf(pos, diag.UnknownPath, "%s is not in the schema: there is no field %q", path, name.Value).
+				WithHint("declare the field, or mend the path").Suggest(name.Value, candidates)
+		}
+		return ""
+	}
+	return s.Text("type")
+}

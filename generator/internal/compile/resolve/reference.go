@@ -1,0 +1,230 @@
+package resolve
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+)
+
+func refTo(typ *model.Type, pos diag.Pos) *model.Schema {
+	return &model.Schema{Pos: pos, Shape: model.Ref, Type: typ, Base: typ.Schema, Keywords: map[string]model.Located[any]{}}
+}
+
+// target is a named type with the syntax that declares it.
+type target struct {
+	typ  *model.Type
+	node *yamldoc.Node
+	unit *unit
+}
+
+// derivation is the copying of a named type for a use that changes its structure.
+type derivation struct {
+	target
+	// tokens has the scalars of the type's own syntax, whose names belong to its own package.
+	tokens map[*yamldoc.Node]bool
+	outer  *derivation
+}
+
+// reference shapes a use of a named type.
+func (r *resolver) reference(s *model.Schema, use *typeUse, block spec.Block, at site) spec.Block {
+	found, ok := r.lookup(use, at)
+	switch {
+	case !ok:
+		r.breakSchema(s)
+		return nil
+	case changesStructure(block) || at.declares != nil && at.declares.Kind != nil:
+		return r.derive(s, found, block, at)
+	}
+	s.Shape, s.Type, s.Base = model.Ref, found.typ, found.typ.Schema
+	r.refineElements(s, block, at)
+	return block
+}
+
+func changesStructure(block spec.Block) bool {
+	return block.Has("properties") || block.Has("embeds") || block.Get("additionalProperties").Value != nil ||
+		replacesElements(block.Get("items").Node) || replacesElements(block.Get("additionalProperties").Node)
+}
+
+func replacesElements(node *yamldoc.Node) bool {
+	return !node.IsNull() && (node.Kind == yamldoc.Scalar || node.Get("type") != nil || node.Get("properties") != nil || node.Get("embeds") != nil ||
+		replacesElements(node.Get("items")) || replacesElements(node.Get("additionalProperties")))
+}
+
+// refineElements reads `items` or `additionalProperties` beside a named collection. linkRefinements gives it its Base.
+func (r *resolver) refineElements(s *model.Schema, block spec.Block, at site) {
+	for _, key := range []string{"items", "additionalProperties"} {
+		if entry := block.Get(key); entry.Node != nil {
+			inner := at.child(entry.Pos, at.name)
+			inner.implied = &typeUse{}
+			innerBlock := r.read(entry.Node, inner)
+			s.Elem = &model.Schema{Pos: inner.pos, Shape: model.Ref, Keywords: map[string]model.Located[any]{}}
+			r.refineElements(s.Elem, innerBlock, inner)
+			r.constrain(s.Elem, innerBlock, nil)
+		}
+	}
+}
+
+func (r *resolver) linkRefinements() {
+	for _, source := range r.sources {
+		if source.schema.Type != nil {
+			r.linkRefinement(source.schema)
+		}
+	}
+}
+
+func (r *resolver) linkRefinement(s *model.Schema) {
+	if s.Shape != model.Ref || s.Elem == nil || s.Elem.Base != nil {
+		return
+	}
+	r.linkRefinement(s.Base)
+	if s.Elem.Base = s.Base.Element(); s.Elem.Base != nil {
+		r.linkRefinement(s.Elem)
+		return
+	}
+	if !r.broken[s.Underlying()] {
+		r.diags.Errorf(s.Elem.Pos, diag.Conflict, "the type is not a list or map, so it has no elements to constrain").WithHint("remove this key")
+	}
+	r.breakSchema(s.Elem)
+	s.Elem = nil
+}
+
+// derive shapes s as a copy of a named type, with the use's keys merged in.
+func (r *resolver) derive(s *model.Schema, base target, block spec.Block, at site) spec.Block {
+	for outer := at.derived; outer != nil; outer = outer.outer {
+		if outer.typ == base.typ {
+			base.node = nil
+		}
+	}
+	if base.node.IsNull() || base.typ.Kind != nil {
+		r.diags.Errorf(at.pos, diag.Cycle, "this cannot be a changed copy of %s", base.typ.SpecName).
+			WithHint("a type cannot hold a changed copy of itself or of a kind; declare the shape as a type of its own")
+		r.breakSchema(s)
+		return nil
+	}
+	original := *spec.AsMapping(base.node)
+	original.Pairs = slices.DeleteFunc(slices.Clone(original.Pairs), func(pair yamldoc.Pair) bool { return pair.Key == "go" || pair.Key == "waive" })
+	patch := yamldoc.NewMapping()
+	for _, entry := range block {
+		node := entry.Node
+		inherited := cmp.Or(original.Get(entry.Key.Name), original.Get(entry.Key.Keyword()))
+		if name := entry.Key.Name; (name == "validations" || name == "required" || name == "embeds") && node.Kind == yamldoc.Sequence {
+			node = &yamldoc.Node{Kind: yamldoc.Sequence, Pos: node.Pos, Items: slices.Concat(node.Items, inherited.Elements())}
+		}
+		if entry.Key.Name != "type" && entry.Key.Name != "waive" {
+			patch.Pairs = append(patch.Pairs, yamldoc.Pair{Key: entry.Spelling, Pos: entry.Pos, Value: node})
+		}
+	}
+	at.implied, at.derived = nil, &derivation{base, map[*yamldoc.Node]bool{}, at.derived}
+	markScalars(base.node, at.derived.tokens)
+	return r.shape(s, r.read(spec.Patch(&original, patch, r.diags), at), at)
+}
+
+func markScalars(node *yamldoc.Node, marked map[*yamldoc.Node]bool) {
+	marked[node] = true
+	for _, pair := range node.Pairs {
+		markScalars(pair.Value, marked)
+	}
+	for _, item := range node.Items {
+		markScalars(item, marked)
+	}
+}
+
+// lookup finds a named type, or reports why not.
+func (r *resolver) lookup(use *typeUse, at site) (target, bool) {
+	scope, pos := at.unit, use.node.Pos.Or(at.pos)
+	for d := at.derived; d != nil; d = d.outer {
+		if d.tokens[use.node] {
+			scope = d.unit
+			break
+		}
+	}
+	owner, importPath := scope, ""
+	if use.Qualifier != "" {
+		owner, importPath = r.qualified(use.Qualifier, scope)
+	}
+	if owner != nil {
+		if d := owner.byName[use.Name]; d != nil {
+			return target{d.typ, d.node, owner}, true
+		}
+	}
+	switch {
+	case importPath != "":
+		return r.external(importPath, use.Name, at.pinned), true
+	case owner == nil:
+		r.diags.Errorf(pos, diag.UnknownType, "%q names no package or version", use.Qualifier).
+			WithHint("name a Go package under `imports`").Suggest(use.Qualifier, r.qualifiers(scope))
+	default:
+		d := r.diags.Errorf(pos, diag.UnknownType, "unknown type %q", strings.TrimPrefix(use.Qualifier+"."+use.Name, ".")).
+			WithHint("declare it under `types`; a hand-written Go type is named through `imports`")
+		if r.diags.Errors() <= maxSuggestions {
+			suggestType(d, use.Name, owner)
+		}
+	}
+	return target{}, false
+}
+
+// otherSpellings are what people write for a built-in type, from Go and other languages.
+var otherSpellings = map[string]string{
+	"int": "int32", "uint": "int64", "uint32": "int64", "uint64": "int64", "long": "int64", "float": "float64", "float32": "float64", "double": "float64",
+	"str": "string", "text": "string", "byte": "bytes", "date": "time", "datetime": "time", "timestamp": "time", "interface{}": "any",
+	"list": "list<string>", "set": "set<string>", "map": "map<string>",
+}
+
+func suggestType(d *diag.Diagnostic, name string, owner *unit) {
+	candidates := slices.Sorted(maps.Keys(owner.byName))
+	for _, builtin := range spec.BuiltinTypes {
+		candidates = append(candidates, builtin.Name)
+	}
+	d.Suggest(name, candidates)
+	if builtin := otherSpellings[name]; builtin != "" {
+		d.WithHint("did you mean %q?", builtin)
+	}
+}
+
+// qualified returns the package of the spec that a qualifier names, and the import path where Go source may have more types.
+func (r *resolver) qualified(qualifier string, scope *unit) (owner *unit, importPath string) {
+	if scope != nil {
+		group, name, hasGroup := strings.Cut(qualifier, "/")
+		if !hasGroup {
+			group, name = scope.Group, qualifier
+		}
+		if importPath = scope.imports[qualifier].Value; importPath == "" {
+			if owner = r.unitOf(group, name); owner != nil {
+				return owner, ""
+			}
+			if i := slices.IndexFunc(r.units, func(u *unit) bool { return u.Group == "" && u.Name == qualifier }); i >= 0 {
+				return r.units[i], ""
+			}
+			if importPath = typereader.Aliases[qualifier]; importPath == "" && (!hasGroup || len(r.versionsOf(group)) > 0 && !strings.Contains(name, "/")) {
+				return nil, ""
+			}
+		}
+	}
+	importPath = cmp.Or(importPath, qualifier)
+	if i := slices.IndexFunc(r.units, func(u *unit) bool { return u.ImportPath == importPath }); i >= 0 {
+		owner = r.units[i]
+	}
+	return owner, importPath
+}
+
+func (r *resolver) qualifiers(scope *unit) []string {
+	names := slices.Sorted(maps.Keys(typereader.Aliases))
+	if scope != nil {
+		names = slices.Concat(slices.Sorted(maps.Keys(scope.imports)), r.versionsOf(scope.Group), names)
+	}
+	for _, u := range r.units {
+		if u.Group == "" {
+			names = append(names, u.Name)
+		} else {
+			names = append(names, u.Group+"/"+u.Version)
+		}
+	}
+	return names
+}

@@ -1,0 +1,159 @@
+package resolve
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+// gatherResources joins the versions of each kind.
+func (r *resolver) gatherResources() {
+	for _, group := range r.api.Groups {
+		byKind := map[string]*model.Resource{}
+		for _, pkg := range slices.Backward(group.Versions) {
+			for _, kind := range pkg.Kinds {
+				name := kind.Type.SpecName
+				if byKind[name] == nil {
+					byKind[name] = &model.Resource{Group: group.Name, Kind: name, Places: map[string]diag.Pos{}}
+					group.Resources = append(group.Resources, byKind[name])
+				}
+				kind.Resource, byKind[name].Versions = byKind[name], append(byKind[name].Versions, kind)
+			}
+		}
+		slices.SortFunc(group.Resources, func(a, b *model.Resource) int { return cmp.Compare(a.Kind, b.Kind) })
+		if group.Internal != nil {
+			origin := r.unitOf(group.Name, internalVersion).origin
+			for _, kind := range group.Internal.Kinds {
+				kind.Neighbour = origin.byName[kind.Type.SpecName].typ.Kind
+				kind.Resource, kind.Neighbour.Resource.Internal = kind.Neighbour.Resource, kind
+			}
+		}
+		for _, resource := range group.Resources {
+			r.readResourceKeys(resource)
+			r.checkStorage(resource)
+			for _, kind := range resource.Versions {
+				r.checkPaths(kind)
+			}
+		}
+		r.checkResourceNames(group)
+	}
+}
+
+func (r *resolver) readResourceKeys(resource *model.Resource) {
+	values, ownConversion := jsonval.Object{}, false
+	for _, kind := range resource.Versions {
+		block := r.kinds[kind]
+		ownConversion = ownConversion || block.Block("go").Get("conversion").Value == false
+		for _, key := range spec.ResourceKeys {
+			entry := block.Get(key.Name)
+			if entry.Node == nil {
+				continue
+			}
+			if key.Name == "conversion" {
+				entry.Value = r.conversion(entry, kind)
+			}
+			if values[key.Name] == nil {
+				values[key.Name], resource.Places[key.Name] = entry.Value, entry.Pos
+			} else if !jsonval.Equal(values[key.Name], entry.Value) {
+				r.diags.Errorf(entry.Pos, diag.Conflict, "%q of %s differs from that at %s", key.Name, resource.Kind, resource.Places[key.Name]).
+					WithHint("it belongs to the kind across its versions: state it once")
+			}
+		}
+	}
+	text := func(key, fallback string) string { return cmp.Or(jsonval.Get[string](values[key]), fallback) }
+	resource.Plural, resource.Singular = text("plural", naming.Plural(resource.Kind)), text("singular", strings.ToLower(resource.Kind))
+	resource.ListKind, resource.Scope = text("listKind", resource.Kind+"List"), text("scope", "Namespaced")
+	resource.ShortNames, resource.Categories = jsonval.Strings(values["shortNames"]), jsonval.Strings(values["categories"])
+	resource.Labels, resource.Annotations = jsonval.Get[jsonval.Object](values["labels"]), jsonval.Get[jsonval.Object](values["annotations"])
+	resource.Conversion = jsonval.Get[jsonval.Object](values["conversion"])
+	hasWebhook := resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1
+	resource.Converts = !ownConversion && (hasWebhook || resource.Internal != nil)
+}
+
+// conversion returns the CRD's block, with the `service` shorthand spelled out.
+func (r *resolver) conversion(entry spec.Entry, kind *model.Kind) jsonval.Object {
+	block := maps.Clone(jsonval.Get[jsonval.Object](entry.Value))
+	service, isShort := block["service"].(string)
+	if !isShort {
+		if block["strategy"] == nil && block["webhook"] != nil {
+			block["strategy"] = "Webhook"
+		}
+		if block["strategy"] == nil {
+			r.diags.Errorf(entry.Pos, diag.MissingKey, "a conversion needs a service or a strategy").WithHint("write {service: namespace/name} or {strategy: None}")
+			kind.Broken = true
+		}
+		return block
+	}
+	namespace, name, _ := strings.Cut(service, "/")
+	switch pos := entry.Node.Get("service").Pos; {
+	case len(validation.IsDNS1123Label(namespace)) > 0 || len(validation.IsDNS1123Label(name)) > 0:
+		r.diags.Errorf(pos, diag.InvalidValue, "%q does not name a Service", service).WithHint("write namespace/name")
+		kind.Broken = true
+	case block["webhook"] != nil || block["strategy"] == "None":
+		r.diags.Errorf(pos, diag.Conflict, "`service` stands for the whole conversion block").WithHint("keep either it or `strategy` and `webhook`")
+	}
+	return jsonval.Object{"strategy": "Webhook", "webhook": jsonval.Object{
+		"conversionReviewVersions": []any{"v1"},
+		"clientConfig":             jsonval.Object{"service": jsonval.Object{"namespace": namespace, "name": name, "path": "/convert"}},
+	}}
+}
+
+func (r *resolver) checkStorage(resource *model.Resource) {
+	newest := resource.Versions[len(resource.Versions)-1]
+	if len(resource.Versions) == 1 && !r.kinds[newest].Has("storage") {
+		newest.Storage = true
+	}
+	var stored *model.Kind
+	for _, kind := range resource.Versions {
+		switch {
+		case !kind.Storage:
+		case stored == nil:
+			stored = kind
+		default:
+			r.diags.Errorf(kind.Places["storage"], diag.Storage, "%s is already stored as %s, at %s", resource.Kind, stored.Version(), stored.Places["storage"]).
+				WithHint("exactly one version says `storage: true`")
+			kind.Storage = false
+		}
+	}
+	if stored == nil {
+		r.diags.Errorf(newest.Places["storage"].Or(newest.Pos), diag.Storage, "no version of %s is the storage version", resource.Kind).
+			WithHint("add `storage: true` to one; for objects that exist, that is the version they are stored in today")
+		newest.Storage = true
+	}
+}
+
+// checkResourceNames reports names that the server, or a scheme, would find taken.
+func (r *resolver) checkResourceNames(group *model.Group) {
+	type claim struct{ key, name string }
+	owners := map[string]*model.Resource{}
+	for _, resource := range group.Resources {
+		claims := []claim{{"kind", resource.Kind}, {"listKind", resource.ListKind}, {"plural", resource.Plural}, {"singular", resource.Singular}}
+		for _, name := range resource.ShortNames {
+			claims = append(claims, claim{"shortNames", name})
+		}
+		for _, c := range claims {
+			// Kinds and resource names are apart on the server.
+			key := "resource " + c.name
+			if c.key == "kind" || c.key == "listKind" {
+				key = "kind " + c.name
+			}
+			switch other := owners[key]; {
+			case slices.Contains(optionKinds, c.name):
+				r.diags.Errorf(resource.Pos(c.key), diag.InvalidName, "apimachinery registers a kind %s in every version", c.name).WithHint("choose another name")
+			case other != nil && other != resource:
+				r.diags.Errorf(resource.Pos(c.key), diag.Duplicate, "%s and %s (at %s) both use the name %q", resource.Kind, other.Kind, other.Pos(c.key), c.name).
+					WithHint("the server would not serve the second: give one another `%s`", c.key)
+			}
+			owners[key] = resource
+		}
+	}
+}

@@ -1,0 +1,226 @@
+package resolve
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+// site is the place where a schema is written.
+type site struct {
+	// unit is nil inside a type of another Go package.
+	unit *unit
+	// pinned keeps to the catalog, whatever the module requires.
+	pinned bool
+	pos    diag.Pos
+	// name is the Go name for a type that is written here. named is set if the author chose it.
+	name  string
+	named bool
+	// declares is the type whose own schema this is.
+	declares *model.Type
+	// implied is the T of a list<T> or map<T> around this schema.
+	implied *typeUse
+	// wireOnly is set below a value that Go holds in another type, where nothing needs a Go name.
+	wireOnly bool
+	// values is set where the document opts out of pointers, and omitEmpty where it opts out of omitzero.
+	values, omitEmpty bool
+	derived           *derivation
+}
+
+// typeUse is a type expression with its token.
+type typeUse struct {
+	spec.TypeExpr
+	node *yamldoc.Node
+}
+
+// child returns the site of a schema that is written inside this one.
+func (at site) child(pos diag.Pos, name string) site {
+	at.pos, at.name, at.named, at.declares, at.implied = pos.Or(at.pos), name, false, nil, nil
+	return at
+}
+
+// read checks the keys of a schema. It returns nil for what is no schema at all.
+func (r *resolver) read(node *yamldoc.Node, at site) spec.Block {
+	switch {
+	case node == nil:
+		return spec.Block{}
+	case node.IsNull():
+		r.diags.Errorf(at.pos, diag.MissingKey, "the schema is empty").WithHint("write a type such as string; null only removes what `extends` brought")
+		return nil
+	case node.Kind == yamldoc.Sequence:
+		r.diags.Errorf(node.Pos, diag.InvalidValue, "a schema is a type or a mapping, not a list").WithHint("a list type is written list<T>")
+		return nil
+	}
+	errorsBefore := r.diags.Errors()
+	block := spec.Read(spec.AsMapping(node), spec.Schema, r.diags)
+	if block.Has("waive") {
+		r.readWaivers(block.Get("waive").Node, at.pos, node.End())
+	}
+	if r.diags.Errors() > errorsBefore && !block.Has("type") && !block.Has("properties") && at.implied == nil {
+		// The key that would say what this is may be the one at fault.
+		return nil
+	}
+	return block
+}
+
+// schema returns the schema of a field or an element. A struct or enum becomes a type, and the result its use.
+func (r *resolver) schema(block spec.Block, at site) *model.Schema {
+	settings := block.Block("go")
+	if node := settings.Get("typeName").Node; node != nil {
+		at.name, at.named = r.identifier(node, at.name), true
+	}
+	s := &model.Schema{}
+	block = r.shape(s, block, at)
+	isNamedScalar := s.Basic != "" && (at.named || s.Basic != "[]byte" && (block.Has("enum") || settings.Has("constants")))
+	if at.wireOnly || at.unit == nil || s.As != nil || s.Shape != model.Struct && !isNamedScalar {
+		r.constrain(s, block, nil)
+		return s
+	}
+	typ := &model.Type{Name: at.name, Package: at.unit.Package, Pos: at.pos, Schema: s}
+	use := &model.Schema{Pos: at.pos, Shape: model.Ref, Type: typ, Base: s, Keywords: map[string]model.Located[any]{}}
+	var ofUse, ofType spec.Block
+	for _, entry := range block {
+		switch entry.Key.Name {
+		case "description":
+			ofUse, ofType = append(ofUse, entry), append(ofType, entry)
+		case "default", "nullable", "example", "immutable":
+			ofUse = append(ofUse, entry)
+		default:
+			ofType = append(ofType, entry)
+		}
+	}
+	r.constrain(s, ofType, typ)
+	r.constrain(use, ofUse, nil)
+	return use
+}
+
+// fill reads the schema of a declared type.
+func (r *resolver) fill(s *model.Schema, block spec.Block, at site) {
+	r.constrain(s, r.shape(s, block, at), at.declares)
+}
+
+// shape gives s its structure and Go type. It returns the keys that hold for it, which a derived type adds to.
+func (r *resolver) shape(s *model.Schema, block spec.Block, at site) spec.Block {
+	s.Pos, s.Keywords = at.pos, make(map[string]model.Located[any], len(block))
+	use, ok := r.typeOf(block, at)
+	if block == nil || !ok || r.tooLarge() {
+		r.breakSchema(s)
+		return nil
+	}
+	override := r.goType(block.Block("go").Get("type").Node, at)
+	at.wireOnly = at.wireOnly || override != nil
+	switch {
+	case use == nil:
+		r.untyped(s, block, at)
+	case len(use.Collections) > 0:
+		r.collection(s, use.Collections[0], &typeUse{use.Element(), use.node}, block, at)
+	case use.Qualifier == "" && isBuiltin(use.Name):
+		r.builtin(s, use, block, at)
+	default:
+		block = r.reference(s, use, block, at)
+	}
+	if override != nil {
+		r.overrideGoType(s, override, at)
+	}
+	return block
+}
+
+// typeOf returns the type that a schema states or is given, or nil if there is none.
+func (r *resolver) typeOf(block spec.Block, at site) (*typeUse, bool) {
+	node := block.Get("type").Node
+	if node == nil {
+		return at.implied, true
+	}
+	expr, err := spec.ParseType(node.Text)
+	switch {
+	case errors.Is(err, spec.ErrTypeTooDeep):
+		r.diags.Errorf(node.Pos, diag.Limit, "%v", err).WithHint("no API server takes such a schema")
+	case err != nil:
+		r.diags.Errorf(node.Pos, diag.UnknownType, "%s is not a type", node.Describe()).WithHint("%v", err)
+	case at.implied != nil && at.implied.String() != expr.String():
+		r.diags.Errorf(node.Pos, diag.Conflict, "the elements are %s here and %s in %s", expr, at.implied, at.implied.node.Text).WithHint("state their type once")
+	default:
+		return &typeUse{expr, node}, true
+	}
+	return nil, false
+}
+
+// breakSchema makes s a harmless stand-in for what could not be read.
+func (r *resolver) breakSchema(s *model.Schema) {
+	if s.Shape == model.Ref && s.Elem != nil {
+		r.breakSchema(s.Elem)
+	}
+	*s = model.Schema{Pos: s.Pos, Basic: "string", Keywords: map[string]model.Located[any]{}}
+	r.broken[s] = true
+}
+
+func setKeyword(s *model.Schema, name string, value any, pos diag.Pos) {
+	s.Keywords[name] = model.Located[any]{Value: value, Pos: pos}
+}
+
+// constrain reads the keys that do not change the structure. Those that a schema types follow in typeValues.
+func (r *resolver) constrain(s *model.Schema, block spec.Block, declares *model.Type) {
+	r.addSource(source{s, block, declares})
+	for _, entry := range block {
+		switch name := entry.Key.Name; {
+		case entry.Key.Plain && entry.Node.IsNull():
+			if delete(s.Keywords, entry.Key.Keyword()); s.Shape == model.Ref || s.Shape == model.Struct {
+				setKeyword(s, entry.Key.Keyword(), nil, entry.Pos)
+			}
+		case entry.Node.IsNull(), isTyped(name):
+		case entry.Key.Plain:
+			r.plainKeyword(s, entry)
+		case name == "validations":
+			s.Rules = append(s.Rules, rules(entry)...)
+		case name == "required":
+			s.Required = locatedItems(entry.Node)
+		case name == "immutable":
+			s.Immutable = block.Flag(name)
+		case name == "descriptions":
+			s.Descriptions = block.Flag(name)
+		case name == "maxDepth":
+			if s.MaxDepth = int(min(jsonval.Get[int64](entry.Value), math.MaxInt32)); s.MaxDepth == 0 {
+				r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "maxDepth is at least 1").WithHint("it counts the levels that the CRD spells out")
+			}
+		case slices.Contains(unionKeywords, name):
+			s.Unions = append(s.Unions, r.unions(entry)...)
+		}
+	}
+	if keys := block.Get("listMapKeys"); keys.Spelling == "listMapKeys" && !block.Has("listType") {
+		setKeyword(s, openapi.ListType, "map", keys.Pos)
+	}
+}
+
+func (r *resolver) plainKeyword(s *model.Schema, entry spec.Entry) {
+	value := entry.Value
+	// A CRD leaves these out, and the server refuses some of them spelled out.
+	if value == false || value == "" {
+		if delete(s.Keywords, entry.Key.Keyword()); s.Shape != model.Ref {
+			return
+		}
+		value = nil
+	}
+	setKeyword(s, entry.Key.Keyword(), value, entry.Pos)
+}
+
+func rules(entry spec.Entry) []model.Rule {
+	var list []model.Rule
+	for i, value := range jsonval.Get[[]any](entry.Value) {
+		rule, isObject := value.(jsonval.Object)
+		if !isObject {
+			rule = jsonval.Object{"rule": value}
+		}
+		// A rule without its expression has been reported.
+		if rule["rule"] != nil {
+			list = append(list, model.Rule{Pos: entry.Node.Items[i].Pos, ValidationRule: openapi.DecodeRule(rule)})
+		}
+	}
+	return list
+}

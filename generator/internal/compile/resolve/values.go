@@ -1,0 +1,265 @@
+package resolve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+var junctors = []string{"allOf", "anyOf", "oneOf", "not"}
+
+// isTyped reports whether a key's value is read by the type of its schema.
+func isTyped(key string) bool {
+	return key == "default" || key == "example" || key == "enum" || slices.Contains(junctors, key)
+}
+
+// typeValues reads the values whose meaning depends on their schema: 8.0 is text in a string and a number elsewhere.
+func (r *resolver) typeValues() {
+	for _, source := range r.sources {
+		s := source.schema
+		if r.broken[s.Underlying()] {
+			continue
+		}
+		outer := r.diags
+		if s.Pos.File == "" {
+			// Another package's mistakes are for the server's validation to judge.
+			r.diags = new(diag.List)
+		}
+		for _, entry := range source.block {
+			if isTyped(entry.Key.Name) && !entry.Node.IsNull() {
+				if value := r.typedKeyword(entry, s); value != nil {
+					setKeyword(s, entry.Key.Name, value, entry.Pos)
+				}
+			}
+		}
+		r.checkBounds(s, source.block)
+		r.diags = outer
+	}
+	for _, source := range r.sources {
+		if s := source.schema; s.Pos.File != "" && !r.broken[s.Underlying()] {
+			r.constants(source)
+		}
+	}
+}
+
+func (r *resolver) typedKeyword(entry spec.Entry, s *model.Schema) any {
+	switch entry.Key.Name {
+	case "default":
+		value, bad := typed(entry.Node, s)
+		if bad != nil && r.escapesServer(s) {
+			s.UnfitDefault = true
+			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
+				WithHint("the server installs this default unchecked, and Go does not set it: write a value of the field's type")
+		} else if bad != nil {
+			r.diags.Errorf(bad.node.Pos, diag.InvalidValue, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
+				WithHint("a default is a value of its own field")
+			return nil
+		}
+		return value
+	case "example":
+		value, _ := typed(entry.Node, s)
+		return value
+	case "not":
+		return r.junctor(entry.Node, s)
+	}
+	var list []any
+	for _, item := range entry.Node.Items {
+		if entry.Key.Name != "enum" {
+			list = append(list, r.junctor(item, s))
+			continue
+		}
+		value, bad := typed(item, s)
+		if bad != nil {
+			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable, "the enum has %s where its schema takes %s", bad.node.Describe(), bad.want).
+				WithHint("no value can match it; the enum of a list's elements goes under `items`")
+		}
+		list = append(list, value)
+	}
+	if len(list) == 0 {
+		return nil
+	}
+	return list
+}
+
+// escapesServer reports whether the server may take a default of another type for s, so that a CRD can have one.
+func (r *resolver) escapesServer(s *model.Schema) bool {
+	hasTextFormat := s.Text("format") != "" && s.Text("type") != "integer" && s.Text("type") != "number"
+	if hasTextFormat || s.Flag(openapi.IntOrString) && slices.Contains(crdTypes, s.Underlying().Shorthand) {
+		return true
+	}
+	if r.insideMaps == nil {
+		r.insideMaps = map[*model.Schema]bool{}
+		for _, source := range r.sources {
+			if outer := source.schema; outer.Underlying().Shape == model.Map {
+				outer.Element().Reach(r.insideMaps, func(*model.Schema) {})
+			}
+		}
+	}
+	return r.insideMaps[s]
+}
+
+// mismatch is a part of a value that does not have the type of its schema.
+type mismatch struct {
+	node *yamldoc.Node
+	want string
+}
+
+// typed reads a value by its schema, which may be nil. What does not fit is taken as it stands.
+func typed(node *yamldoc.Node, s *model.Schema) (any, *mismatch) {
+	if s == nil || node.IsNull() {
+		return node.JSON(), nil
+	}
+	want := s.Text("type")
+	if s.Flag(openapi.IntOrString) {
+		if _, isInteger := node.Value.(int64); isInteger {
+			want = "integer"
+		} else {
+			want = "string"
+		}
+	}
+	switch {
+	case node.Kind == yamldoc.Scalar:
+		return typedScalar(node, want, s)
+	case node.Kind == yamldoc.Sequence && (want == "array" || want == ""):
+		list := make([]any, len(node.Items))
+		var first, bad *mismatch
+		for i, item := range node.Items {
+			list[i], bad = typed(item, s.Element())
+			first = cmp.Or(first, bad)
+		}
+		return list, first
+	case node.Kind == yamldoc.Mapping && (want == "object" || want == ""):
+		object := make(jsonval.Object, len(node.Pairs))
+		var first, bad *mismatch
+		for _, pair := range node.Pairs {
+			object[pair.Key], bad = typed(pair.Value, member(s, pair.Key))
+			first = cmp.Or(first, bad)
+		}
+		return object, first
+	}
+	return node.JSON(), &mismatch{node, typeWords[want]}
+}
+
+var typeWords = map[string]string{
+	"string": "text", "boolean": "true or false", "integer": "a 64-bit integer", "number": "a number", "array": "a list", "object": "a mapping",
+}
+
+// member returns the schema of an object's entry, or nil.
+func member(s *model.Schema, name string) *model.Schema {
+	if s == nil {
+		return nil
+	}
+	if field := s.Property(name); field != nil {
+		return field.Schema
+	}
+	if s.Underlying().Shape == model.Map {
+		return s.Element()
+	}
+	return nil
+}
+
+func typedScalar(node *yamldoc.Node, want string, s *model.Schema) (any, *mismatch) {
+	switch want {
+	case "":
+		return node.Value, nil
+	case "string":
+		if !node.Tagged {
+			return node.Text, nil
+		}
+	case "boolean":
+		if flag, ok := node.Bool(); ok {
+			return flag, nil
+		}
+	case "number":
+		if _, ok := jsonval.Number(node.Value); ok {
+			return node.Value, nil
+		}
+	case "integer":
+		if number, ok := spec.Integer(node); ok {
+			if held := s.GoStructure(); held != nil && model.Basics[held.Basic].Bits > 0 && !model.Basics[held.Basic].Holds(number) {
+				return number, &mismatch{node, "what fits in " + held.Basic}
+			}
+			return number, nil
+		}
+	}
+	return node.Value, &mismatch{node, typeWords[want]}
+}
+
+// junctor reads a schema inside allOf and its kin, which only constrains the value that s, if not nil, describes.
+func (r *resolver) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Object {
+	object := jsonval.Object{}
+	for _, entry := range r.read(node, site{pos: node.Pos, implied: &typeUse{}}) {
+		switch name := entry.Key.Name; {
+		case entry.Node.IsNull(), name == "waive", name == "required" && entry.Node.Kind == yamldoc.Scalar:
+		case isTyped(name):
+			if value := r.typedKeyword(entry, s); value != nil {
+				object[name] = value
+			}
+		case name == "required":
+			object[name] = append(jsonval.Get[[]any](object[name]), jsonval.Get[[]any](entry.Value)...)
+		case name == "properties":
+			properties := jsonval.Object{}
+			for _, pair := range entry.Node.Pairs {
+				properties[pair.Key] = r.junctor(pair.Value, member(s, pair.Key))
+				if required, _ := pair.Value.Get("required").Bool(); required {
+					object["required"] = append(jsonval.Get[[]any](object["required"]), pair.Key)
+				}
+			}
+			object[name] = properties
+		case name == "items", name == "additionalProperties" && entry.Value == nil:
+			var element *model.Schema
+			if s != nil {
+				element = s.Element()
+			}
+			object[name] = r.junctor(entry.Node, element)
+		case entry.Key.Plain, name == "type", name == "additionalProperties":
+			object[entry.Key.Keyword()] = entry.Value
+		default:
+			r.diags.Errorf(entry.Pos, diag.CRDRefused, "%q cannot stand inside allOf, anyOf, oneOf or not", entry.Spelling).WithHint("put it on the schema itself")
+		}
+	}
+	return object
+}
+
+// checkBounds reports numbers that the server, which holds them as float64, would not apply as they are written.
+func (r *resolver) checkBounds(s *model.Schema, block spec.Block) {
+	isInteger := s.Text("type") == "integer" || s.Flag(openapi.IntOrString)
+	for _, key := range []string{"minimum", "maximum", "multipleOf"} {
+		entry := block.Get(key)
+		number, ok := jsonval.Number(entry.Value)
+		if !ok {
+			continue
+		}
+		exact, isExact := entry.Value.(int64)
+		switch overflows := number >= 1<<63 || number < -(1<<63); {
+		case isInteger && overflows && strings.ContainsAny(entry.Node.Text, "eE"):
+			// An exponent makes no claim to be exact, so this is how a CRD that has such a bound is kept.
+			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable, "%s overflows a 64-bit integer, so the server may refuse every value", entry.Node.Text).
+				WithHint("leave the bound out")
+		case isInteger && (overflows || isExact && int64(number) != exact):
+			r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "the server holds bounds as float64, which cannot hold %s as an integer", entry.Node.Text).
+				WithHint("leave the bound out if it is the type's own, or write a rule such as `self <= %s`", entry.Node.Text)
+		case s.Text("type") == "integer" && (number != math.Trunc(number) || s.Text("format") == "int32" && !model.Basics["int32"].Holds(int64(number))):
+			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable, "%s is not a value of the field's type, so the server refuses every value", entry.Node.Text).
+				WithHint("write a whole number in the type's range, or use int64")
+		}
+	}
+	for _, keys := range [][2]string{{"minimum", "maximum"}, {"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"}} {
+		if !block.Has(keys[0]) && !block.Has(keys[1]) {
+			continue
+		}
+		low, hasLow := jsonval.Number(s.Value(keys[0]))
+		if high, hasHigh := jsonval.Number(s.Value(keys[1])); hasLow && hasHigh && low > high {
+			r.diags.Warnf(block.Get(keys[0]).Pos.Or(block.Get(keys[1]).Pos), diag.Unsatisfiable, "%s is above %s, so the server refuses every value", keys[0], keys[1]).
+				WithHint("swap them")
+		}
+	}
+}

@@ -1,0 +1,29 @@
+// Package emit defines what an emitter is: it takes the model and its CRDs, and gives the files of one output.
+// Each emitter has a directory here, and a line in the list in package render.
+package emit
+
+import (
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
+)
+
+// Emitter makes one output.
+type Emitter interface {
+	// Directories lists where the output goes, relative to the spec. Stale files are removed from there.
+	Directories(api *model.API) []string
+	// Files returns the output, or nothing if the spec does not ask for it.
+	Files(in Input, diags *diag.List) []output.File
+}
+
+// Input is a spec without errors, as emitters read it. They run in parallel, and must not change it.
+type Input struct {
+	// Dir is the spec's directory.
+	Dir       string
+	API       *model.API
+	CRDs      []*model.CRD
+	Templates *gofile.Templates
+	// Eject asks for files that the user will own.
+	Eject bool
+}

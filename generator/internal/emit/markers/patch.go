@@ -1,0 +1,168 @@
+package markers
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+// Gap is one place where controller-gen's CRD differs from kindsmith's.
+type Gap struct {
+	// Pointer is the JSON pointer into the CRD. Path and Keyword say the same for people.
+	Pointer, Path, Keyword string
+	// Value is what belongs there, or nil for something to remove.
+	Value any
+	// Version is the index of the version that the gap is in, or -1.
+	Version int
+}
+
+// Gaps lists what no marker says of a CRD.
+func (p *Plan) Gaps(definition *model.CRD) []Gap {
+	resource := definition.Resource
+	var gaps []Gap
+	add := func(pointer, keyword string, value any) {
+		gaps = append(gaps, Gap{Pointer: pointer, Path: "the CRD", Keyword: keyword, Value: value, Version: -1})
+	}
+	if name := resource.Versions[0].Type.Name; name != resource.Kind {
+		add("/spec/names/kind", "kind", resource.Kind)
+	}
+	if name := resource.Versions[0].Type.Name; name+"List" != resource.ListKind {
+		add("/spec/names/listKind", "listKind", resource.ListKind)
+	}
+	if jsonval.Get[string](definition.Object, "spec", "conversion", "strategy") == "Webhook" {
+		add("/spec/conversion", "conversion", jsonval.Get[any](definition.Object, "spec", "conversion"))
+	}
+	want, got := versionsOf(openapi.Normalize(definition.Object)), versionsOf(openapi.Normalize(p.predict(definition)))
+	for i := range want {
+		at := location{fmt.Sprintf("/spec/versions/%d/schema/openAPIV3Schema", i), jsonval.Get[string](want[i], "name") + " "}
+		for _, gap := range schemaGaps(at, rootOf(got[i]), rootOf(want[i])) {
+			gap.Version = i
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
+
+func versionsOf(object jsonval.Object) []any { return jsonval.Get[[]any](object, "spec", "versions") }
+
+func rootOf(version any) jsonval.Object {
+	return jsonval.Get[jsonval.Object](version, "schema", "openAPIV3Schema")
+}
+
+// predict returns a CRD with the schemas that controller-gen builds from the markers.
+func (p *Plan) predict(definition *model.CRD) jsonval.Object {
+	var versions []any
+	for _, kind := range definition.Resource.Versions {
+		root := jsonval.Object{"type": "object"}
+		if b := p.types[kind.Type].built; b != nil {
+			root = p.tree(b)
+		}
+		// At the root, the rules of embedded structs come first.
+		if rules, own := jsonval.Get[[]any](root[openapi.Validations]), len(kind.Type.Schema.Rules); own < len(rules) {
+			root[openapi.Validations] = slices.Concat(rules[own:], rules[:own])
+		}
+		versions = append(versions, jsonval.Object{"name": kind.Version(), "schema": jsonval.Object{"openAPIV3Schema": root}})
+	}
+	object, spec := maps.Clone(definition.Object), maps.Clone(jsonval.Get[jsonval.Object](definition.Object, "spec"))
+	object["spec"], spec["versions"] = spec, versions
+	return object
+}
+
+// location is a schema's place in a CRD, as a JSON pointer and for people.
+type location struct{ pointer, path string }
+
+func (l location) gap(keyword string, value any) Gap {
+	path := l.path
+	if path[len(path)-1] == ' ' {
+		path += "."
+	}
+	return Gap{Pointer: jsonval.Pointer(l.pointer, keyword), Path: path, Keyword: keyword, Value: value}
+}
+
+func schemaGaps(at location, got, want jsonval.Object) (gaps []Gap) {
+	for _, keyword := range keysOfBoth(got, want) {
+		inGot, hasGot := got[keyword].(jsonval.Object)
+		inWant, hasWant := want[keyword].(jsonval.Object)
+		switch both := hasGot && hasWant; {
+		case both && (keyword == "items" || keyword == "additionalProperties"):
+			gaps = append(gaps, schemaGaps(location{at.pointer + "/" + keyword, at.path + "[*]"}, inGot, inWant)...)
+		case both && keyword == "properties":
+			gaps = append(gaps, propertyGaps(at, inGot, inWant)...)
+		case !jsonval.Equal(got[keyword], want[keyword]):
+			gaps = append(gaps, at.gap(keyword, want[keyword]))
+		}
+	}
+	return gaps
+}
+
+// manyDescriptions is the number past which a subtree without descriptions is replaced whole, not one at a time.
+const manyDescriptions = 20
+
+func propertyGaps(at location, got, want jsonval.Object) (gaps []Gap) {
+	if allDescribed(got) && descriptions(got) > manyDescriptions && descriptions(want) == 0 {
+		return []Gap{at.gap("properties", want)}
+	}
+	for _, name := range keysOfBoth(got, want) {
+		inside := location{jsonval.Pointer(at.pointer+"/properties", name), at.path + "." + name}
+		if got[name] == nil || want[name] == nil {
+			gaps = append(gaps, Gap{Pointer: inside.pointer, Path: inside.path, Keyword: "its schema", Value: want[name]})
+		} else {
+			gaps = append(gaps, schemaGaps(inside, jsonval.Get[jsonval.Object](got[name]), jsonval.Get[jsonval.Object](want[name]))...)
+		}
+	}
+	return gaps
+}
+
+// allDescribed holds for the properties of a documented type, and not for those of an object that merely leads to one.
+func allDescribed(properties jsonval.Object) bool {
+	for name, property := range properties {
+		if jsonval.Get[string](property, "description") == "" && name != "metadata" {
+			return false
+		}
+	}
+	return true
+}
+
+// descriptions counts the descriptions in a tree.
+func descriptions(value any) (count int) {
+	for key, inner := range jsonval.Get[jsonval.Object](value) {
+		if _, isText := inner.(string); isText && key == "description" {
+			count++
+		}
+		count += descriptions(inner)
+	}
+	return count
+}
+
+func keysOfBoth(a, b jsonval.Object) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(jsonval.Keys(a), jsonval.Keys(b)))))
+}
+
+// Patch returns the JSON patch (RFC 6902) that closes a CRD's gaps. It changes nothing in a CRD that has none,
+// so it also applies to the one that kindsmith wrote.
+func Patch(definition *model.CRD, gaps []Gap) (operations []any) {
+	var names []string
+	for _, kind := range definition.Resource.Versions {
+		names = append(names, kind.Version())
+	}
+	slices.Sort(names)
+	tested := -1
+	for _, gap := range gaps {
+		if gap.Version > tested {
+			// A version that is added later may move this one.
+			tested = gap.Version
+			operations = append(operations, jsonval.Object{"op": "test", "path": fmt.Sprintf("/spec/versions/%d/name", tested), "value": names[tested]})
+		}
+		if gap.Value != nil {
+			operations = append(operations, jsonval.Object{"op": "add", "path": gap.Pointer, "value": gap.Value})
+			continue
+		}
+		// Removing what is absent is an error, and replacing by add is not.
+		operations = append(operations, jsonval.Object{"op": "add", "path": gap.Pointer, "value": ""}, jsonval.Object{"op": "remove", "path": gap.Pointer})
+	}
+	return operations
+}

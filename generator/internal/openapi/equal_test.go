@@ -1,0 +1,67 @@
+package openapi
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+func object(t *testing.T, text string) jsonval.Object {
+	t.Helper()
+	nodes, _ := yamldoc.Parse("crd.yaml", []byte(text), yamldoc.Spec, diag.Sources{}, new(diag.List))
+	if len(nodes) != 1 {
+		t.Fatalf("cannot read %s", text)
+	}
+	return jsonval.Get[jsonval.Object](nodes[0].JSON())
+}
+
+func withVersion(t *testing.T, keys string) jsonval.Object {
+	t.Helper()
+	return object(t, "{spec: {names: {kind: A}, versions: [{name: v1, "+keys+"}]}}")
+}
+
+func TestEqualCRDs(t *testing.T) {
+	schema := func(keys string) string { return "schema: {openAPIV3Schema: {" + keys + "}}" }
+	for _, c := range []struct {
+		a, b  string
+		equal bool
+	}{
+		{"subresources: {}, deprecated: false", "", true},
+		{"subresources: {status: {}}", "", false},
+		{schema("required: [b, a], nullable: false, description: ''"), schema("required: [a, b]"), true},
+		{schema("properties: {kind: {type: string, description: x}, metadata: {type: object}}, type: object"), schema("type: object"), true},
+		{schema("properties: {metadata: {type: object, properties: {name: {maxLength: 1}}}}"), schema("properties: {metadata: {type: object}}"), false},
+		{schema("properties: {a: {minimum: 0}}"), schema("properties: {a: {}}"), false},
+		{schema("properties: {a: {default: false}}"), schema("properties: {a: {}}"), false},
+		{schema("properties: {a: {default: {b: []}}}"), schema("properties: {a: {default: {}}}"), false},
+		{schema("properties: {a: {additionalProperties: false}}"), schema("properties: {a: {}}"), false},
+		{schema("properties: {a: {description: x}}"), schema("properties: {a: {}}"), false},
+	} {
+		if found := Differences(withVersion(t, c.a), withVersion(t, c.b)); len(found) == 0 != c.equal {
+			t.Errorf("%s and %s: %v", c.a, c.b, found)
+		}
+	}
+}
+
+func TestTypedEqualsJSONDecoding(t *testing.T) {
+	source := withVersion(t, `served: true, schema: {openAPIV3Schema: {type: object, required: [a], properties: {
+      a: {type: array, description: x, maxItems: 2, items: {type: object, additionalProperties: {type: integer, format: int64, default: 9007199254740993}}},
+      b: {additionalProperties: true, oneOf: [{required: [c]}], x-kubernetes-validations: [{rule: "true"}]}}}}`)
+	want := &apiextensionsv1.CustomResourceDefinition{}
+	if err := json.Unmarshal([]byte(jsonval.Text(source)), want); err != nil {
+		t.Fatal(err)
+	}
+	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(want)
+	if got, err := Typed(source); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v (%v), want %+v", got, err, want)
+	}
+	if data, _ := json.Marshal(source); jsonSize(source) != len(data) {
+		t.Errorf("the size is %d, want %d", jsonSize(source), len(data))
+	}
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/generator/tool"
+)
+
+// project is one folder of the corpus, with what came of it.
+type project struct {
+	// source is its folder in the corpus, and folder the one in the module.
+	source, folder string
+	definitions    map[string]jsonval.Object
+	examples       []example
+	generated      bool
+
+	figures
+	notes, failures []string
+}
+
+// example is a resource that the project's CRDs accept.
+type example struct {
+	pos    diag.Pos
+	object jsonval.Object
+}
+
+func (p *project) failf(format string, args ...any) {
+	p.failures = append(p.failures, p.source+": "+fmt.Sprintf(format, args...))
+}
+
+// readProject returns nil if there are no CRDs in source.
+func readProject(source string, index int) (*project, error) {
+	if info, err := os.Stat(source); err != nil || !info.IsDir() && !manifest.IsManifestFile(source) {
+		return nil, err
+	}
+	// What is wrong with the CRDs is for the import to say.
+	reader := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}
+	objects, err := reader.Read(source)
+	var refused diag.List
+	crds := manifest.CRDs(objects, &refused)
+	if err != nil || len(crds)+refused.Errors() == 0 {
+		return nil, err
+	}
+	p := &project{source: source, folder: fmt.Sprintf("project%d", index), definitions: map[string]jsonval.Object{}}
+	validators, files := map[string]*resources.Validator{}, map[string]bool{}
+	for _, object := range crds {
+		p.definitions[object.Name()], files[object.Node.Pos.File] = manifest.Authored(object), true
+		if typed, err := openapi.Typed(p.definitions[object.Name()]); err == nil {
+			validators[typed.Spec.Group+"/"+typed.Spec.Names.Kind] = resources.New(typed)
+		}
+	}
+	for file := range files {
+		p.crdLines += strings.Count(reader.Sources[file], "\n")
+	}
+	p.crds = len(p.definitions)
+	for _, object := range objects {
+		group, _, _ := strings.Cut(object.APIVersion(), "/")
+		if validator := validators[group+"/"+object.Kind()]; validator != nil {
+			p.addExample(object, validator.Create(object.JSON()))
+		}
+	}
+	return p, nil
+}
+
+func (p *project) addExample(object manifest.Object, verdict resources.Verdict) {
+	if !verdict.Accepted() {
+		p.invalid++
+		p.notes = append(p.notes, fmt.Sprintf("%s is invalid: %s", object.Node.Pos, verdict.Problems[0].Message))
+		return
+	}
+	p.valid++
+	p.examples = append(p.examples, example{object.Node.Pos, object.JSON()})
+}
+
+// importInto runs the commands that a user would, and compares the CRDs on the disk with the project's.
+func (p *project) importInto(dir string) error {
+	var log strings.Builder
+	session := &tool.Session{Stdout: &log, Stderr: &log}
+	specPath := filepath.Join(dir, tool.DefaultSpec)
+	if err := session.ImportCRD([]string{p.source}, tool.ImportTarget{Spec: specPath}, false); err != nil {
+		return errors.Join(err, errors.New(log.String()))
+	}
+	reader := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}
+	if _, err := reader.Read(dir); err != nil {
+		return err
+	}
+	for _, text := range reader.Sources {
+		p.specLines += strings.Count(text, "\n")
+	}
+	if err := session.Generate(specPath, false); err != nil {
+		return errors.Join(err, errors.New(log.String()))
+	}
+	p.generated = true
+	generated, err := reader.Read(filepath.Join(dir, "config", "crd", "bases"))
+	for _, object := range generated {
+		if differences := openapi.Differences(p.definitions[object.Name()], object.JSON()); len(differences) > 0 {
+			p.failf("%s differs: %s", object.Name(), differences[0])
+		} else {
+			p.equal++
+		}
+	}
+	if len(generated) != p.crds {
+		p.failf("%d CRDs were generated from %d", len(generated), p.crds)
+	}
+	return err
+}

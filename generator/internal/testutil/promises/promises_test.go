@@ -1,0 +1,101 @@
+package promises
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/markerstest"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/randobject"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
+
+const objectsPerKind = 30
+
+// trial is an object with what the server makes of it.
+type trial struct {
+	request
+	kind   *model.Kind
+	stored jsonval.Object
+}
+
+func TestPromises(t *testing.T) {
+	w := newWorkspace(t)
+	t.Run("the code compiles and vets", func(t *testing.T) { w.goCommand(t, nil, "vet", "./...") })
+	t.Run("gofmt changes nothing", func(t *testing.T) {
+		if changed := w.goCommand(t, nil, "fmt", "./..."); len(changed) > 0 {
+			t.Errorf("gofmt changed:\n%s", changed)
+		}
+	})
+	t.Run("Go and the server agree", func(t *testing.T) { testAgreement(t, w) })
+	t.Run("controller-gen builds equal CRDs", func(t *testing.T) {
+		markerstest.Compare(t, w.dir, slices.Collect(maps.Values(w.projects))...)
+	})
+}
+
+func testAgreement(t *testing.T, w *workspace) {
+	var trials []trial
+	for _, name := range slices.Sorted(maps.Keys(w.projects)) {
+		for _, c := range w.projects[name].CRDs {
+			trials = append(trials, trialsOf(t, name, c)...)
+		}
+	}
+	requests := make([]request, len(trials))
+	for i, trial := range trials {
+		requests[i] = trial.request
+	}
+	failed := map[*model.Kind]bool{}
+	for i, answer := range w.run(t, requests) {
+		if problem := trials[i].judge(answer); problem != "" && !failed[trials[i].kind] {
+			failed[trials[i].kind] = true
+			t.Errorf("%s %s (defaulted in Go: %v): %s", trials[i].Case, trials[i].kind.Resource.Kind, trials[i].Default, problem)
+		}
+	}
+	t.Logf("%d specs, %d objects", len(w.projects), len(trials))
+	if len(trials) < objectsPerKind*len(w.projects) {
+		t.Errorf("the CRDs accepted too few of the random objects to show anything: %d", len(trials))
+	}
+}
+
+// trialsOf makes two trials of each random object that the server accepts: as it is sent, and as it is stored.
+func trialsOf(t *testing.T, name string, c *model.CRD) []trial {
+	t.Helper()
+	typed, err := openapi.Typed(c.Object)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range typed.Spec.Versions {
+		// Without the subresource, status is stored with the rest.
+		typed.Spec.Versions[i].Subresources, typed.Spec.Versions[i].Served = nil, true
+	}
+	// With a webhook, nothing is pruned to fit the storage version.
+	typed.Spec.Conversion.Strategy = "Webhook"
+	var trials []trial
+	server, rng := resources.New(typed), rand.New(rand.NewPCG(1, 2))
+	for _, kind := range c.Resource.Versions {
+		schema := c.SchemaJSON(kind.Version())
+		for range objectsPerKind {
+			object := randobject.New(schema, rng)
+			object["apiVersion"], object["kind"] = c.Resource.Group+"/"+kind.Version(), c.Resource.Kind
+			withinPromise(object, kind.Type.Schema, schema)
+			if stored := server.Create(object).Stored; stored != nil {
+				trials = append(trials, trial{request{name, stored, false}, kind, stored})
+				if !hasEmptyRoot(object, kind) {
+					trials = append(trials, trial{request{name, object, true}, kind, stored})
+				}
+			}
+		}
+	}
+	return trials
+}
+
+func (t trial) judge(answer jsonval.Object) string {
+	if message := jsonval.Get[string](answer, "Error"); message != "" {
+		return message
+	}
+	return comparison{}.difference(t.kind.Type.Schema, t.stored, answer["Object"])
+}

@@ -1,8 +1,0 @@
-package tool
-
-// ImportTarget says where an import writes its spec.
-type ImportTarget struct {
-	Spec string
-	// Force allows files to be replaced.
-	Force bool
-}
