@@ -183,3 +183,15 @@ func setObject(parent jsonval.Object, key string, value jsonval.Object) {
 		parent[key] = value
 	}
 }
+
+// Differences lists where two CRDs differ after Normalize. Their names are not compared.
+func (c *CRD) Differences(other *CRD) []Difference {
+	a, b := c.Normalize(), other.Normalize()
+	a.Name, b.Name = "", ""
+	return appendDifferences(nil, "", a.JSON(), b.JSON())
+}
+
+// Equal reports whether two schemas say the same in the same way. Either may be nil.
+func (s *Schema) Equal(other *Schema) bool {
+	return s == other || s != nil && other != nil && jsonval.Equal(s.JSON(), other.JSON())
+}
