@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -51,15 +52,15 @@ func locate(root *yamldoc.Node, path string) place {
 }
 
 // position points at a wrong scalar, or at the key of anything else.
-func (p place) position(problem Problem) diag.Pos {
-	if p.rest != "" || problem.Code == UnknownField {
+func (p place) position(problem server.Problem) diag.Pos {
+	if p.rest != "" || problem.Code == server.UnknownField {
 		return p.key
 	}
 	if p.node.Kind == yamldoc.Scalar && !p.node.IsNull() {
 		return p.node.Pos
 	}
 	// Errors in labels, annotations and finalizers name the collection, and quote the entry.
-	if text, ok := problem.Value.(string); ok && problem.Code != BrokenRule && slices.Contains(p.steps, "metadata") {
+	if text, ok := problem.Value.(string); ok && problem.Code != server.BrokenRule && slices.Contains(p.steps, "metadata") {
 		for _, pair := range p.node.Pairs {
 			if pair.Key == text || pair.Value.Value == text {
 				return pair.Pos
@@ -75,7 +76,7 @@ func (p place) position(problem Problem) diag.Pos {
 }
 
 // diagnose places a problem in the file of the object, whose schema gives the hint.
-func diagnose(problem Problem, object *yamldoc.Node, schema jsonval.Object, diags *diag.List) {
+func diagnose(problem server.Problem, object *yamldoc.Node, schema jsonval.Object, diags *diag.List) {
 	at := locate(object, problem.Path)
 	d := diags.Errorf(at.position(problem), problem.Code, "%s", problem.Message)
 	d.Hint = problem.Hint
@@ -83,7 +84,7 @@ func diagnose(problem Problem, object *yamldoc.Node, schema jsonval.Object, diag
 		return
 	}
 	last := len(at.steps) - 1
-	if problem.Code == UnknownField {
+	if problem.Code == server.UnknownField {
 		d.Hint = "remove it, or check its indentation"
 		known := jsonval.Keys(jsonval.Get[jsonval.Object](descend(schema, at.steps[:last]), "properties"))
 		if last == 1 && at.steps[0] == "metadata" {

@@ -31,8 +31,8 @@ func indexOld(objects []manifest.Object) map[identity][]manifest.Object {
 
 // oldOnes returns the old objects that an object could replace. Files often leave the namespace to kubectl -n,
 // so an absent one matches any where there is no exact match.
-func (j *judge) oldOnes(object manifest.Object, namespaced bool) []manifest.Object {
-	named, namespace := j.old[identityOf(object)], namespaceOf(object)
+func (v *batchValidator) oldOnes(object manifest.Object, namespaced bool) []manifest.Object {
+	named, namespace := v.old[identityOf(object)], namespaceOf(object)
 	if !namespaced {
 		return named
 	}

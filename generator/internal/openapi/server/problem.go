@@ -1,4 +1,4 @@
-package resources
+package server
 
 import (
 	"fmt"
@@ -12,14 +12,14 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 )
 
-// Problem is one reason why the server refuses an object.
+// Problem is one reason why the server rejects an object.
 type Problem struct {
 	Code diag.Code
-	// Path is the field as the server spells it, such as spec.users[0].name. It is empty for the whole object.
+	// Path is the field as the server prints it, such as spec.users[0].name. It is empty for the whole object.
 	Path string
 	// Message is the server's own, where it has one, and names the field.
 	Message, Hint string
-	// Value is what the server objects to.
+	// Value is the value that the server rejects.
 	Value any
 }
 
@@ -28,13 +28,13 @@ func (p Problem) String() string { return p.Message }
 // noPath is how the server prints the path of the root.
 const noPath = "<nil>"
 
-// Errors from oneOf and its kin, and from the range of a format, have their path only in their text.
+// Errors from oneOf, anyOf and not, and from the range of a format, have their path only in their text.
 var (
 	quotedPath   = regexp.MustCompile(`^("(?:[^"\\]|\\.)*") must (?:not )?validate`)
 	trailingPath = regexp.MustCompile(`(?:with format \S+|\(default format\)) in (.+)$`)
 )
 
-func fromServer(code diag.Code, errs field.ErrorList) []Problem {
+func toProblems(code diag.Code, errs field.ErrorList) []Problem {
 	var problems []Problem
 	for _, err := range errs {
 		problem := Problem{Code: code, Path: err.Field, Message: err.Error(), Value: err.BadValue}
@@ -46,7 +46,7 @@ func fromServer(code diag.Code, errs field.ErrorList) []Problem {
 		}
 		problems = append(problems, problem)
 	}
-	// The validators walk Go maps.
+	// The validators range over Go maps, so their order is random.
 	slices.SortStableFunc(problems, func(a, b Problem) int { return strings.Compare(a.Message, b.Message) })
 	return problems
 }

@@ -1,4 +1,4 @@
-package resources
+package server
 
 import (
 	"cmp"
@@ -68,8 +68,9 @@ func (r *request) update(stored jsonval.Object) {
 
 	correlated := r.correlate(old)
 	errs := r.validateMeta(operation.Update, oldMeta)
-	errs = append(errs, metavalidation.ValidateObjectMeta(r.meta, r.namespaced(), anyName, metadataPath)...)
-	errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.object, old, r.schema.validator(), validation.WithRatcheting(correlated))...)
+	errs = append(errs, metavalidation.ValidateObjectMeta(r.meta, r.Namespaced(), anyName, metadataPath)...)
+	errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.object, old, r.schema.validator(),
+		validation.WithRatcheting(correlated))...)
 	errs = append(errs, r.validateScale()...)
 	errs = append(errs, objectmeta.Validate(context.Background(), nil, r.object, r.schema.structural, false)...)
 	errs = append(errs, r.validateLists(old)...)
@@ -94,8 +95,8 @@ func (r *request) updateStatus(stored jsonval.Object) {
 	var errs field.ErrorList
 	if status, ok := r.object["status"]; ok {
 		if schema := r.schema.Property("status"); schema != nil {
-			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, old["status"], schema.validator(),
-				validation.WithRatcheting(correlated.Key("status")))
+			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, old["status"],
+				schema.validator(), validation.WithRatcheting(correlated.Key("status")))
 		}
 	}
 	errs = append(errs, r.validateScaleStatus()...)
@@ -137,7 +138,7 @@ func (r *request) correlate(old jsonval.Object) *common.CorrelatedObject {
 
 func (r *request) validateMeta(op operation.Type, old *metav1.ObjectMeta) field.ErrorList {
 	const betaRules = true // The default of the server's DeclarativeValidationBeta gate.
-	return metavalidation.ValidateObjectMetaDeclaratively(context.Background(), op, r.meta, old, r.namespaced(),
+	return metavalidation.ValidateObjectMetaDeclaratively(context.Background(), op, r.meta, old, r.Namespaced(),
 		metavalidation.NameIsDNSSubdomain, metadataPath, betaRules)
 }
 

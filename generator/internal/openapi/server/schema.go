@@ -1,4 +1,4 @@
-package resources
+package server
 
 import (
 	"context"
@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/kube-openapi/pkg/validation/spec"
+
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 // Schema is a version's schema, or a part of it, in the three forms that the server's validators take.
@@ -29,12 +31,13 @@ type Schema struct {
 	root  bool
 }
 
-func compile(stated *apiextensionsv1.CustomResourceValidation) (*Schema, error) {
-	if stated == nil || stated.OpenAPIV3Schema == nil {
+func compile(schema *openapi.Schema) (*Schema, error) {
+	if schema == nil {
 		return nil, errors.New("the version has no schema")
 	}
 	var internal apiextensions.JSONSchemaProps
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(stated.OpenAPIV3Schema, &internal, nil); err != nil {
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(schema.V1(), &internal, nil)
+	if err != nil {
 		return nil, err
 	}
 	structural, err := structuralschema.NewStructural(&internal)
@@ -50,7 +53,8 @@ func compile(stated *apiextensionsv1.CustomResourceValidation) (*Schema, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Schema{structural: structural, openAPI: openAPI, rules: cel.NewValidator(structural, true, celconfig.PerCallLimit), root: true}, nil
+	rules := cel.NewValidator(structural, true, celconfig.PerCallLimit)
+	return &Schema{structural: structural, openAPI: openAPI, rules: rules, root: true}, nil
 }
 
 // Property returns the schema of a property, or nil.
@@ -78,19 +82,23 @@ func (s *Schema) Element() *Schema {
 		return &Schema{structural: s.structural.Items, openAPI: s.openAPI.Items.Schema, rules: rules.Items}
 	}
 	if values := s.structural.AdditionalProperties; values != nil && values.Structural != nil {
-		return &Schema{structural: values.Structural, openAPI: s.openAPI.AdditionalProperties.Schema, rules: rules.AdditionalProperties}
+		return &Schema{
+			structural: values.Structural,
+			openAPI:    s.openAPI.AdditionalProperties.Schema,
+			rules:      rules.AdditionalProperties,
+		}
 	}
 	return nil
 }
 
-// Check judges a part of a new object on its own, with its defaults filled in. Paths are relative to it.
+// Check validates a part of a new object on its own, with its defaults filled in. Paths are relative to it.
 func (s *Schema) Check(value any) []Problem {
 	value = runtime.DeepCopyJSONValue(value)
 	problems := s.prune(value)
 	defaulting.Default(value, s.structural)
 	errs := validation.ValidateCustomResource(nil, value, s.validator())
 	errs = append(errs, objectmeta.Validate(context.Background(), nil, value, s.structural, s.structural.XEmbeddedResource)...)
-	// The check of sets and list maps starts at an object.
+	// The server checks sets and list maps only inside an object, so wrap the value in one.
 	holder := &structuralschema.Structural{Properties: map[string]structuralschema.Structural{"": *s.structural}}
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, holder, map[string]any{"": value})...)
 	return append(problems, s.withRules(errs, value, nil)...)
@@ -105,10 +113,11 @@ func (s *Schema) prune(value any) []Problem {
 	options := structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
 	unknown := pruning.PruneWithOptions(value, s.structural, s.root, options)
 	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structural)
-	err, inMetadata := objectmeta.CoerceWithOptions(nil, value, s.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	coerce := objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true}
+	err, inMetadata := objectmeta.CoerceWithOptions(nil, value, s.structural, false, coerce)
 	problems := unknownFields(append(unknown, inMetadata...))
 	if err != nil {
-		problems = append(problems, fromServer(InvalidResource, field.ErrorList{err})...)
+		problems = append(problems, toProblems(InvalidResource, field.ErrorList{err})...)
 	}
 	return problems
 }
@@ -116,14 +125,21 @@ func (s *Schema) prune(value any) []Problem {
 // withRules returns errs and what the CEL rules find. Like the server, it skips the rules after an error
 // that leaves their types or their cost unbounded.
 func (s *Schema) withRules(errs field.ErrorList, value, old any, options ...cel.Option) []Problem {
-	problems := fromServer(InvalidResource, errs)
-	if s.rules == nil || slices.ContainsFunc(errs, func(err *field.Error) bool { return slices.Contains(blockingErrors, err.Type) }) {
+	problems := toProblems(InvalidResource, errs)
+	if s.rules == nil || slices.ContainsFunc(errs, blocksRules) {
 		return problems
 	}
-	broken, _ := s.rules.Validate(context.Background(), nil, s.structural, value, old, celconfig.RuntimeCELCostBudget, options...)
-	return append(problems, fromServer(BrokenRule, broken)...)
+	broken, _ := s.rules.Validate(context.Background(), nil, s.structural, value, old,
+		celconfig.RuntimeCELCostBudget, options...)
+	return append(problems, toProblems(BrokenRule, broken)...)
 }
 
-var blockingErrors = []field.ErrorType{
-	field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany, field.ErrorTypeTypeInvalid,
+func blocksRules(err *field.Error) bool {
+	switch err.Type {
+	case field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTooLong, field.ErrorTypeTooMany,
+		field.ErrorTypeTypeInvalid:
+		return true
+	default:
+		return false
+	}
 }

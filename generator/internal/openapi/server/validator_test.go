@@ -1,4 +1,4 @@
-package resources
+package server
 
 import (
 	"strings"
@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -48,11 +49,15 @@ spec:
 
 func widgets(t *testing.T) *Validator {
 	t.Helper()
-	var crd apiextensionsv1.CustomResourceDefinition
-	if err := yaml.UnmarshalStrict([]byte(widgetCRD), &crd); err != nil {
+	var object jsonval.Object
+	if err := yaml.UnmarshalStrict([]byte(widgetCRD), &object); err != nil {
 		t.Fatal(err)
 	}
-	return New(&crd)
+	crd, err := openapi.DecodeCRD(object)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return NewValidator(crd)
 }
 
 func parse(t *testing.T, text string) *yamldoc.Node {
@@ -72,20 +77,20 @@ func widget(t *testing.T, fields string) jsonval.Object {
 	return jsonval.Get[jsonval.Object](parse(t, text).JSON())
 }
 
-func expect(t *testing.T, verdict Verdict, path, message string) {
+func expect(t *testing.T, result Result, path, message string) {
 	t.Helper()
 	if message == "" {
-		if !verdict.Accepted() {
-			t.Errorf("refused: %v", verdict.Problems)
+		if !result.Accepted() {
+			t.Errorf("refused: %v", result.Problems)
 		}
 		return
 	}
-	for _, problem := range verdict.Problems {
+	for _, problem := range result.Problems {
 		if problem.Path == path && strings.Contains(problem.Message, message) {
 			return
 		}
 	}
-	t.Errorf("want %q at %q, got %#v", message, path, verdict.Problems)
+	t.Errorf("want %q at %q, got %#v", message, path, result.Problems)
 }
 
 func TestCreate(t *testing.T) {
@@ -149,13 +154,13 @@ func TestUpdateStatus(t *testing.T) {
 func TestStored(t *testing.T) {
 	object := widget(t, "apiVersion: example.com/v1beta1, spec: {lost: 1}, metadata: {name: w, uid: u}")
 	before := jsonval.Text(object)
-	verdict := widgets(t).Create(object)
+	result := widgets(t).Create(object)
 	want := `{"apiVersion":"example.com/v1beta1","kind":"Widget","metadata":{"generation":1,"name":"w","namespace":"default"},"spec":{"replicas":1}}`
-	if got := jsonval.Text(verdict.Stored); got != want {
+	if got := jsonval.Text(result.Stored); got != want {
 		t.Errorf("stored %s", got)
 	}
-	if verdict.Deprecation != "example.com/v1beta1 Widget is deprecated; use example.com/v1 Widget" {
-		t.Errorf("warned %q", verdict.Deprecation)
+	if result.Deprecation != "example.com/v1beta1 Widget is deprecated; use example.com/v1 Widget" {
+		t.Errorf("warned %q", result.Deprecation)
 	}
 	if jsonval.Text(object) != before {
 		t.Error("the argument was changed")

@@ -1,4 +1,4 @@
-package resources
+package server
 
 import (
 	"encoding/json"
@@ -25,13 +25,13 @@ type request struct {
 	*Validator
 	version *version
 	schema  *Schema
-	// object and meta are the request's own copy. meta is the truth until setMeta writes it back.
+	// object and meta are the request's own copy. Metadata is changed in meta, and setMeta writes it back.
 	object   jsonval.Object
 	meta     *metav1.ObjectMeta
 	problems []Problem
 }
 
-func (r *request) refuse(code diag.Code, path, format string, args ...any) *Problem {
+func (r *request) reject(code diag.Code, path, format string, args ...any) *Problem {
 	r.problems = append(r.problems, Problem{Code: code, Path: path, Message: fmt.Sprintf(format, args...)})
 	return &r.problems[len(r.problems)-1]
 }
@@ -40,20 +40,22 @@ func (r *request) refuse(code diag.Code, path, format string, args ...any) *Prob
 func (r *request) route(object jsonval.Object) bool {
 	kind, apiVersion := r.crd.Spec.Names.Kind, jsonval.Get[string](object, "apiVersion")
 	if object["kind"] != kind {
-		r.refuse(UnknownKind, "kind", "kind must be %s", kind)
+		r.reject(UnknownKind, "kind", "kind must be %s", kind)
 		return false
 	}
-	if r.version = r.versionOf(object); r.version == nil || !r.version.Served {
+	r.version = r.versionOf(object)
+	if r.version == nil || !r.version.Served {
 		hint := "no version of it is served"
 		if served := r.served(func(*version) bool { return true }); len(served) > 0 {
 			hint = "use " + strings.Join(served, " or ")
 		}
-		r.refuse(UnknownKind, "apiVersion", "%s is not served in %s", kind, apiVersion).Hint = hint
+		r.reject(UnknownKind, "apiVersion", "%s is not served in %s", kind, apiVersion).Hint = hint
 		return false
 	}
 	var err error
-	if r.schema, err = r.version.schema(); err != nil {
-		r.refuse(InvalidResource, "", "the server cannot serve %s: %v", kind, err)
+	r.schema, err = r.version.schema()
+	if err != nil {
+		r.reject(InvalidResource, "", "the server cannot serve %s: %v", kind, err)
 	}
 	return err == nil
 }
@@ -101,29 +103,30 @@ func (r *request) deprecation() string {
 // decode prunes and defaults a copy of the object. The server stops at an unknown field; this goes on,
 // so that one run reports everything.
 func (r *request) decode(object jsonval.Object) bool {
-	var size int
-	var err error
-	if r.object, size, err = overTheWire(object); err != nil {
-		r.refuse(InvalidResource, "", "the object is not JSON: %v", err)
+	received, size, err := jsonRoundTrip(object)
+	if err != nil {
+		r.reject(InvalidResource, "", "the object is not JSON: %v", err)
 		return false
 	}
 	if size > maxStoredSize {
-		r.refuse(InvalidResource, "", "the object has %d bytes, and etcd stores at most %d", size, maxStoredSize)
+		r.reject(InvalidResource, "", "the object has %d bytes, and etcd stores at most %d", size, maxStoredSize)
 		return false
 	}
-	meta, _, unknown, err := objectmeta.GetObjectMetaWithOptions(r.object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
+	r.object = received
+	options := objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true}
+	meta, _, unknown, err := objectmeta.GetObjectMetaWithOptions(r.object, options)
 	r.problems = append(r.problems, unknownFields(unknown)...)
 	if err != nil {
-		r.refuse(InvalidResource, malformedMetadata(r.object["metadata"]), "metadata is malformed: %v", err)
+		r.reject(InvalidResource, malformedMetadata(r.object["metadata"]), "metadata is malformed: %v", err)
 	}
 	r.problems = append(r.problems, r.schema.prune(r.object)...)
 	defaulting.Default(r.object, r.schema.structural)
-	r.meta = r.placed(meta)
+	r.meta = r.normalizeMeta(meta)
 	return err == nil
 }
 
-// overTheWire copies an object as a request does, which turns 1.0 into an integer.
-func overTheWire(object jsonval.Object) (received jsonval.Object, size int, err error) {
+// jsonRoundTrip copies an object as a request does, which turns 1.0 into an integer.
+func jsonRoundTrip(object jsonval.Object) (received jsonval.Object, size int, err error) {
 	data, err := json.Marshal(object)
 	if err == nil {
 		err = utiljson.Unmarshal(data, &received)
@@ -153,24 +156,24 @@ func malformedMetadata(metadata any) string {
 	return "metadata"
 }
 
-// placed puts metadata in the namespace to which kubectl would send it.
-func (v *Validator) placed(meta *metav1.ObjectMeta) *metav1.ObjectMeta {
+// normalizeMeta sets the namespace as kubectl would, and drops the metadata that the server ignores.
+func (v *Validator) normalizeMeta(meta *metav1.ObjectMeta) *metav1.ObjectMeta {
 	if meta == nil {
 		meta = &metav1.ObjectMeta{}
 	}
-	if !v.namespaced() {
+	if !v.Namespaced() {
 		meta.Namespace = ""
 	} else if meta.Namespace == "" {
 		meta.Namespace = metav1.NamespaceDefault
 	}
 	// The server's field manager replaces these, also where they are malformed.
 	meta.ManagedFields = nil
-	meta.OwnerReferences = withoutRepeats(meta.OwnerReferences)
+	meta.OwnerReferences = uniqueOwners(meta.OwnerReferences)
 	return meta
 }
 
-// withoutRepeats drops each owner that equals an earlier one, as the server does before it validates them.
-func withoutRepeats(owners []metav1.OwnerReference) []metav1.OwnerReference {
+// uniqueOwners drops each owner that equals an earlier one, as the server does before it validates them.
+func uniqueOwners(owners []metav1.OwnerReference) []metav1.OwnerReference {
 	var kept []metav1.OwnerReference
 	for _, owner := range owners {
 		if !slices.ContainsFunc(kept, func(other metav1.OwnerReference) bool { return reflect.DeepEqual(owner, other) }) {
@@ -182,30 +185,32 @@ func withoutRepeats(owners []metav1.OwnerReference) []metav1.OwnerReference {
 
 func (r *request) setMeta(object jsonval.Object, meta *metav1.ObjectMeta) {
 	if err := objectmeta.SetObjectMeta(object, meta); err != nil {
-		r.refuse(InvalidResource, "metadata", "metadata is malformed: %v", err)
+		r.reject(InvalidResource, "metadata", "metadata is malformed: %v", err)
 	}
 }
 
 // load returns the stored object as the server reads it for this request.
 func (r *request) load(old jsonval.Object) (jsonval.Object, *metav1.ObjectMeta, bool) {
 	if r.versionOf(old) != r.version && r.usesWebhook() {
-		r.refuse(OldResource, "apiVersion", "the old object is in %v, and only the conversion webhook can convert it", old["apiVersion"]).
-			Hint = fmt.Sprintf("pass what `kubectl get %s.%s.%s -o yaml` prints", r.crd.Spec.Names.Plural, r.version.Name, r.crd.Spec.Group)
+		problem := r.reject(OldResource, "apiVersion",
+			"the old object is in %v, and only the conversion webhook can convert it", old["apiVersion"])
+		problem.Hint = fmt.Sprintf("pass what `kubectl get %s.%s.%s -o yaml` prints",
+			r.crd.Spec.Names.Plural, r.version.Name, r.crd.Spec.Group)
 		return nil, nil, false
 	}
-	old, _, err := overTheWire(old)
+	old, _, err := jsonRoundTrip(old)
 	var meta *metav1.ObjectMeta
 	if err == nil {
 		meta, _, err = objectmeta.GetObjectMeta(old, true)
 	}
 	if err != nil {
-		r.refuse(OldResource, "", "the old object is malformed: %v", err)
+		r.reject(OldResource, "", "the old object is malformed: %v", err)
 		return nil, nil, false
 	}
 	r.schema.prune(old)
 	defaulting.Default(old, r.schema.structural)
 	old["apiVersion"] = r.object["apiVersion"]
-	meta = r.placed(meta)
+	meta = r.normalizeMeta(meta)
 	meta.Generation = max(meta.Generation, 1)
 	return old, meta, true
 }
