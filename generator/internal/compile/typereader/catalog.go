@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
-	"path"
 	"slices"
 	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 )
 
 // CatalogRelease is the minor release of k8s.io/api that the catalog was built from.
@@ -39,17 +40,8 @@ var Aliases = func() map[string]string {
 // indirect are the packages without an alias whose types are part of those above.
 var indirect = []string{"k8s.io/api/scheduling/v1alpha3"}
 
-// AliasOf returns the usual alias of a package: corev1 for k8s.io/api/core/v1.
-func AliasOf(importPath string) string {
-	parent, name := path.Split(importPath)
-	if len(name) > 1 && name[0] == 'v' && name[1] >= '0' && name[1] <= '9' && parent != "" {
-		return path.Base(parent) + name
-	}
-	return name
-}
-
 func catalogFile(importPath string) string {
-	if alias := AliasOf(importPath); Aliases[alias] == importPath || slices.Contains(indirect, importPath) {
+	if alias := kubebuilder.AliasOf(importPath); Aliases[alias] == importPath || slices.Contains(indirect, importPath) {
 		return alias + ".jsonl"
 	}
 	return ""

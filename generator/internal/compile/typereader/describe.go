@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
@@ -34,8 +35,8 @@ func (l *Loader) Describe(path, name string) *Decl {
 	l.decls[id] = decl
 	if err := l.describe(id, decl); err != nil {
 		decl.Problem, decl.Opaque, decl.Schema = err.Error(), true, nil
-		if placed, ok := errors.AsType[placedError](err); ok {
-			decl.ProblemPos = placed.pos
+		if located, ok := errors.AsType[kubebuilder.SourceError](err); ok {
+			decl.ProblemPos = located.Pos
 		}
 	}
 	if typ := l.universe.Package(path).Types[name]; typ != nil {
@@ -55,18 +56,12 @@ type describer struct {
 	decl   *Decl
 }
 
-// placedError is an error with its place in the source.
-type placedError struct {
-	error
-	pos token.Position
-}
-
-// placed gives an error a place, unless it has a closer one.
-func placed(err error, pos token.Position) error {
-	if _, has := errors.AsType[placedError](err); has || err == nil {
+// withPos gives an error a position, unless it has a closer one.
+func withPos(err error, pos token.Position) error {
+	if _, has := errors.AsType[kubebuilder.SourceError](err); has || err == nil {
 		return err
 	}
-	return placedError{err, pos}
+	return kubebuilder.SourceError{Err: err, Pos: pos}
 }
 
 // irregular notes that the schema does not show the type's Go structure.
@@ -86,7 +81,7 @@ func (l *Loader) describe(id types.Name, decl *Decl) error {
 	if source.TypeParams != nil {
 		return errors.New("it is generic")
 	}
-	set, err := ParseMarkers(source.Markers, markers.DescribesType)
+	set, err := kubebuilder.ParseMarkers(source.Markers, markers.DescribesType)
 	if err != nil {
 		return err
 	}
@@ -100,7 +95,7 @@ func (l *Loader) describe(id types.Name, decl *Decl) error {
 }
 
 // alias describes `type A = B`.
-func (d describer) alias(set MarkerSet) (*yamldoc.Node, error) {
+func (d describer) alias(set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
 	site, err := d.site(nil, d.source.Type)
 	if err != nil {
 		return nil, err
@@ -108,7 +103,7 @@ func (d describer) alias(set MarkerSet) (*yamldoc.Node, error) {
 	return site.node(d.source.Comment, set)
 }
 
-func (d describer) defined(typ *types.Type, set MarkerSet) (*yamldoc.Node, error) {
+func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
 	if typ == nil {
 		return nil, errors.New("it does not type-check")
 	}
@@ -131,7 +126,7 @@ func (d describer) defined(typ *types.Type, set MarkerSet) (*yamldoc.Node, error
 		return nil, err
 	}
 	if set.Has(crdmarkers.K8sEnumTag) {
-		set.Known = append(set.Known, Parsed{Value: d.enumOf(typ)})
+		set.Known = append(set.Known, kubebuilder.Parsed{Value: d.enumOf(typ)})
 	}
 	node, err := site.node(d.source.Comment, set)
 	if err != nil || site.named.Name == "" {
@@ -141,7 +136,7 @@ func (d describer) defined(typ *types.Type, set MarkerSet) (*yamldoc.Node, error
 }
 
 // ownForm describes a type that marshals itself by its markers alone, if they give it a type.
-func (d describer) ownForm(typ *types.Type, set MarkerSet) (*yamldoc.Node, error) {
+func (d describer) ownForm(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
 	var props apiextensionsv1.JSONSchemaProps
 	if !hasMethod(typ, "MarshalJSON") {
 		if !hasMethod(typ, "MarshalText") {
@@ -149,7 +144,7 @@ func (d describer) ownForm(typ *types.Type, set MarkerSet) (*yamldoc.Node, error
 		}
 		props.Type = "string"
 	}
-	own, _ := set.schemaMarkers()
+	own, _ := set.SchemaMarkers()
 	if err := applyMarkers(&props, own); props.Type == "" {
 		return nil, nil
 	} else if err != nil {
@@ -203,7 +198,7 @@ func (d describer) redefined(base types.Name, use *yamldoc.Node) (*yamldoc.Node,
 	return node, nil
 }
 
-func (d describer) structure(typ *types.Type, set MarkerSet) (*yamldoc.Node, error) {
+func (d describer) structure(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
 	fields := d.pkg.Fields(d.source)
 	if len(fields) != len(typ.Members) {
 		return nil, errors.New("it does not type-check")
@@ -220,11 +215,11 @@ func (d describer) structure(typ *types.Type, set MarkerSet) (*yamldoc.Node, err
 			continue
 		}
 		if !tagged && !member.Embedded {
-			return nil, placed(fmt.Errorf("field %s has no JSON tag", member.Name), pos)
+			return nil, withPos(fmt.Errorf("field %s has no JSON tag", member.Name), pos)
 		}
 		node, err := d.field(member, fields[i], tag, &root.stub)
 		if err != nil {
-			return nil, placed(fmt.Errorf("field %s: %w", member.Name, err), pos)
+			return nil, withPos(fmt.Errorf("field %s: %w", member.Name, err), pos)
 		}
 		name, options, _ := strings.Cut(tag, ",")
 		if name == "" || slices.Contains(strings.Split(options, ","), "inline") {
@@ -238,7 +233,7 @@ func (d describer) structure(typ *types.Type, set MarkerSet) (*yamldoc.Node, err
 			properties.Set(name, node)
 		}
 	}
-	node, err := root.node(d.source.Comment, MarkerSet{Known: set.Known, Other: set.Other})
+	node, err := root.node(d.source.Comment, kubebuilder.MarkerSet{Known: set.Known, Other: set.Other})
 	if err != nil {
 		return nil, err
 	}
@@ -255,7 +250,7 @@ func (d describer) structure(typ *types.Type, set MarkerSet) (*yamldoc.Node, err
 
 // field describes a struct field, and adds the rules that it puts on its struct to parent.
 func (d describer) field(member types.Member, source FieldSource, tag string, parent *apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
-	set, err := ParseMarkers(source.Markers, markers.DescribesField)
+	set, err := kubebuilder.ParseMarkers(source.Markers, markers.DescribesField)
 	if err != nil {
 		return nil, err
 	}
@@ -291,7 +286,7 @@ func (d describer) field(member types.Member, source FieldSource, tag string, pa
 	return node, nil
 }
 
-func (d describer) isRequired(set MarkerSet, tag string) bool {
+func (d describer) isRequired(set kubebuilder.MarkerSet, tag string) bool {
 	switch {
 	case set.Has("kubebuilder:validation:Optional"):
 		return false
@@ -303,7 +298,7 @@ func (d describer) isRequired(set MarkerSet, tag string) bool {
 		return true
 	}
 	options := strings.Split(tag, ",")[1:]
-	optionalByDefault := slices.ContainsFunc(d.pkg.Markers, func(m Marker) bool { return m.Text == "+kubebuilder:validation:Optional" })
+	optionalByDefault := slices.ContainsFunc(d.pkg.Markers, func(m kubebuilder.Marker) bool { return m.Text == "+kubebuilder:validation:Optional" })
 	return !optionalByDefault && !slices.Contains(options, "omitempty") && !slices.Contains(options, "omitzero")
 }
 

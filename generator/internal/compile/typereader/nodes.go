@@ -3,6 +3,7 @@ package typereader
 import (
 	"k8s.io/gengo/v2/types"
 
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
@@ -20,7 +21,7 @@ func shorten(node *yamldoc.Node) {
 func mergeInto(node, keys *yamldoc.Node) {
 	for _, pair := range keys.Entries() {
 		key := spec.ShortKey(pair.Key)
-		if key == RemainderSchemaless {
+		if key == kubebuilder.RemainderSchemaless {
 			continue
 		}
 		nested := key == "items" || key == "additionalProperties" || key == "go"

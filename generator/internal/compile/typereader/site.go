@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
@@ -159,18 +160,18 @@ func (s *site) addsToTarget(id, target types.Name) bool {
 	if id.Package != s.pkg.Path || !alias.Assign.IsValid() || target.Package == "" {
 		return false
 	}
-	set, _ := ParseMarkers(alias.Markers, markers.DescribesType)
-	own, _ := set.schemaMarkers()
+	set, _ := kubebuilder.ParseMarkers(alias.Markers, markers.DescribesType)
+	own, _ := set.SchemaMarkers()
 	return len(own) > 0 || alias.Description != "" && alias.Description != s.Describe(target.Package, target.Name).Schema.Get("description").String()
 }
 
 // node returns the site's schema, with its description and markers.
-func (s *site) node(comment Comment, set MarkerSet) (*yamldoc.Node, error) {
-	own, items := set.schemaMarkers()
+func (s *site) node(comment Comment, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
+	own, items := set.SchemaMarkers()
 	var node *yamldoc.Node
 	var err error
 	schemaless := set.Has(crdmarkers.SchemalessName)
-	if stated := set.Remainder.Get(RemainderSchemaless); stated != nil {
+	if stated := set.Remainder.Get(kubebuilder.RemainderSchemaless); stated != nil {
 		own, items, schemaless = nil, nil, stated.Value == true
 	}
 	if schemaless {

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"k8s.io/gengo/v2/types"
+
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 )
 
 // PackageSource is a package as gengo typed it, with the syntax that gengo leaves out: how a type was spelled
@@ -22,7 +24,7 @@ type PackageSource struct {
 	Files []*ast.File
 	Specs map[string]*TypeSource
 	// Markers are those of the package.
-	Markers []Marker
+	Markers []kubebuilder.Marker
 }
 
 // TypeSource is the declaration of a type.
@@ -37,13 +39,7 @@ type Comment struct {
 	Description string
 	// Aside is the rest of the prose: what controller-gen leaves out, and a comment at the end of the line.
 	Aside   string
-	Markers []Marker
-}
-
-// Marker is a comment line that starts with +.
-type Marker struct {
-	Text string
-	Pos  token.Position
+	Markers []kubebuilder.Marker
 }
 
 func readSource(pkg *types.Package) (*PackageSource, error) {
@@ -65,12 +61,12 @@ func readSource(pkg *types.Package) (*PackageSource, error) {
 func (p *PackageSource) add(file *ast.File) {
 	p.Files = append(p.Files, file)
 	for _, group := range between(file, file.FileStart-1, file.Package) {
-		p.Markers = append(p.Markers, Markers(p.Fset, group)...)
+		p.Markers = append(p.Markers, kubebuilder.Markers(p.Fset, group)...)
 	}
 	previous := file.Name.End()
 	for _, decl := range file.Decls {
 		for _, group := range between(file, previous, decl.Pos()) {
-			p.Markers = append(p.Markers, slices.DeleteFunc(Markers(p.Fset, group), func(m Marker) bool { return !describesOnlyPackage(m) })...)
+			p.Markers = append(p.Markers, slices.DeleteFunc(kubebuilder.Markers(p.Fset, group), func(m kubebuilder.Marker) bool { return !m.IsPackageOnly() })...)
 		}
 		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.TYPE {
 			p.addTypes(file, general, previous)
@@ -99,12 +95,12 @@ func (p *PackageSource) above(file *ast.File, doc, trailing *ast.CommentGroup, a
 		trailsPrevious := p.Fset.Position(group.Pos()).Line == p.Fset.Position(after).Line
 		return group == doc || trailsPrevious
 	})
-	description, aside := splitDoc(doc)
+	description, aside := kubebuilder.SplitDoc(doc)
 	comment := Comment{Description: description, Aside: strings.TrimSpace(aside + trailing.Text())}
 	if len(groups) > 0 {
-		comment.Markers = Markers(p.Fset, groups[len(groups)-1])
+		comment.Markers = kubebuilder.Markers(p.Fset, groups[len(groups)-1])
 	}
-	comment.Markers = append(comment.Markers, Markers(p.Fset, doc)...)
+	comment.Markers = append(comment.Markers, kubebuilder.Markers(p.Fset, doc)...)
 	return comment
 }
 
@@ -114,60 +110,6 @@ func between(file *ast.File, after, before token.Pos) []*ast.CommentGroup {
 		return i
 	}
 	return file.Comments[index(after):index(before)]
-}
-
-// Markers returns the marker lines of a comment, which may be nil.
-func Markers(fset *token.FileSet, group *ast.CommentGroup) []Marker {
-	if group == nil {
-		return nil
-	}
-	var found []Marker
-	for _, line := range group.List {
-		if text, ok := markerText(line); ok {
-			found = append(found, Marker{text, fset.Position(line.Pos())})
-		}
-	}
-	return found
-}
-
-func markerText(line *ast.Comment) (string, bool) {
-	text, isLine := strings.CutPrefix(line.Text, "//")
-	text = strings.TrimSpace(text)
-	return text, isLine && strings.HasPrefix(text, "+")
-}
-
-// Description returns what controller-gen keeps of a doc comment: no markers, no TODO lines, nothing after a --- line.
-func Description(doc *ast.CommentGroup) string {
-	description, _ := splitDoc(doc)
-	return description
-}
-
-func splitDoc(doc *ast.CommentGroup) (description, aside string) {
-	if doc == nil {
-		return "", ""
-	}
-	prose := &ast.CommentGroup{List: slices.DeleteFunc(slices.Clone(doc.List), func(line *ast.Comment) bool {
-		_, isMarker := markerText(line)
-		return isMarker
-	})}
-	hasBlock := slices.ContainsFunc(prose.List, func(line *ast.Comment) bool { return line.Text[1] == '*' })
-	var kept []string
-	fenced, ended := false, false
-	for line := range strings.Lines(prose.Text()) {
-		if line = strings.TrimSuffix(line, "\n"); hasBlock {
-			line = strings.TrimSpace(line)
-		}
-		fenced = fenced != (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"))
-		switch {
-		case ended, !fenced && strings.HasPrefix(line, "TODO"):
-			aside += line + "\n"
-		case !fenced && strings.HasPrefix(line, "---"):
-			ended, aside = true, aside+strings.TrimLeft(line+"\n", "- \n")
-		default:
-			kept = append(kept, line)
-		}
-	}
-	return strings.Join(kept, "\n"), aside
 }
 
 // FieldSource is the declaration of one struct field.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
@@ -46,7 +46,7 @@ func (p *goPackage) describe(goOutput string) {
 		setDefault(p.document, "version", p.version)
 	}
 	for _, file := range p.Files {
-		if description := typereader.Description(file.Doc); description != "" {
+		if description := kubebuilder.Description(file.Doc); description != "" {
 			setDefault(p.document, "description", description)
 		}
 	}

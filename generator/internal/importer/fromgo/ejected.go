@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
@@ -16,7 +16,7 @@ import (
 func (p *goPackage) hasRemainder() bool {
 	for _, file := range p.Files {
 		for _, group := range file.Comments {
-			if slices.ContainsFunc(typereader.Markers(p.Fset, group), func(m typereader.Marker) bool { return strings.HasPrefix(m.Text, typereader.RemainderMarker) }) {
+			if slices.ContainsFunc(kubebuilder.Markers(p.Fset, group), func(m kubebuilder.Marker) bool { return strings.HasPrefix(m.Text, kubebuilder.RemainderMarker) }) {
 				return true
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/markers"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
@@ -32,7 +33,7 @@ var (
 func (im *importer) carryMarkers() {
 	plan := markers.New(im.api)
 	var carried []*yamldoc.Node
-	carry := func(node *yamldoc.Node, more []typereader.Marker, generated ...string) {
+	carry := func(node *yamldoc.Node, more []kubebuilder.Marker, generated ...string) {
 		if node.Kind != yamldoc.Mapping {
 			return
 		}
@@ -66,8 +67,8 @@ func (im *importer) carryMarkers() {
 
 // homelessMarkers returns the markers that go with a type for want of a place of their own: for a kind,
 // those of its list and its metadata, and for another type, those that mean something only on a kind.
-func (im *importer) homelessMarkers(t *goType) []typereader.Marker {
-	var found []typereader.Marker
+func (im *importer) homelessMarkers(t *goType) []kubebuilder.Marker {
+	var found []kubebuilder.Marker
 	if t.role != kindType {
 		for _, marker := range t.markers.Known {
 			switch marker.Value.(type) {
@@ -85,22 +86,22 @@ func (im *importer) homelessMarkers(t *goType) []typereader.Marker {
 	if list := im.listOf(t); list != nil {
 		found = append(found, list.markers.Other...)
 	}
-	return slices.DeleteFunc(found, func(marker typereader.Marker) bool {
-		return slices.ContainsFunc(t.source.Markers, func(own typereader.Marker) bool { return own.Text == marker.Text })
+	return slices.DeleteFunc(found, func(marker kubebuilder.Marker) bool {
+		return slices.ContainsFunc(t.source.Markers, func(own kubebuilder.Marker) bool { return own.Text == marker.Text })
 	})
 }
 
 // unknownMarkers returns the markers that controller-gen's CRD generator does not read on a target.
-func unknownMarkers(lines []typereader.Marker, target ctmarkers.TargetType) []typereader.Marker {
-	return slices.DeleteFunc(slices.Clone(lines), func(line typereader.Marker) bool {
-		set, _ := typereader.ParseMarkers([]typereader.Marker{line}, target)
+func unknownMarkers(lines []kubebuilder.Marker, target ctmarkers.TargetType) []kubebuilder.Marker {
+	return slices.DeleteFunc(slices.Clone(lines), func(line kubebuilder.Marker) bool {
+		set, _ := kubebuilder.ParseMarkers([]kubebuilder.Marker{line}, target)
 		return len(set.Other) == 0
 	})
 }
 
 // looseMarkers returns the markers that stand above no type or field and would be lost with the files to delete:
 // those of the package, and those such as +kubebuilder:rbac that may stand anywhere.
-func (p *goPackage) looseMarkers() []typereader.Marker {
+func (p *goPackage) looseMarkers() []kubebuilder.Marker {
 	if !p.inPlace {
 		return slices.DeleteFunc(slices.Clone(p.markers.Other), isBuildConstraint)
 	}
@@ -114,7 +115,7 @@ func (p *goPackage) looseMarkers() []typereader.Marker {
 			attached[line.Pos] = true
 		}
 	}
-	var loose []typereader.Marker
+	var loose []kubebuilder.Marker
 	for _, file := range p.files {
 		if !file.deleted {
 			continue
@@ -125,7 +126,7 @@ func (p *goPackage) looseMarkers() []typereader.Marker {
 			if file.isKept() && !slices.ContainsFunc(cuts, func(cut span) bool { return cut.start <= start && start < cut.end }) {
 				continue
 			}
-			loose = append(loose, slices.DeleteFunc(typereader.Markers(file.fset, group), func(line typereader.Marker) bool {
+			loose = append(loose, slices.DeleteFunc(kubebuilder.Markers(file.fset, group), func(line kubebuilder.Marker) bool {
 				return attached[line.Pos] || isBuildConstraint(line)
 			})...)
 		}
@@ -133,7 +134,7 @@ func (p *goPackage) looseMarkers() []typereader.Marker {
 	return unknownMarkers(loose, ctmarkers.DescribesPackage)
 }
 
-func isBuildConstraint(line typereader.Marker) bool { return strings.Fields(line.Text)[0] == "+build" }
+func isBuildConstraint(line kubebuilder.Marker) bool { return strings.Fields(line.Text)[0] == "+build" }
 
 // reportMarkers warns once of each name, at its first use.
 func (im *importer) reportMarkers(carried []*yamldoc.Node) {
@@ -145,7 +146,7 @@ func (im *importer) reportMarkers(carried []*yamldoc.Node) {
 	for _, marker := range carried {
 		uses[nameOf(marker)]++
 	}
-	known := typereader.MarkerNames()
+	known := kubebuilder.MarkerNames()
 	for _, marker := range carried {
 		name := nameOf(marker)
 		if uses[name] == 0 {

@@ -16,6 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
@@ -63,7 +64,7 @@ func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {
 	pkg := &goPackage{PackageSource: source, version: source.Name}
 	pkg.inPlace = im.isOwn(pkg)
 	var err error
-	if pkg.markers, err = typereader.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
+	if pkg.markers, err = kubebuilder.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
 		im.diags.Errorf(im.place(source.Fset.Position(source.Files[0].Package)), codeSource, "%v", err)
 	}
 	for _, marker := range pkg.markers.Known {
@@ -78,7 +79,7 @@ func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {
 	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *typereader.TypeSource) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
 		t := &goType{Decl: im.loader.Describe(source.Path, declared.Name.Name), pkg: pkg, source: declared}
 		// Describe has recorded an error in them as the type's problem.
-		t.markers, _ = typereader.ParseMarkers(declared.Markers, markers.DescribesType)
+		t.markers, _ = kubebuilder.ParseMarkers(declared.Markers, markers.DescribesType)
 		if t.isWideIntOrString() {
 			t.role = implied
 		} else if t.fitsSpec() {
@@ -100,7 +101,7 @@ func (t *goType) fitsSpec() bool {
 
 // isPartOfAPI tells, of the types that no kind uses, those that belong with the others from helpers such as a webhook's.
 func (t *goType) isPartOfAPI() bool {
-	if slices.ContainsFunc(t.source.Markers, func(m typereader.Marker) bool { return m.Text == "+kubebuilder:object:generate=false" }) {
+	if slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool { return m.Text == "+kubebuilder:object:generate=false" }) {
 		return false
 	}
 	return t.pkg.Types[t.Name] != nil && t.pkg.Types[t.Name].Methods["DeepCopyInto"] != nil ||
@@ -163,7 +164,7 @@ func (t *goType) embeds(id string) bool {
 
 func (t *goType) isObject() bool {
 	return t.pkg.Types[t.Name].Methods["DeepCopyObject"] != nil ||
-		slices.ContainsFunc(t.source.Markers, func(m typereader.Marker) bool { return strings.HasPrefix(m.Text, "+kubebuilder:object:root") })
+		slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool { return strings.HasPrefix(m.Text, "+kubebuilder:object:root") })
 }
 
 // isField reports whether a type other than its list holds t.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
@@ -67,7 +68,7 @@ func (im *importer) sharedPackages(name string) (count int) {
 
 // alias returns a package's alias in a document, and declares it there if it is not a usual one.
 func (im *importer) alias(from *goPackage, importPath string) string {
-	if usual := typereader.AliasOf(importPath); typereader.Aliases[usual] == importPath && im.sharedPackages(usual) == 0 {
+	if usual := kubebuilder.AliasOf(importPath); typereader.Aliases[usual] == importPath && im.sharedPackages(usual) == 0 {
 		return usual
 	}
 	imports := from.document.Ensure("imports")

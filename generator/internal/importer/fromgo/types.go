@@ -10,6 +10,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
@@ -29,7 +30,7 @@ const (
 type goPackage struct {
 	*typereader.PackageSource
 	group, version string
-	markers        typereader.MarkerSet
+	markers        kubebuilder.MarkerSet
 	// folder is where the generated package goes, from the spec's folder. Unless inPlace, that is not where it is now.
 	folder, importPath string
 	inPlace            bool
@@ -49,7 +50,7 @@ type goType struct {
 	*typereader.Decl
 	pkg     *goPackage
 	source  *typereader.TypeSource
-	markers typereader.MarkerSet
+	markers kubebuilder.MarkerSet
 	role    role
 	// used is set if the type is a kind or part of one.
 	used bool
