@@ -31,7 +31,7 @@ func (a Area) Waivable() bool { return a != AreaError && a != AreaImport }
 type Explanation struct {
 	Code Code
 	Area Area
-	// Summary is one line. Detail says why it matters and how to mend it.
+	// Summary is one line. Detail says why it matters and how to fix it.
 	Summary, Detail string
 }
 

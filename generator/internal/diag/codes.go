@@ -3,11 +3,14 @@ package diag
 // Errors in reading input.
 var (
 	Syntax = Define(AreaError, "yaml-syntax", "The file is not valid YAML or JSON.",
-		"Indent with spaces, and quote text that holds ': ' or ' #' or starts with a symbol. Inside {…} and […], also quote text that holds a comma or a bracket.")
+		"Indent with spaces, and quote text that holds ': ' or ' #' or starts with a symbol. Inside {…} and […], "+
+			"also quote text that holds a comma or a bracket.")
 	DuplicateKey = Define(AreaError, "duplicate-key", "A mapping states one key twice.",
-		"Most YAML readers keep the last value without a word. Remove one. The short and the x-kubernetes-* spelling of a key count as the same key.")
+		"Most YAML readers keep the last value without a word. Remove one. The short and the x-kubernetes-* name "+
+			"of a key count as the same key.")
 	UnknownKey = Define(AreaError, "unknown-key", "A key is not part of the spec format.",
-		"An ignored key would be a constraint that is silently not enforced. Keys are case-sensitive. The fields of an object go under `properties`.")
+		"An ignored key would be a constraint that is silently not enforced. Keys are case-sensitive. The fields "+
+			"of an object go under `properties`.")
 	MissingKey = Define(AreaError, "missing-key", "A key that is needed here is absent.",
 		"Add the key that the message names.")
 	InvalidValue = Define(AreaError, "invalid-value", "A value does not have the form that its key takes.",
@@ -17,31 +20,43 @@ var (
 	Include = Define(AreaError, "include", "A file that the spec names cannot be read.",
 		"Paths are relative to the file that names them. An `include` pattern must match at least one file.")
 	Limit = Define(AreaError, "limit", "The input is past one of kindsmith's limits.",
-		"File size, nesting, alias expansion and the size of an expanded schema are bounded, far above what an API server stores. Look for types or aliases that repeat each other at every level.")
+		"File size, nesting, alias expansion and the size of an expanded schema are bounded, far above what an "+
+			"API server stores. Look for types or aliases that repeat each other at every level.")
 )
 
 // Errors in what a spec declares.
 var (
 	UnknownType = Define(AreaError, "unknown-type", "A type is neither built in nor declared.",
-		"Declare it under `types`, or name its Go package under `imports`. Collections are written list<T>, set<T> and map<T>.")
+		"Declare it under `types`, or name its Go package under `imports`. Collections are written list<T>, "+
+			"set<T> and map<T>.")
 	Duplicate = Define(AreaError, "duplicate", "One thing is declared twice.",
-		"Kinds and types are unique within a version, properties within an object and what it embeds, and plurals, singulars and short names within a group.")
+		"Kinds and types are unique within a version, properties within an object and what it embeds, and "+
+			"plurals, singulars and short names within a group.")
 	Conflict = Define(AreaError, "conflict", "Two statements cannot both hold.",
-		"Names, scope, labels, annotations and conversion belong to the kind: state each in one version, or alike in all. The message shows the other place.")
+		"Names, scope, labels, annotations and conversion belong to the kind: state each in one version, or alike "+
+			"in all. The message shows the other place.")
 	InvalidName = Define(AreaError, "invalid-name", "A group, version, kind, type or property has a name that cannot be used.",
-		"A group is a domain of your own, with a dot. A version is a lower-case word such as v1beta1. A property's name must fit in a Go JSON tag, which excludes commas, quotes and backslashes.")
+		"A group is a domain of your own, with a dot. A version is a lower-case word such as v1beta1. A "+
+			"property's name must fit in a Go JSON tag, which excludes commas, quotes and backslashes.")
 	NameClash = Define(AreaError, "name-clash", "Two things would get the same Go name.",
-		"kindsmith never numbers names, so that adding a field renames nothing. Rename one with `go: {name}`, `go: {typeName}` or `go: {enumNames}`; the CRD stays as it is.")
+		"kindsmith never numbers names, so that adding a field renames nothing. Rename one with `go: {name}`, "+
+			"`go: {typeName}` or `go: {enumNames}`; the CRD stays as it is.")
 	Cycle = Define(AreaError, "cycle", "Types, versions or packages refer to each other in a circle.",
-		"A CRD cannot be recursive: give a recursive type `maxDepth`. Go packages cannot import each other: move what they share to a package of its own.")
+		"A CRD cannot be recursive: give a recursive type `maxDepth`. Go packages cannot import each other: move "+
+			"what they share to a package of its own.")
 	GoType = Define(AreaError, "go-type", "A Go type cannot be loaded, described or copied.",
-		"The package must resolve in your module (`go get` it), and the type must be exported and have JSON tags. One with hidden references needs a DeepCopyInto method; one with its own JSON form needs a +kubebuilder:validation:Type marker, or a schema in the spec with `go: {type}`.")
+		"The package must resolve in your module (`go get` it), and the type must be exported and have JSON tags. "+
+			"One with hidden references needs a DeepCopyInto method; one with its own JSON form needs a "+
+			"+kubebuilder:validation:Type marker, or a schema in the spec with `go: {type}`.")
 	Module = Define(AreaError, "module", "The import path of a generated package is unknown.",
-		"It comes from the nearest go.mod. Run `go mod init`, or state the import path of the spec's folder as `output.module`.")
+		"It comes from the nearest go.mod. Run `go mod init`, or state the import path of the spec's directory as "+
+			"`output.module`.")
 	OutputPath = Define(AreaError, "output-path", "An output path is not usable.",
-		"Output paths are relative to the spec, each package needs a folder of its own, and a package stays inside its module.")
+		"Output paths are relative to the spec, each package needs a directory of its own, and a package stays "+
+			"inside its module.")
 	Immutable = Define(AreaError, "immutable", "CEL cannot keep this field unchanged.",
-		"The server pairs old and new values only through objects, maps and list maps, and CEL cannot see untyped values or every name. Mark the ancestor that the hint names.")
+		"The server pairs old and new values only through objects, maps and list maps, and CEL cannot see untyped "+
+			"values or every name. Mark the ancestor that the hint names.")
 	Union = Define(AreaError, "union", "A union names something other than optional properties of its object.",
 		"Members of exactlyOneOf, atMostOneOf and atLeastOneOf are distinct properties that are not required.")
 	Storage = Define(AreaError, "storage-version", "A kind does not have exactly one storage version.",
@@ -49,7 +64,8 @@ var (
 	CRDRefused = Define(AreaError, "crd-invalid", "The API server would refuse the CRD.",
 		"The message comes from the server's own validation code, mapped to the line of the spec that causes it.")
 	CELCost = Define(AreaError, "cel-cost", "A CEL rule may cost more than the server allows.",
-		"The server assumes that every unbounded list, map and string fills a whole request. Give those that the hint names maxItems, maxProperties or maxLength.")
+		"The server assumes that every unbounded list, map and string fills a whole request. Give those that the "+
+			"hint names maxItems, maxProperties or maxLength.")
 )
 
 // Errors between versions.
@@ -57,11 +73,14 @@ var (
 	Extends = Define(AreaError, "extends", "`extends` does not name another version of the group.",
 		"It names a version declared in this spec, and the documents of one version agree on it.")
 	Moved = Define(AreaError, "moved", "A `moved` or `computed` path is wrong.",
-		"The left path is a field of the neighbouring version, the right one a field of this version. [*] steps into a list or map; a field stays within its entry.")
+		"The left path is a field of the neighbouring version, the right one a field of this version. [*] steps "+
+			"into a list or map; a field stays within its entry.")
 	ConversionMissing = Define(AreaError, "conversion-missing", "Versions differ, and the kind states no conversion.",
-		"Without a webhook the server drops the fields that a version lacks. Add `conversion: {service: namespace/name}`, or accept the loss with `conversion: {strategy: None}`.")
+		"Without a webhook the server drops the fields that a version lacks. Add `conversion: {service: "+
+			"namespace/name}`, or accept the loss with `conversion: {strategy: None}`.")
 	Hook = Define(AreaError, "conversion-hook", "A conversion needs a function that you write.",
-		"A field that changes its type, or is `computed`, cannot be converted by rule. Put the function from the hint in a file of your own in the conversion package.")
+		"A field that changes its type, or is `computed`, cannot be converted by rule. Put the function from the "+
+			"hint in a file of your own in the conversion package.")
 )
 
 // Errors in writing output.
@@ -69,7 +88,8 @@ var (
 	Template = Define(AreaError, "template", "A template does not parse, fails, or gives invalid Go.",
 		"`kindsmith templates DIR` writes the built-in templates to compare with. Nothing is written while one fails.")
 	NotOwned = Define(AreaError, "not-owned", "An output file exists and was not generated from this spec.",
-		"kindsmith replaces only files whose first line names this spec. Delete or move the file, or change the output folder.")
+		"kindsmith replaces only files whose first line names this spec. Delete or move the file, or change the "+
+			"output directory.")
 	Drift = Define(AreaError, "drift", "A generated file is changed, missing or stale.",
 		"Run `kindsmith generate` and commit the result.")
 )
@@ -79,29 +99,38 @@ var (
 	UnknownPath = Define(AreaWarning, "unknown-path", "A path or name refers to no field of the schema.",
 		"The server accepts it, but a column stays empty, scaling fails, or a required field can never be set.")
 	Unsatisfiable = Define(AreaWarning, "unsatisfiable", "A constraint refuses every value, or an enum value can never match.",
-		"The server installs such a CRD and then refuses the objects. Bounds and enum values have the type of their field, and a minimum is not above its maximum.")
+		"The server installs such a CRD and then refuses the objects. Bounds and enum values have the type of "+
+			"their field, and a minimum is not above its maximum.")
 	InertKeyword = Define(AreaWarning, "inert-keyword", "A keyword describes the inside of another type, and has no effect.",
-		"`items` is for a list, `additionalProperties` for a map and `properties` for an object. The server takes them beside any type, and then checks nothing with them.")
+		"`items` is for a list, `additionalProperties` for a map and `properties` for an object. The server takes "+
+			"them beside any type, and then checks nothing with them.")
 	LostZero = Define(AreaWarning, "lost-zero", "A default replaces a value that Go cannot tell from unset.",
-		"With `pointer: false`, false, 0 and \"\" are left out of the JSON and come back as the default. With `nullable`, so does null. Keep the pointer, or drop `nullable` or the default.")
+		"With `pointer: false`, false, 0 and \"\" are left out of the JSON and come back as the default. With "+
+			"`nullable`, so does null. Keep the pointer, or drop `nullable` or the default.")
 	InertDefault = Define(AreaWarning, "inert-default", "A default has no effect while its optional parent is absent.",
-		"The server defaults the fields of an object only when the object is there. Give the parent `default: {}`, or waive this if its absence means something.")
-	Canonical = Define(AreaWarning, "canonical-form", "A pattern or enum constrains the spelling of a duration or quantity.",
-		"Go writes 4h as 4h0m0s and 1000m as 1, so a controller's update can be refused. Constrain the value with a CEL rule instead.")
+		"The server defaults the fields of an object only when the object is there. Give the parent `default: "+
+			"{}`, or waive this if its absence means something.")
+	Canonical = Define(AreaWarning, "canonical-form", "A pattern or enum constrains the text of a duration or quantity.",
+		"Go writes 4h as 4h0m0s and 1000m as 1, so a controller's update can be refused. Constrain the value with "+
+			"a CEL rule instead.")
 	GoLoss = Define(AreaWarning, "go-loss", "The Go type does not do all that the schema says.",
-		"A type from another package cannot keep unknown fields, and Go cannot default inside a value that it holds as raw JSON or as another type. Declare the type in the spec.")
+		"A type from another package cannot keep unknown fields, and Go cannot default inside a value that it "+
+			"holds as raw JSON or as another type. Declare the type in the spec.")
 	PrunedMetadata = Define(AreaWarning, "pruned-metadata", "A nested `metadata` object has no properties, so the server empties it.",
-		"Use metav1.ObjectMeta, which spells out name, namespace, labels, annotations and finalizers.")
+		"Use metav1.ObjectMeta, which declares name, namespace, labels, annotations and finalizers.")
 	HiddenProperty = Define(AreaWarning, "hidden-property", "A property hides an embedded one, and leaves out some of what that one says.",
-		"Only the nearer property's schema counts, as only its Go field does. The server still requires it if the other is required. Repeat the other's keys on it, or remove one of the two.")
+		"Only the nearer property's schema counts, as only its Go field does. The server still requires it if the "+
+			"other is required. Repeat the other's keys on it, or remove one of the two.")
 	ImmutableStatus = Define(AreaWarning, "immutable-status", "An immutable field is under the status subresource.",
-		"The server drops status on creation, so the field can never be set. Use a rule such as `self == oldSelf`, which holds once it is set.")
+		"The server drops status on creation, so the field can never be set. Use a rule such as `self == "+
+			"oldSelf`, which holds once it is set.")
 	LossyConversion = Define(AreaWarning, "conversion-none", "Versions differ and are not converted.",
 		"With strategy None the server only rewrites apiVersion and prunes what the other version lacks.")
 	CRDSize = Define(AreaWarning, "crd-size", "A CRD is too large for client-side apply, or for etcd.",
-		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB, and etcd takes 1.5 MiB. Put `descriptions: false` on the largest subtrees, or apply with --server-side.")
+		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB, and etcd takes 1.5 MiB. Put "+
+			"`descriptions: false` on the largest subtrees, or apply with --server-side.")
 	NothingRemoved = Define(AreaWarning, "nothing-removed", "A null removes something that the extended version does not have.",
-		"The name is probably misspelt, and the field that was meant is still there.")
+		"The name is probably misspelled, and the field that was meant is still there.")
 	UnusedWaiver = Define(AreaError, "unused-waiver", "A waiver matches no finding.",
 		"Remove it, so that it cannot hide a later finding. This is a warning, and cannot itself be waived.")
 )

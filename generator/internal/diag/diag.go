@@ -1,4 +1,5 @@
-// Package diag holds the one diagnostic type that every command reports, its codes and its printers.
+// Package diag takes the findings of every step, each with a position and a code, and gives them sorted and
+// printed as text, JSON or GitHub annotations.
 package diag
 
 import (
@@ -7,7 +8,7 @@ import (
 	"slices"
 )
 
-// Pos is a place in a file. Line and Column count from 1; zero means unknown.
+// Pos is a position in a file. Line and Column count from 1; zero means unknown.
 type Pos struct {
 	File         string
 	Line, Column int
@@ -51,7 +52,7 @@ type Diagnostic struct {
 	Severity Severity
 	Code     Code
 	Message  string
-	// Hint says how to mend it, and may have several lines.
+	// Hint says how to fix it, and may have several lines.
 	Hint string
 	// Source is the text of the line at Pos, where it is known.
 	Source string
@@ -121,7 +122,10 @@ func (l *List) Sorted() []Diagnostic {
 		sorted[i] = *d
 	}
 	order := func(a, b Diagnostic) int {
-		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity))
+		return cmp.Or(
+			a.Pos.Compare(b.Pos), cmp.Compare(a.Code, b.Code),
+			cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity),
+		)
 	}
 	slices.SortFunc(sorted, func(a, b Diagnostic) int { return cmp.Or(order(a, b), cmp.Compare(a.Hint, b.Hint)) })
 	return slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return order(a, b) == 0 })

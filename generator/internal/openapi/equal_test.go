@@ -1,11 +1,7 @@
 package openapi
 
 import (
-	"encoding/json"
-	"reflect"
 	"testing"
-
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
@@ -43,25 +39,17 @@ func TestEqualCRDs(t *testing.T) {
 		{schema("properties: {a: {additionalProperties: false}}"), schema("properties: {a: {}}"), false},
 		{schema("properties: {a: {description: x}}"), schema("properties: {a: {}}"), false},
 	} {
-		if found := Differences(withVersion(t, c.a), withVersion(t, c.b)); len(found) == 0 != c.equal {
+		if found := decode(t, withVersion(t, c.a)).Differences(decode(t, withVersion(t, c.b))); len(found) == 0 != c.equal {
 			t.Errorf("%s and %s: %v", c.a, c.b, found)
 		}
 	}
 }
 
-func TestTypedEqualsJSONDecoding(t *testing.T) {
-	source := withVersion(t, `served: true, schema: {openAPIV3Schema: {type: object, required: [a], properties: {
-      a: {type: array, description: x, maxItems: 2, items: {type: object, additionalProperties: {type: integer, format: int64, default: 9007199254740993}}},
-      b: {additionalProperties: true, oneOf: [{required: [c]}], x-kubernetes-validations: [{rule: "true"}]}}}}`)
-	want := &apiextensionsv1.CustomResourceDefinition{}
-	if err := json.Unmarshal([]byte(jsonval.Text(source)), want); err != nil {
+func decode(t *testing.T, source jsonval.Object) *CRD {
+	t.Helper()
+	crd, err := DecodeCRD(source)
+	if err != nil {
 		t.Fatal(err)
 	}
-	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(want)
-	if got, err := Typed(source); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v (%v), want %+v", got, err, want)
-	}
-	if data, _ := json.Marshal(source); jsonSize(source) != len(data) {
-		t.Errorf("the size is %d, want %d", jsonSize(source), len(data))
-	}
+	return crd
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
 )
 
-// Check puts each CRD through the API server's validation, and reports its complaints at the spec's lines.
-// It returns the places of the shorthands whose CEL the server refused, which have a plainer form to try.
+// Check puts each CRD through the API server's validation, and reports its errors at the spec's lines.
+// It returns the positions of the shorthands whose CEL rule the server rejected, so that the caller can retry with
+// their OpenAPI form.
 func Check(crds []*model.CRD, diags *diag.List) (refused []diag.Pos) {
 	checks := parallel.Map(crds, func(definition *model.CRD) *check {
 		c := &check{CRD: definition}
@@ -39,57 +40,64 @@ type check struct {
 }
 
 func (c *check) validate() {
-	complaints, err := server.ValidateCRD(c.CRD.CRD)
+	problems, err := server.ValidateCRD(c.CRD.CRD)
 	if err != nil {
-		c.diags.Errorf(c.Resource.Pos("conversion"), diag.CRDRefused, "the server cannot read the CRD: %v", err).WithHint("a caBundle is PEM in base64")
+		c.diags.Errorf(c.Resource.Pos("conversion"), diag.CRDRefused, "the server cannot read the CRD: %v", err).
+			WithHint("a caBundle is PEM in base64")
 		return
 	}
-	overBudget := slices.ContainsFunc(complaints, func(e *field.Error) bool { return strings.HasPrefix(e.Detail, "estimated") })
-	for _, complaint := range complaints {
+	overBudget := slices.ContainsFunc(problems, func(e *field.Error) bool { return strings.HasPrefix(e.Detail, "estimated") })
+	for _, problem := range problems {
 		// A rule that is over its own budget explains the total, and the plural explains the name.
-		isTotal := strings.Contains(complaint.Detail, "cost total")
-		if isTotal && (overBudget || !strings.HasPrefix(complaint.Detail, "contributed")) || complaint.Field == "metadata.name" && len(complaints) > 1 {
-			continue
+		isTotal := strings.Contains(problem.Detail, "cost total")
+		explained := isTotal && (overBudget || !strings.HasPrefix(problem.Detail, "contributed")) ||
+			problem.Field == "metadata.name" && len(problems) > 1
+		if !explained {
+			c.report(problem, locate(c.Resource, problem.Field))
 		}
-		c.report(complaint, locate(c.Resource, complaint.Field))
 	}
-	if len(complaints) > 0 && c.diags.Errors() == 0 {
-		c.report(complaints[0], locate(c.Resource, complaints[0].Field))
+	if len(problems) > 0 && c.diags.Errors() == 0 {
+		c.report(problems[0], locate(c.Resource, problems[0].Field))
 	}
 }
 
-func (c *check) report(complaint *field.Error, at place) {
+func (c *check) report(problem *field.Error, at schemaLocation) {
 	if at.rule != nil && at.rule.Origin != "" {
 		c.refused = append(c.refused, at.rule.Pos)
 	}
-	if at.rule != nil && (strings.Contains(complaint.Detail, "exceeds budget") || strings.Contains(complaint.Detail, "cost total")) {
-		detail, _, _ := strings.Cut(complaint.Detail, " (try")
-		c.diags.Errorf(at.pos, diag.CELCost, "the rule on %s costs too much: %s", at.subject(), detail).WithHint("%s", costHint(at))
+	if at.rule != nil && (strings.Contains(problem.Detail, "exceeds budget") || strings.Contains(problem.Detail, "cost total")) {
+		detail, _, _ := strings.Cut(problem.Detail, " (try")
+		c.diags.Errorf(at.pos, diag.CELCost, "the rule on %s costs too much: %s", at.subject(), detail).
+			WithHint("%s", costHint(at))
 		return
 	}
-	detail, more, _ := strings.Cut(describe(complaint), "\n")
+	detail, more, _ := strings.Cut(describe(problem), "\n")
 	detail = strings.TrimSpace(strings.Replace(detail, " in body ", " ", 1))
 	if at.keyword == "default" && strings.Contains(detail, "should match") {
 		if shorthand := at.steps[len(at.steps)-1].schema.Underlying().Shorthand; shorthand == "duration" || shorthand == "quantity" {
-			detail = fmt.Sprintf("%q is not a %s that Go reads", complaint.BadValue, shorthand)
+			detail = fmt.Sprintf("%q is not a %s that Go reads", problem.BadValue, shorthand)
 		}
 	}
-	c.diags.Errorf(at.pos, diag.CRDRefused, "the server refuses %s: %s", at.describe(), detail).WithHint("%s", cmp.Or(more, hintFor(complaint, at)))
+	c.diags.Errorf(at.pos, diag.CRDRefused, "the server refuses %s: %s", at.describe(), detail).
+		WithHint("%s", cmp.Or(more, hintFor(problem, at)))
 }
 
 // describe leaves out values that are whole schemas, which the source line shows better.
-func describe(complaint *field.Error) string {
+func describe(problem *field.Error) string {
 	const longest = 80
-	if text, isText := complaint.BadValue.(string); complaint.Detail == "" || complaint.Type == field.ErrorTypeNotSupported {
-		return complaint.ErrorBody()
-	} else if isText && text != "" && len(text) < longest && complaint.Type == field.ErrorTypeInvalid && !strings.Contains(complaint.Detail, text) {
-		return strconv.Quote(text) + ": " + strings.TrimPrefix(complaint.Detail, " in body ")
+	if problem.Detail == "" || problem.Type == field.ErrorTypeNotSupported {
+		return problem.ErrorBody()
 	}
-	return complaint.Detail
+	text, _ := problem.BadValue.(string)
+	isShort := text != "" && len(text) < longest
+	if isShort && problem.Type == field.ErrorTypeInvalid && !strings.Contains(problem.Detail, text) {
+		return strconv.Quote(text) + ": " + strings.TrimPrefix(problem.Detail, " in body ")
+	}
+	return problem.Detail
 }
 
-// hints are looked for in the server's complaint, in this order.
-var hints = []struct{ complaint, hint string }{
+// hints are looked for in the server's error, in this order.
+var hints = []struct{ problem, hint string }{
 	{"uniqueItems", "use set<T>, or `listMapKeys` for objects"},
 	{"must have a default or be a required property", "give the key `required: true` or a default"},
 	{"regular expression", "patterns use Go's RE2 syntax, which has no lookahead or backreference: use a CEL rule such as `!self.startsWith('x')`"},
@@ -103,9 +111,9 @@ var hints = []struct{ complaint, hint string }{
 	{"must be specified if rule contains line breaks", "add a `message`"},
 }
 
-func hintFor(complaint *field.Error, at place) string {
+func hintFor(problem *field.Error, at schemaLocation) string {
 	for _, known := range hints {
-		if strings.Contains(complaint.Error(), known.complaint) {
+		if strings.Contains(problem.Error(), known.problem) {
 			return known.hint
 		}
 	}

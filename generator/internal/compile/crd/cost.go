@@ -10,7 +10,7 @@ import (
 )
 
 // costHint names the lists, maps and strings whose missing bounds make a rule expensive.
-func costHint(at place) string {
+func costHint(at schemaLocation) string {
 	const most = 8
 	var needs []string
 	for _, ancestor := range at.steps[:len(at.steps)-1] {
@@ -25,11 +25,12 @@ func costHint(at place) string {
 		}
 		seen[current.schema], needs = true, appendUnbounded(needs, current)
 		if element := current.schema.Element(); element != nil {
-			visit(step{current.path + "[*]", element})
+			visit(step{current.path.Child(openapi.Each), element})
 		}
 		for _, property := range current.schema.Properties() {
-			if name, ok := apiservercel.Escape(property.Name); ok && (strings.Contains(rule, "."+name) || strings.Contains(rule, "."+property.Name)) {
-				visit(step{strings.TrimPrefix(current.path+"."+property.Name, "."), property.Schema})
+			name, visible := apiservercel.Escape(property.Name)
+			if visible && (strings.Contains(rule, "."+name) || strings.Contains(rule, "."+property.Name)) {
+				visit(step{current.path.Child(property.Name), property.Schema})
 			}
 		}
 	}
@@ -53,5 +54,5 @@ func appendUnbounded(needs []string, at step) []string {
 	if bound == "" || s.Value(bound) != nil {
 		return needs
 	}
-	return append(needs, bound+" to "+at.path)
+	return append(needs, bound+" to "+at.path.String())
 }

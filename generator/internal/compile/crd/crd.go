@@ -1,4 +1,5 @@
-// Package crd turns the model into CustomResourceDefinitions, and puts them before the API server's own validation.
+// Package crd takes the model, and gives its CustomResourceDefinitions. It runs the API server's own validation on
+// each, and reports the errors at the lines of the spec.
 package crd
 
 import (
@@ -12,7 +13,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// Build makes the CRD of each resource that is not broken. Check judges them.
+// Build makes the CRD of each resource that is not broken. Check validates them.
 func Build(api *model.API, diags *diag.List) []*model.CRD {
 	var crds []*model.CRD
 	var encoder openapi.Encoder

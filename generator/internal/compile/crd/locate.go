@@ -11,10 +11,10 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 )
 
-// place is what a path in one of the server's complaints stands for.
-type place struct {
+// schemaLocation is what a path in one of the server's errors stands for.
+type schemaLocation struct {
 	pos diag.Pos
-	// steps go from the root to the schema. They are empty for a complaint about something else.
+	// steps go from the root to the schema. They are empty for a problem about something else.
 	steps []step
 	// inside is the path within the keyword's value.
 	keyword, inside string
@@ -22,13 +22,13 @@ type place struct {
 }
 
 type step struct {
-	path   string
+	path   openapi.Path
 	schema *model.Schema
 }
 
-func (p place) subject() string { return cmp.Or(p.steps[len(p.steps)-1].path, "the root") }
+func (p schemaLocation) subject() string { return p.steps[len(p.steps)-1].path.Describe() }
 
-func (p place) describe() string {
+func (p schemaLocation) describe() string {
 	switch {
 	case p.steps == nil:
 		return "`" + p.keyword + "`"
@@ -55,7 +55,7 @@ func firstName(path string) string {
 }
 
 // locate maps a path in the server's internal CRD to the spec. What all versions share stands directly under spec there.
-func locate(resource *model.Resource, path string) place {
+func locate(resource *model.Resource, path string) schemaLocation {
 	versions := sortedVersions(resource)
 	kind := versions[0]
 	rest := strings.TrimPrefix(path, "spec.")
@@ -66,37 +66,37 @@ func locate(resource *model.Resource, path string) place {
 		return locateInSchema(kind, strings.TrimPrefix(inSchema, "."))
 	}
 	if i, _, ok := cutIndex(rest, "additionalPrinterColumns"); ok && i < len(kind.Columns) {
-		return place{pos: kind.Columns[i].Pos, keyword: "printerColumns"}
+		return schemaLocation{pos: kind.Columns[i].Pos, keyword: "printerColumns"}
 	}
 	if i, _, ok := cutIndex(rest, "selectableFields"); ok && i < len(kind.SelectableFields) {
-		return place{pos: kind.SelectableFields[i].Pos, keyword: "selectableFields"}
+		return schemaLocation{pos: kind.SelectableFields[i].Pos, keyword: "selectableFields"}
 	}
 	for _, block := range []string{"metadata.", "names.", "subresources.", "scale."} {
 		rest = strings.TrimPrefix(rest, block)
 	}
 	key := firstName(rest)
 	if key == "name" || key == "annotations" && resource.Annotations == nil {
-		return place{pos: resource.Places["plural"].Or(kind.Pos), keyword: key}
+		return schemaLocation{pos: resource.Places["plural"].Or(kind.Pos), keyword: key}
 	}
-	return place{pos: resource.Places[key].Or(kind.Places[key]).Or(kind.Pos), keyword: cmp.Or(key, path)}
+	return schemaLocation{pos: resource.Places[key].Or(kind.Places[key]).Or(kind.Pos), keyword: cmp.Or(key, path)}
 }
 
-func locateInSchema(kind *model.Kind, rest string) place {
-	s, path := kind.Type.Schema, ""
-	at := place{pos: kind.Pos, steps: []step{{"", s}}}
+func locateInSchema(kind *model.Kind, rest string) schemaLocation {
+	s, path := kind.Type.Schema, openapi.Path(nil)
+	at := schemaLocation{pos: kind.Pos, steps: []step{{nil, s}}}
 	for {
 		next, name, after := stepInto(s, rest)
-		if stated := kind.Meta[strings.TrimPrefix(name, ".")]; path == "" && stated != nil {
+		if stated := kind.Meta[name]; path == nil && stated != nil {
 			next = stated
 		}
 		if next == nil {
 			break
 		}
-		s, path, rest = next, strings.TrimPrefix(path+name, "."), strings.TrimPrefix(after, ".")
+		s, path, rest = next, path.Child(name), strings.TrimPrefix(after, ".")
 		at.pos, at.steps = s.Pos.Or(at.pos), append(at.steps, step{path, s})
 	}
 	rules := s.AllRules()
-	if path == "" {
+	if path == nil {
 		rules = s.RootRules()
 	}
 	if i, _, ok := cutIndex(rest, openapi.Validations); ok && i < len(rules) {
@@ -113,13 +113,13 @@ func locateInSchema(kind *model.Kind, rest string) place {
 // stepInto follows the start of a path into a child of s, or returns nil.
 func stepInto(s *model.Schema, path string) (child *model.Schema, name, rest string) {
 	if first := firstName(path); first == "items" || first == "additionalProperties" {
-		return s.Element(), "[*]", path[len(first):]
+		return s.Element(), openapi.Each, path[len(first):]
 	}
 	// A name may hold brackets, so the path is matched against the names and not parsed.
 	for _, property := range s.Properties() {
 		after, ok := strings.CutPrefix(path, "properties["+property.Name+"]")
-		if ok && (after == "" || after[0] == '.') && len(property.Name) >= len(name) {
-			child, name, rest = property.Schema, "."+property.Name, after
+		if ok && (after == "" || after[0] == '.') && len(property.Name) > len(name) {
+			child, name, rest = property.Schema, property.Name, after
 		}
 	}
 	return child, name, rest

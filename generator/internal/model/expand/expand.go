@@ -71,7 +71,8 @@ func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded stri
 	e.work = 0
 	s := kind.Type.Schema
 	expanded := e.expand(s, false)
-	if e.sum += expanded.bytes; e.sum > MaxTotalBytes {
+	e.sum += expanded.bytes
+	if e.sum > MaxTotalBytes {
 		e.exceed(fmt.Sprintf("the size limit of %d MiB for all CRDs together", MaxTotalBytes>>20))
 	}
 	if e.exceeded != "" {
@@ -117,7 +118,8 @@ func (e *Expander) expand(s *model.Schema, hidden bool) expansion {
 		e.addChildren(&result, s, hidden || s.HidesDescriptions())
 		e.open(bounded, -1)
 	}
-	if e.checkLimits(result); !result.counted {
+	e.checkLimits(result)
+	if !result.counted {
 		e.done[key] = result
 	}
 	return result
@@ -218,10 +220,10 @@ func withKeys(items *openapi.Schema, list *model.Schema) *openapi.Schema {
 			items.SetProperty(name, key.Schema.Node())
 		}
 	}
-	if required := slices.DeleteFunc(element.RequiredNames(), func(name string) bool {
-		return items.Properties[name] == nil
-	}); len(required) > 0 {
-		items.Required = required
+	for _, name := range element.RequiredNames() {
+		if items.Properties[name] != nil {
+			items.Required = append(items.Required, name)
+		}
 	}
 	return items
 }

@@ -1,4 +1,4 @@
-// Package parallel spreads work over the cores, with results in the order of the input.
+// Package parallel takes items and a function, runs it on all cores, and gives the results in the order of the items.
 package parallel
 
 import (
