@@ -1,10 +1,11 @@
-// Package model is the resolved API. Package resolve builds it; everything else only reads it.
+// Package model is the resolved API. The passes in compile build it from a spec; all else only reads it.
 package model
 
 import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -27,7 +28,8 @@ func (a *API) Resources() []*Resource {
 	return all
 }
 
-// Output says where files go. Paths use slashes and are relative to the spec's folder; an empty one is switched off.
+// Output says where files go. Paths use slashes and are relative to the spec's directory.
+// An empty one is switched off.
 type Output struct {
 	// GoRoot is the fixed prefix of output.go.
 	GoRoot, CRD, Docs, Samples string
@@ -40,17 +42,17 @@ type Output struct {
 type Check struct {
 	// Enable and Disable adjust the default set of lint rules; "all" stands for every rule.
 	Enable, Disable []Located[string]
-	// Resources are files and folders of custom resources, relative to the spec.
+	// Resources are files and directorys of custom resources, relative to the spec.
 	Resources []Located[string]
 }
 
-// Located is a value with its place in the spec.
+// Located is a value with its position in the spec.
 type Located[T any] struct {
 	Value T
 	Pos   diag.Pos
 }
 
-// Waiver silences a code between two places, or in the whole spec if From is zero.
+// Waiver silences a code between two positions, or in the whole spec if From is zero.
 type Waiver struct {
 	Code          diag.Code
 	Pos, From, To diag.Pos
@@ -61,9 +63,9 @@ func (w Waiver) Covers(d diag.Diagnostic) bool {
 	return w.Code == d.Code && (w.From == diag.Pos{} || w.From.Compare(d.Pos) <= 0 && d.Pos.Compare(w.To) <= 0)
 }
 
-// Location is the place of a Go package.
+// Location says where a Go package is.
 type Location struct {
-	// Name is the package clause. Dir is relative to the spec's folder, and empty for a package that is not generated.
+	// Name is the package clause. Dir is relative to the spec's directory, and empty for a package that is not generated.
 	Name, Dir, ImportPath string
 	// Alias is the name under which other packages import it, where that is free.
 	Alias string
@@ -78,6 +80,9 @@ type Group struct {
 	// Resources are sorted by kind.
 	Resources  []*Resource
 	Conversion Location
+	// StructPairs and Hooks are those of the resources that convert, in the order of their first use.
+	StructPairs []*StructPair
+	Hooks       []*Hook
 }
 
 // Converts reports whether the group has a conversion package.
@@ -116,6 +121,8 @@ type Resource struct {
 	// Versions go from the oldest to the newest, and leave out Internal.
 	Versions []*Kind
 	Internal *Kind
+	// Links join the versions, and Internal, into one tree.
+	Links []*Link
 	// Places has the position of each of the keys above that the spec states.
 	Places map[string]diag.Pos
 }
@@ -123,10 +130,18 @@ type Resource struct {
 // Name is the CRD's name.
 func (r *Resource) Name() string { return r.Plural + "." + r.Group }
 
+// AllVersions lists the versions, and then Internal if there is one.
+func (r *Resource) AllVersions() []*Kind {
+	if r.Internal == nil {
+		return r.Versions
+	}
+	return append(slices.Clip(r.Versions), r.Internal)
+}
+
 // Namespaced reports whether objects live in a namespace.
 func (r *Resource) Namespaced() bool { return r.Scope != "Cluster" }
 
-// Pos is the place of the key that the spec states, or else of the kind's newest version.
+// Pos is the position of the key that the spec states, or else of the kind's newest version.
 func (r *Resource) Pos(key string) diag.Pos {
 	return r.Places[key].Or(r.Versions[len(r.Versions)-1].Pos)
 }
@@ -156,6 +171,8 @@ type Kind struct {
 	Neighbour *Kind
 	Moved     []Move
 	Computed  []Located[string]
+	// Link pairs the fields with those of Neighbour. It is nil without one, and may be after an error.
+	Link *Link
 	// Places has the position of each key of the kind and of its subresources.
 	Places map[string]diag.Pos
 	Broken bool
@@ -169,5 +186,8 @@ func (k *Kind) HasStatusSubresource() bool { return k.Subresources["status"] != 
 
 // Move maps a path in the neighbouring version to one in this version.
 type Move struct {
+	// From and To are the paths as the spec writes them.
 	From, To Located[string]
+	// Paths are From and To, parsed. One that names no field is nil.
+	Paths [2]openapi.Path
 }

@@ -1,27 +1,56 @@
-// Package history takes the resolved versions of each kind, and records in the model how they relate.
+// Package history takes the resolved versions of each kind, and records in the model how they relate: which are
+// neighbours, the parsed paths of their moves, and which field is which. Conversion code, the check for breaking
+// changes and the reference pages all read that.
+//
+// It checks `moved` and `computed` (rules.go), pairs the fields of two structs (match.go), and decides how each pair
+// of values converts (values.go).
 package history
 
 import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// Build links each version to its neighbour, and reports wrong moves.
+// maxVersions bounds the versions of a kind that converts, because each pair of them gets functions.
+const maxVersions = 32
+
+// Build records the history of every resource, and reports wrong `moved` and `computed` paths.
 func Build(api *model.API, diags *diag.List) {
-	for _, resource := range api.Resources() {
-		linkNeighbours(resource)
+	// Emitters do not run after an error, and only stated paths can give another.
+	onlyPaths := diags.Errors() > 0
+	for _, group := range api.Groups {
+		// The kinds of one conversion package share functions and hooks.
+		converting := newPairer(diags)
+		for _, resource := range group.Resources {
+			findNeighbours(resource)
+			switch {
+			case resource.Converts && len(resource.Versions) > maxVersions:
+				diags.Errorf(resource.Pos(""), diag.Limit,
+					"%s is past the limit of %d versions that convert to each other", resource.Kind, maxVersions).
+					WithHint("remove the versions that no cluster stores any more")
+			case resource.Broken(), onlyPaths && !slices.ContainsFunc(resource.Versions, hasRules):
+			case resource.Converts:
+				converting.linkVersions(resource)
+			default:
+				own := newPairer(diags)
+				own.linkVersions(resource)
+				own.markLossy()
+			}
+		}
+		converting.markLossy()
+		group.StructPairs, group.Hooks = converting.pairs, converting.hooks
 	}
-	conversion.Check(api, diags)
 }
 
-// linkNeighbours joins the versions into one tree.
-func linkNeighbours(resource *model.Resource) {
+// findNeighbours gives each version the one that it extends, or else the nearest older one that makes no cycle.
+func findNeighbours(resource *model.Resource) {
 	for _, kind := range resource.Versions {
-		if i := slices.IndexFunc(resource.Versions, func(k *model.Kind) bool { return k.Type.Package == kind.Type.Package.Extends }); i >= 0 {
-			kind.Neighbour = resource.Versions[i]
+		for _, other := range resource.Versions {
+			if other.Type.Package == kind.Type.Package.Extends {
+				kind.Neighbour = other
+			}
 		}
 	}
 	for i, kind := range resource.Versions {
@@ -40,4 +69,51 @@ func leadsTo(from, to *model.Kind) bool {
 		}
 	}
 	return false
+}
+
+// linkVersions joins all versions of a resource into one tree, and pairs the fields along each link.
+func (p *pairer) linkVersions(resource *model.Resource) {
+	// Following joinedTo from two versions ends at the same one if links already connect them.
+	joinedTo := map[*model.Kind]*model.Kind{}
+	end := func(kind *model.Kind) *model.Kind {
+		for joinedTo[kind] != nil {
+			kind = joinedTo[kind]
+		}
+		return kind
+	}
+	join := func(before, after *model.Kind, rules []rule) *model.Link {
+		joinedTo[end(after)] = end(before)
+		link := &model.Link{Kinds: [2]*model.Kind{before, after}}
+		link.Root = p.pairKinds(link.Kinds, rules)
+		resource.Links = append(resource.Links, link)
+		return link
+	}
+	kinds := resource.AllVersions()
+	for _, kind := range kinds {
+		switch {
+		case kind.Neighbour == nil || end(kind) == end(kind.Neighbour):
+			p.rejectRules(kind)
+		case kind == resource.Internal:
+			kind.Link = join(kind.Neighbour, kind, nil)
+		default:
+			kind.Link = join(kind.Neighbour, kind, readRules(kind, p.diags))
+		}
+	}
+	// Versions that extend newer ones can leave the tree in pieces.
+	for i, kind := range kinds[1:] {
+		if end(kinds[i]) != end(kind) {
+			join(kinds[i], kind, nil)
+		}
+	}
+}
+
+func hasRules(kind *model.Kind) bool { return len(kind.Moved)+len(kind.Computed) > 0 }
+
+func (p *pairer) rejectRules(kind *model.Kind) {
+	if hasRules(kind) {
+		pos := kind.Places["moved"].Or(kind.Places["computed"]).Or(kind.Pos)
+		p.diags.Errorf(pos, diag.Moved, "%s in %s has no earlier version for `moved` and `computed` to refer to",
+			kind.Resource.Kind, kind.Version()).
+			WithHint("state them in the version that extends or follows this one")
+	}
 }

@@ -7,7 +7,7 @@ import (
 
 // condition is a Go condition that can be combined and negated, and still reads well.
 type condition struct {
-	// yes and no spell a single test and its opposite.
+	// yes and no are the Go for a single test and its opposite.
 	yes, no string
 	// terms must all hold, or one of them if either is set.
 	terms  []condition
@@ -36,7 +36,8 @@ func combine(either bool, terms []condition) condition {
 			return term
 		}
 		for _, part := range parts {
-			if !slices.ContainsFunc(combined.terms, func(known condition) bool { return known.String() == part.String() }) {
+			isSame := func(known condition) bool { return known.String() == part.String() }
+			if !slices.ContainsFunc(combined.terms, isSame) {
 				combined.terms = append(combined.terms, part)
 			}
 		}
@@ -67,7 +68,8 @@ func (c condition) String() string {
 	}
 	parts := make([]string, len(c.terms))
 	for i, term := range c.terms {
-		if parts[i] = term.String(); term.yes == "" {
+		parts[i] = term.String()
+		if term.yes == "" {
 			parts[i] = "(" + parts[i] + ")"
 		}
 	}

@@ -1,37 +1,21 @@
-// Package conversion writes a group's conversion package. It checks `moved` and `computed` (rules.go), pairs the
-// fields of neighbouring versions (pair.go), and turns each pair of structs into a function each way (function.go).
-// What a version cannot hold goes to the stash, whose generated code is in the templates.
+// Package conversion takes the version history in the model, and gives each group's conversion package.
+//
+// Each pair of structs becomes one function in each direction (function.go). What a version cannot hold goes to the
+// stash, which the object carries in an annotation. The code for that is the same for every spec, and is in package
+// helpers. Users add their hooks to the generated package (hooks.go), so names must not clash (names.go).
 package conversion
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
 )
 
 // filePrefix starts the name of every generated file, which leaves all plain names to the user.
 const filePrefix = "zz_generated."
-
-// maxVersions bounds the versions of a kind, each pair of which gets functions.
-const maxVersions = 32
-
-// Check reports wrong `moved` and `computed` paths, also those of kinds that get no conversion code.
-func Check(api *model.API, diags *diag.List) {
-	for _, resource := range api.Resources() {
-		switch {
-		case resource.Converts && len(resource.Versions) > maxVersions:
-			diags.Errorf(resource.Pos(""), diag.Limit, "%s is past the limit of %d versions that convert to each other", resource.Kind, maxVersions).
-				WithHint("remove the versions that no cluster stores any more")
-		case !resource.Broken() && slices.ContainsFunc(resource.Versions, hasRules):
-			newPlanner(diags).planResource(resource)
-		}
-	}
-}
 
 // Emitter writes the conversion packages.
 type Emitter struct{}
@@ -45,48 +29,46 @@ func (Emitter) Directories(api *model.API) []string {
 	return dirs
 }
 
-// Files returns the conversion package of each group that has one, for an API that has passed Check.
-// It reports the hooks that the user's files under specDir lack.
+// Files returns the conversion package of each group that has one.
+// It reports the hooks that the user's files lack, and their names that clash with generated ones.
 func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
-	api, set, specDir := in.API, in.Templates, in.Dir
-	var jobs []gofile.Job
-	for _, group := range api.Groups {
-		if group.Converts() {
-			plan := planGroup(group, diags)
-			checkHooks(plan.hooks, group.Conversion, specDir, diags)
-			jobs = append(jobs, plan.jobs()...)
+	return parallel.Collect(in.API.Groups, diags, func(group *model.Group, diags *diag.List) []output.File {
+		if !group.Converts() {
+			return nil
 		}
-	}
-	return set.Render(jobs, diags)
+		user := readUserCode(in.Dir, group.Conversion)
+		checkHooks(group, user, diags)
+		plan := planGroup(group, user)
+		files := in.Templates.Render(plan.jobs(user), diags)
+		hasUserCode := len(user.declared)+len(user.imported)+len(user.used) > 0 || in.API.Output.Templates.Value != ""
+		if hasUserCode && diags.Errors() == 0 {
+			if err := plan.fitNames(files, user, diags); err != nil {
+				diags.Errorf(plan.pos(), diag.Template, "the conversion templates give invalid Go: %v", err)
+			}
+		}
+		return files
+	})
 }
 
-func (g *groupPlan) jobs() []gofile.Job {
+func (g *groupPlan) jobs(user *userCode) []gofile.Job {
 	job := func(name string, data func(*gofile.File) any) gofile.Job {
 		return gofile.Job{
 			Template: "conversion." + name + gofile.Extension, Package: g.group.Conversion, Name: filePrefix + name,
 			Data: func(file *gofile.File, _ *diag.List) any {
-				reserve(file)
+				g.reserveNames(file, user)
 				return data(file)
 			},
 		}
 	}
 	group := func(file *gofile.File) any { return g.data(file) }
+	fields := func(file *gofile.File) any { return fieldsData{g.group.Conversion.Name, g.functions(file)} }
 	return []gofile.Job{
 		job("register.go", group),
 		job("objects.go", group),
-		job("fields.go", func(file *gofile.File) any { return fieldsData{g.group.Conversion.Name, g.functions(file)} }),
+		job("fields.go", fields),
 		job("stash.go", group),
 		job("values.go", group),
 		job("lists.go", group),
 		job("roundtrip_test.go", group),
-	}
-}
-
-// reserve keeps imports from taking the names that the templates declare.
-func reserve(file *gofile.File) {
-	code := file.Code()
-	for name := range strings.FieldsSeq(`at place stash annotation save restore compute ensure register result converter
-		convert roundtrip filler trips trip random samples fingerprint essence join computed encode`) {
-		code.Local(name)
 	}
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/conversion"
@@ -80,41 +78,6 @@ version: v2
 kinds:
   Thing: {storage: true, spec: {properties: {` + second + `}}, ` + keys + `}
 `
-}
-
-func TestChanges(t *testing.T) {
-	const items = "{type: array, items: {properties: {"
-	for name, test := range map[string]struct {
-		first, second, moved string
-		want                 []conversion.Change
-	}{
-		"same": {"a: string", "a: {type: string, required: true}", "", nil},
-		"added, removed and retyped": {"a: string, b: bool", "a: int32, c: {properties: {d: bool}}", "", []conversion.Change{
-			{From: "spec.b"}, {From: "spec.a", To: "spec.a", Retyped: true}, {To: "spec.c"},
-		}},
-		"swapped": {"a: string, b: string", "a: string, b: string", "spec.a: spec.b, spec.b: spec.a", []conversion.Change{
-			{From: "spec.b", To: "spec.a", Moved: true}, {From: "spec.a", To: "spec.b", Moved: true},
-		}},
-		"into an object of its own name": {"a: string", "a: {properties: {b: string}}", "spec.a: spec.a.b", []conversion.Change{
-			{To: "spec.a"}, {From: "spec.a", To: "spec.a.b", Moved: true},
-		}},
-		"up into the parent": {"a: bool, in: {properties: {b: string}}", "a: bool, b: string", "spec.in: spec", []conversion.Change{
-			{From: "spec.in"}, {From: "spec.in.b", To: "spec.b", Moved: true},
-		}},
-		"with its list": {"a: " + items + "b: bool}}}", "c: " + items + "d: bool}}}", `"spec.a[*].b": "spec.c[*].d"`, []conversion.Change{
-			{From: "spec.a", To: "spec.c", Moved: true}, {From: "spec.a[*].b", To: "spec.c[*].d", Moved: true},
-		}},
-		"with a dot in its name": {"a.b: bool", "c: bool", `"spec['a.b']": spec.c`, []conversion.Change{
-			{From: `spec["a.b"]`, To: "spec.c", Moved: true},
-		}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := projecttest.Load(t, twoVersions(test.first, test.second, "moved: {"+test.moved+"}"))
-			if difference := cmp.Diff(test.want, conversion.Changes(p.API.Resources()[0].Versions[1])); difference != "" {
-				t.Error(difference)
-			}
-		})
-	}
 }
 
 func TestHooksAreFoundInTheUsersFiles(t *testing.T) {

@@ -5,12 +5,14 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// groupData is what the templates of a conversion package see, but for conversion.fields.go.tmpl.
+// groupData is what the templates of a conversion package see, except conversion.fields.go.tmpl.
 type groupData struct {
 	// Name is the package's.
 	Name, Group string
 	Conversions []conversionData
 	Defaults    []itemDefault
+
+	file *gofile.File
 }
 
 // conversionData is the conversion of a kind from one version to another.
@@ -54,12 +56,15 @@ type functionData struct {
 }
 
 func (g *groupPlan) data(file *gofile.File) groupData {
-	data := groupData{Name: g.group.Conversion.Name, Group: g.group.Name, Defaults: g.defaults}
-	for _, resource := range g.resources {
-		for _, from := range resource.kinds {
-			for _, to := range resource.kinds {
+	data := groupData{Name: g.group.Conversion.Name, Group: g.group.Name, Defaults: g.defaults, file: file}
+	for _, resource := range g.resources() {
+		kinds, hooked := resource.AllVersions(), callsHook(resource)
+		for _, from := range kinds {
+			for _, to := range kinds {
 				if from != to {
-					data.Conversions = append(data.Conversions, resource.conversion(file, from, to))
+					conversion := g.conversion(file, from, to)
+					conversion.Hooked = hooked
+					data.Conversions = append(data.Conversions, conversion)
 				}
 			}
 		}
@@ -67,24 +72,24 @@ func (g *groupPlan) data(file *gofile.File) groupData {
 	return data
 }
 
-func (r *resourcePlan) conversion(file *gofile.File, from, to *model.Kind) conversionData {
-	source, target := from.Type.Package, to.Type.Package
+func (g *groupPlan) conversion(file *gofile.File, from, to *model.Kind) conversionData {
+	r, source, target := from.Resource, from.Type.Package, to.Type.Package
 	newest := r.Versions[len(r.Versions)-1]
 	data := conversionData{
-		Function:     "Convert" + newest.Type.Name + direction(source, target),
-		ListFunction: "Convert" + newest.ListName + direction(source, target),
-		Back:         "Convert" + newest.Type.Name + direction(target, source),
-		Kind:         r.Kind, ListKind: r.ListKind, From: version(file, from), To: version(file, to), Hooked: r.hooked,
+		Function:     "Convert" + newest.Type.Name + model.Direction(source, target),
+		ListFunction: "Convert" + newest.ListName + model.Direction(source, target),
+		Back:         "Convert" + newest.Type.Name + model.Direction(target, source),
+		Kind:         r.Kind, ListKind: r.ListKind, From: version(file, from), To: version(file, to),
 	}
 	code, in := file.Code(), "in"
-	for _, s := range r.route(from, to, nil) {
-		next, out := s.kinds[s.from.other()], "result"
+	for _, s := range route(r.Links, from, to, nil) {
+		next, out := s.Kinds[s.from.Other()], "result"
 		if next != to {
-			out = code.Local("as" + versionName(next.Type.Package))
+			out = code.Local("as" + next.Type.Package.GoVersion())
 		}
 		data.Steps = append(data.Steps, stepData{
-			Function: s.pair.names[s.from], From: s.kinds[s.from].Version(), To: next.Version(),
-			In: in, Out: out, OutType: file.Named(next.Type), Stashes: s.pair.stashes,
+			Function: g.names[s.Root][s.from], From: s.Kinds[s.from].Version(), To: next.Version(),
+			In: in, Out: out, OutType: file.Named(next.Type), Stashes: s.Root.Lossy,
 		})
 		in = out
 	}
@@ -93,7 +98,9 @@ func (r *resourcePlan) conversion(file *gofile.File, from, to *model.Kind) conve
 
 func version(file *gofile.File, kind *model.Kind) versionData {
 	pkg := kind.Type.Package
-	data := versionData{Version: pkg.Version, Type: file.Named(kind.Type), List: file.Name(pkg.Location, kind.ListName)}
+	data := versionData{
+		Version: pkg.Version, Type: file.Named(kind.Type), List: file.Name(pkg.Location, kind.ListName),
+	}
 	if !pkg.Internal {
 		data.APIVersion = pkg.Group + "/" + pkg.Version
 	}
@@ -102,11 +109,11 @@ func version(file *gofile.File, kind *model.Kind) versionData {
 
 func (g *groupPlan) functions(file *gofile.File) []functionData {
 	var functions []functionData
-	for _, pair := range g.pairs {
-		for _, s := range sides {
+	for _, pair := range g.group.StructPairs {
+		for _, s := range model.Sides {
 			functions = append(functions, functionData{
-				Name: pair.names[s], In: file.Named(pair.types[s]), Out: file.Named(pair.types[s.other()]),
-				Body: functionBody(file, pair, s), Stashes: pair.stashes,
+				Name: g.names[pair][s], In: file.Named(pair.Types[s]), Out: file.Named(pair.Types[s.Other()]),
+				Body: g.functionBody(file, pair, s), Stashes: pair.Lossy,
 			})
 		}
 	}

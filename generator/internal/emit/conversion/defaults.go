@@ -28,7 +28,7 @@ func (g *groupPlan) itemDefaults() []itemDefault {
 		return added
 	}
 	inLists := map[*model.Schema]bool{}
-	for _, resource := range g.resources {
+	for _, resource := range g.resources() {
 		for _, kind := range resource.Versions {
 			kind.Type.Schema.Reach(map[*model.Schema]bool{}, func(s *model.Schema) {
 				if s.Shape == model.List {
@@ -46,9 +46,9 @@ func (g *groupPlan) itemDefaults() []itemDefault {
 	}
 	for added := len(values) > 0; added; {
 		added = false
-		for _, pair := range g.pairs {
-			for _, n := range pair.nodes() {
-				added = n.twin != nil && add(n.twin.Name, values[n.Name]...) || added
+		for _, pair := range g.group.StructPairs {
+			for _, n := range pair.Fields() {
+				added = n.Twin != nil && add(n.Twin.Name, values[n.Name]...) || added
 			}
 		}
 	}

@@ -5,31 +5,34 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
 // functionBody returns the statements that convert a pair from one side to the other.
-func functionBody(file *gofile.File, pair *structPair, from side) string {
-	w := &writer{Code: file.Code(), from: from}
-	if pair.isKind {
+func (g *groupPlan) functionBody(file *gofile.File, pair *model.StructPair, from model.Side) string {
+	w := &writer{Code: file.Code(), from: from, names: g.names}
+	if pair.IsKind {
 		w.Line("out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.")
 	}
 	var converted, restored, computed, stashed []statement
-	for _, n := range pair.roots[from.other()].descendants() {
+	for _, f := range pair.Roots[from.Other()].Descendants() {
 		switch {
-		case n.open && n.twin != nil:
-			converted = append(converted, w.makeStruct(n))
-		case n.open:
-			restored = append(restored, w.restoreStruct(n))
-		case n.twin != nil:
-			converted = append(converted, w.convertField(n))
-		case n.computed != nil:
-			computed = append(computed, w.fill(n, fmt.Sprintf("compute(at, %s, %s, in)", quotedPath(n), n.computed.name)))
+		case f.Open && f.Twin != nil:
+			converted = append(converted, w.makeStruct(f))
+		case f.Open:
+			restored = append(restored, w.restoreStruct(f))
+		case f.Twin != nil:
+			converted = append(converted, w.convertField(f))
+		case f.Computed != nil:
+			call := fmt.Sprintf("zzCompute(at, %s, %s, in)", quotedPath(f), f.Computed.Name)
+			computed = append(computed, w.fill(f, call))
 		default:
-			restored = append(restored, w.fill(n, fmt.Sprintf("restore[%s](at, %s)", w.Type(n.Schema), quotedPath(n))))
+			call := fmt.Sprintf("zzRestore[%s](at, %s)", w.Type(f.Schema), quotedPath(f))
+			restored = append(restored, w.fill(f, call))
 		}
 	}
-	for _, n := range pair.roots[from].descendants() {
-		stashed = append(stashed, w.stash(n)...)
+	for _, f := range pair.Roots[from].Descendants() {
+		stashed = append(stashed, w.stash(f)...)
 	}
 	// The order matters: fields are restored only into structs that exist, and what to stash depends on the result.
 	w.sequence(converted)
@@ -38,132 +41,140 @@ func functionBody(file *gofile.File, pair *structPair, from side) string {
 	return w.String()
 }
 
-func quotedPath(n *node) string { return gofile.Quote(n.path.String()) }
+// quotedPath is a field's key in the annotation, as a Go string. Unknown fields are under "*".
+func quotedPath(f *model.PairedField) string {
+	if f.IsUnknownFields() {
+		return gofile.Quote(strings.TrimPrefix(f.Parent.Path.String()+".*", "."))
+	}
+	return gofile.Quote(f.Path.String())
+}
 
 // makeStruct makes an open struct of the target if the source has its twin.
-func (w *writer) makeStruct(n *node) statement {
+func (w *writer) makeStruct(f *model.PairedField) statement {
 	test := never
-	if n.Schema.Pointer {
-		test = w.visible(n.twin)
+	if f.Schema.Pointer {
+		test = w.visible(f.Twin)
 	}
-	if n.mayAppear() {
-		test = allOf(test, w.noted("wasAbsent", n).not())
+	if f.MayAppear() {
+		test = allOf(test, w.noted("wasAbsent", f).not())
 	}
-	restore := w.restoreStruct(n)
+	restore := w.restoreStruct(f)
 	return statement{anyOf(test, restore.test), restore.write}
 }
 
 // restoreStruct makes an open struct of the target that the source does not show, if the stash says it was there.
-func (w *writer) restoreStruct(n *node) statement {
+func (w *writer) restoreStruct(f *model.PairedField) statement {
 	test := never
-	if n.mayVanish() {
-		test = allOf(w.exists(n.anchor()), w.noted("wasPresent", n))
+	if f.MayVanish() {
+		test = allOf(w.exists(f.Anchor()), w.noted("wasPresent", f))
 	}
 	return statement{test, func() {
-		w.allocate(n)
-		w.ensure(w.field(n))
+		w.allocate(f)
+		w.ensure(w.field(f))
 	}}
 }
 
 // convertField sets a field of the target from its twin.
-func (w *writer) convertField(n *node) statement {
-	source := n.twin
-	at := fmt.Sprintf("at.field(%s)", quotedPath(n))
-	if quotedPath(source) != quotedPath(n) {
-		at = fmt.Sprintf("at.moved(%s, %s)", quotedPath(source), quotedPath(n))
+func (w *writer) convertField(f *model.PairedField) statement {
+	source := f.Twin
+	at := fmt.Sprintf("at.field(%s)", quotedPath(f))
+	if quotedPath(source) != quotedPath(f) {
+		at = fmt.Sprintf("at.moved(%s, %s)", quotedPath(source), quotedPath(f))
 	}
 	return statement{w.reachable(source, 0), func() {
 		switch {
-		case n.value.how == byUnknownFields:
+		case f.Value.Method == model.ByUnknownFields:
 			arguments := []string{at, w.field(source)}
-			for _, name := range n.value.declared[n.side] {
+			for _, name := range f.Value.Declared[f.Side] {
 				arguments = append(arguments, gofile.Quote(name))
 			}
-			w.assign(n, "convertUnknownFields("+strings.Join(arguments, ", ")+")")
-		case w.isReached(n) && n.isPlainCopy():
-			w.copyField(n)
+			w.assign(f, "zzConvertUnknownFields("+strings.Join(arguments, ", ")+")")
+		case w.isReached(f) && isPlainCopy(f):
+			w.copyField(f)
 		default:
 			w.when(w.isSet(source), func() {
-				w.allocate(n)
-				w.convert(w.field(n), w.field(source), at, n.value)
-				w.keepEmpty(n)
+				w.allocate(f)
+				w.convert(w.field(f), w.field(source), at, f.Value)
+				w.keepEmpty(f)
 			})
 		}
 	}}
 }
 
 // isReached reports whether the pointers on the way to a field are known to be set.
-func (w *writer) isReached(n *node) bool { return w.reachable(n, 0).given(w.facts).isAlways() }
-
-// isPlainCopy reports whether a deep copy is all that a field needs.
-func (n *node) isPlainCopy() bool {
-	return n.value.how == byCopy && n.Schema.Pointer == n.twin.Schema.Pointer && !n.mayVanish() && !n.mayAppear()
+func (w *writer) isReached(f *model.PairedField) bool {
+	return w.reachable(f, 0).given(w.facts).isAlways()
 }
 
-func (w *writer) copyField(n *node) {
-	if n.Schema.Pointer && w.IsPlain(valueOf(n.Schema)) {
-		w.Line("%s = clonePointer(%s)", w.field(n), w.field(n.twin))
+// isPlainCopy reports whether a deep copy is all that a field needs.
+func isPlainCopy(f *model.PairedField) bool {
+	return f.Value.Method == model.ByCopy && f.Schema.Pointer == f.Twin.Schema.Pointer && !f.MayVanish() && !f.MayAppear()
+}
+
+func (w *writer) copyField(f *model.PairedField) {
+	if f.Schema.Pointer && w.IsPlain(f.Schema.WithoutPointer()) {
+		w.Line("%s = zzClonePointer(%s)", w.field(f), w.field(f.Twin))
 	} else {
-		w.Copy(w.field(n), w.field(n.twin), n.Schema)
+		w.Copy(w.field(f), w.field(f.Twin), f.Schema)
 	}
 }
 
 // keepEmpty turns the copy of a nil list or map into the empty one that the stash says it was.
-func (w *writer) keepEmpty(n *node) {
-	if !n.mayVanish() || !n.Schema.IsGoCollection() || n.value.how != byCopy {
+func (w *writer) keepEmpty(f *model.PairedField) {
+	if !f.MayVanish() || !f.Schema.IsGoCollection() || f.Value.Method != model.ByCopy {
 		return
 	}
-	value := w.field(n)
-	if n.Schema.Pointer {
+	value := w.field(f)
+	if f.Schema.Pointer {
 		value = gofile.Deref(value)
 	}
-	w.Block("if "+value+" == nil", func() { w.Line("%s = %s{}", value, w.ValueType(n.Schema)) })
+	w.Block("if "+value+" == nil", func() { w.Line("%s = %s{}", value, w.ValueType(f.Schema)) })
 }
 
 // fill sets a field that the source lacks, unless the struct that it belongs in is gone.
-func (w *writer) fill(n *node, value string) statement {
-	return statement{w.exists(n.anchor()), func() { w.assign(n, value) }}
+func (w *writer) fill(f *model.PairedField, value string) statement {
+	return statement{w.exists(f.Anchor()), func() { w.assign(f, value) }}
 }
 
 // assign sets a field of the target, and makes the structs around it only for a value that is not zero.
-func (w *writer) assign(n *node, value string) {
-	if w.isReached(n) {
-		w.Line("%s = %s", w.field(n), value)
+func (w *writer) assign(f *model.PairedField, value string) {
+	if w.isReached(f) {
+		w.Line("%s = %s", w.field(f), value)
 		return
 	}
-	w.block(fmt.Sprintf("if value := %s; %s", value, nonZero("value", n.Schema)), nil, func() {
-		w.allocate(n)
-		w.Line("%s = value", w.field(n))
+	w.block(fmt.Sprintf("if value := %s; %s", value, nonZero("value", f.Schema)), nil, func() {
+		w.allocate(f)
+		w.Line("%s = value", w.field(f))
 	})
 }
 
 // stash keeps what the target does not show of a field of the source.
-func (w *writer) stash(n *node) []statement {
+func (w *writer) stash(f *model.PairedField) []statement {
 	var statements []statement
 	add := func(test condition, call string) {
 		statements = append(statements, statement{test, func() { w.Line("%s", call) }})
 	}
 	switch {
-	case n.computed != nil:
-		statements = append(statements, statement{w.exists(n.anchor()), func() { w.stashComputed(n) }})
-	case n.twin == nil && !n.open:
-		add(allOf(w.reachable(n, 0), w.isSet(n)), fmt.Sprintf("save(at, %s, %s)", quotedPath(n), w.field(n)))
+	case f.Computed != nil:
+		statements = append(statements, statement{w.exists(f.Anchor()), func() { w.stashComputed(f) }})
+	case f.Twin == nil && !f.Open:
+		add(allOf(w.reachable(f, 0), w.isSet(f)), fmt.Sprintf("zzSave(at, %s, %s)", quotedPath(f), w.field(f)))
 	}
-	if n.mayVanish() {
-		add(w.vanishes(n), fmt.Sprintf("at.notePresent(%s)", quotedPath(n)))
+	if f.MayVanish() {
+		add(w.vanishes(f), fmt.Sprintf("at.notePresent(%s)", quotedPath(f)))
 	}
-	if n.mayAppear() {
-		add(w.appears(n), fmt.Sprintf("at.noteAbsent(%s)", quotedPath(n)))
+	if f.MayAppear() {
+		add(w.appears(f), fmt.Sprintf("at.noteAbsent(%s)", quotedPath(f)))
 	}
 	return statements
 }
 
-func (w *writer) stashComputed(n *node) {
-	actual := w.field(n)
-	if !w.isReached(n) {
+func (w *writer) stashComputed(f *model.PairedField) {
+	actual := w.field(f)
+	if !w.isReached(f) {
 		actual = w.Local("actual")
-		w.Line("var %s %s", actual, w.Type(n.Schema))
-		w.when(w.reachable(n, 0), func() { w.Line("%s = %s", actual, w.field(n)) })
+		w.Line("var %s %s", actual, w.Type(f.Schema))
+		w.when(w.reachable(f, 0), func() { w.Line("%s = %s", actual, w.field(f)) })
 	}
-	w.Line("saveUnlessComputed(at, %s, %s, out, %s)", quotedPath(n), n.computed.name, actual)
+	w.Line("zzSaveUnlessComputed(at, %s, %s, out, %s)", quotedPath(f), f.Computed.Name, actual)
 }

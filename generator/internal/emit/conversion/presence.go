@@ -3,12 +3,11 @@ package conversion
 import (
 	"fmt"
 
-	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
 // Whether a field is there at all is data too: one version can hold it by pointer and the other by value, and a
-// move can make or empty a struct. Where the way back would guess wrong, the stash gets a note of the truth.
+// move can make or empty a struct. Where the way back would guess wrong, the stash gets a note.
 // This file has the conditions for that.
 
 // nonZero tests a value of the type of s, or a pointer to it if s says so.
@@ -16,7 +15,7 @@ func nonZero(value string, s *model.Schema) condition {
 	if s.Nilable() {
 		return differs(value, "nil")
 	}
-	switch basic := model.Basics[basicOf(s)]; basic.Type {
+	switch basic := model.Basics[s.GoBasic()]; basic.Type {
 	case "string":
 		return differs(value, `""`)
 	case "boolean":
@@ -24,69 +23,70 @@ func nonZero(value string, s *model.Schema) condition {
 	case "integer", "number":
 		return differs(value, "0")
 	}
-	return holds("isZero(" + value + ")").not()
+	return holds("zzIsZero(" + value + ")").not()
 }
 
 // reachable holds if the pointers on the way to a field are set, leaving out the first few.
-func (w *writer) reachable(n *node, known int) condition {
+func (w *writer) reachable(f *model.PairedField, known int) condition {
 	var tests []condition
-	for _, pointer := range n.pointers()[known:] {
-		tests = append(tests, differs(w.root(n)+pointer, "nil"))
+	for _, pointer := range f.Pointers()[known:] {
+		tests = append(tests, differs(w.root(f)+pointer, "nil"))
 	}
 	return allOf(tests...)
 }
 
 // exists holds if a field can be reached and is not nil.
-func (w *writer) exists(n *node) condition {
-	if n.parent != nil && n.Schema.Nilable() {
-		return allOf(w.reachable(n, 0), differs(w.field(n), "nil"))
+func (w *writer) exists(f *model.PairedField) condition {
+	if f.Parent != nil && f.Schema.Nilable() {
+		return allOf(w.reachable(f, 0), differs(w.field(f), "nil"))
 	}
-	return w.reachable(n, 0)
+	return w.reachable(f, 0)
 }
 
 // visible holds if an open struct is part of the object's JSON.
-func (w *writer) visible(n *node) condition {
-	if !n.Schema.Pointer && n.OmitsZero() {
-		return allOf(w.exists(n), nonZero(w.field(n), n.Schema))
+func (w *writer) visible(f *model.PairedField) condition {
+	if !f.Schema.Pointer && f.OmitsZero() {
+		return allOf(w.exists(f), nonZero(w.field(f), f.Schema))
 	}
-	return w.exists(n)
+	return w.exists(f)
 }
 
 // isSet holds if a field of the source, once reached, has a value to convert or to stash.
-func (w *writer) isSet(n *node) condition {
-	set := nonZero(w.field(n), n.Schema)
+func (w *writer) isSet(f *model.PairedField) condition {
+	set := nonZero(w.field(f), f.Schema)
 	switch {
-	case n.twin == nil || n.Schema.Pointer:
+	case f.Twin == nil || f.Schema.Pointer:
 		return set
-	case n.twin.mayAppear():
-		return anyOf(set, w.noted("wasAbsent", n.twin).not())
-	case !n.Schema.Nilable() && !n.zeroMeansAbsent():
+	case f.Twin.MayAppear():
+		return anyOf(set, w.noted("wasAbsent", f.Twin).not())
+	case !f.Schema.Nilable() && !f.ZeroMeansAbsent():
 		return always
-	case n.twin.mayVanish():
-		return anyOf(set, w.noted("wasPresent", n.twin))
+	case f.Twin.MayVanish():
+		return anyOf(set, w.noted("wasPresent", f.Twin))
 	}
 	return set
 }
 
 // noted holds if the stash has a note on a field of the target.
-func (w *writer) noted(method string, n *node) condition {
-	return holds(fmt.Sprintf("at.%s(%s)", method, gofile.Quote(n.path.String())))
+func (w *writer) noted(method string, f *model.PairedField) condition {
+	return holds(fmt.Sprintf("at.%s(%s)", method, quotedPath(f)))
 }
 
 // hasContent holds if something in an open struct of the source will make that struct again on the way back.
 // Stashed fields count only up to a struct that both versions have, since they are restored only if it is there.
-func (w *writer) hasContent(n *node, known int, stashed bool) condition {
-	stashed = stashed && n.twin == nil
+func (w *writer) hasContent(f *model.PairedField, known int, stashed bool) condition {
+	stashed = stashed && f.Twin == nil
 	var tests []condition
-	for _, child := range n.children {
+	for _, child := range f.Children {
 		var test condition
-		switch comesBack := child.twin != nil || stashed; {
-		case child.open && (!child.Schema.Pointer || !comesBack):
+		switch comesBack := child.Twin != nil || stashed; {
+		case child.Open && (!child.Schema.Pointer || !comesBack):
 			tests = append(tests, w.hasContent(child, known, stashed))
 			continue
 		case !comesBack:
 			continue
-		case child.open || child.isUnknownFields() || child.twin != nil && child.twin.zeroMeansAbsent() && !child.mayVanish():
+		case child.Open || child.IsUnknownFields() ||
+			child.Twin != nil && child.Twin.ZeroMeansAbsent() && !child.MayVanish():
 			test = nonZero(w.field(child), child.Schema)
 		default:
 			test = w.isSet(child)
@@ -97,25 +97,25 @@ func (w *writer) hasContent(n *node, known int, stashed bool) condition {
 }
 
 // vanishes holds if a field of the source is there, and the target does not show it.
-func (w *writer) vanishes(n *node) condition {
-	if !n.open {
-		gone := nonZero(w.field(n.twin), n.twin.Schema).not()
-		if n.twin.dropsEmpty() {
-			gone = differs("len("+w.field(n.twin)+")", "0").not()
+func (w *writer) vanishes(f *model.PairedField) condition {
+	if !f.Open {
+		gone := nonZero(w.field(f.Twin), f.Twin.Schema).not()
+		if f.Twin.DropsEmpty() {
+			gone = differs("len("+w.field(f.Twin)+")", "0").not()
 		}
-		return allOf(w.reachable(n, 0), w.isSet(n), gone)
+		return allOf(w.reachable(f, 0), w.isSet(f), gone)
 	}
 	shown := never
-	if n.twin != nil {
-		shown = w.visible(n.twin)
+	if f.Twin != nil {
+		shown = w.visible(f.Twin)
 	}
-	return allOf(w.exists(n), shown.not(), w.hasContent(n, len(n.pointers())+1, true).not())
+	return allOf(w.exists(f), shown.not(), w.hasContent(f, len(f.Pointers())+1, true).not())
 }
 
 // appears holds if a field of the source is absent, and the target shows it.
-func (w *writer) appears(n *node) condition {
-	if n.open {
-		return allOf(w.exists(n).not(), w.visible(n.twin))
+func (w *writer) appears(f *model.PairedField) condition {
+	if f.Open {
+		return allOf(w.exists(f).not(), w.visible(f.Twin))
 	}
-	return allOf(w.exists(n).not(), w.reachable(n.twin, 0))
+	return allOf(w.exists(f).not(), w.reachable(f.Twin, 0))
 }

@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// writer writes the function that converts a structPair in one direction.
-// In it, `in` is the source, `out` is the zero target, and `at` is their place in the stash.
+// writer writes the function that converts a pair of structs in one direction.
+// In it, `in` is the source, `out` is the zero target, and `at` is their position in the stash.
 type writer struct {
 	*gofile.Code
-	from side
+	from  model.Side
+	names functionNames
 	// facts are the tests that are known to hold at this point, and so need not be written again.
 	facts []string
 }
@@ -21,14 +23,14 @@ type statement struct {
 	write func()
 }
 
-func (w *writer) root(n *node) string {
-	if n.side == w.from {
+func (w *writer) root(f *model.PairedField) string {
+	if f.Side == w.from {
 		return "in"
 	}
 	return "out"
 }
 
-func (w *writer) field(n *node) string { return w.root(n) + n.selector() }
+func (w *writer) field(f *model.PairedField) string { return w.root(f) + f.Selector() }
 
 // when writes body under a condition.
 func (w *writer) when(test condition, body func()) {
@@ -50,12 +52,15 @@ func (w *writer) block(header string, facts []condition, body func()) {
 	w.facts = w.facts[:known]
 }
 
-// sequence writes statements in order. Neighbours whose conditions start alike share a block.
+// sequence writes statements in order. Adjacent ones whose conditions start alike share a block.
 func (w *writer) sequence(statements []statement) {
-	statements = slices.DeleteFunc(slices.Clone(statements), func(s statement) bool { return s.test.given(w.facts).isNever() })
+	statements = slices.DeleteFunc(slices.Clone(statements), func(s statement) bool {
+		return s.test.given(w.facts).isNever()
+	})
 	for len(statements) > 0 {
 		shared, count := w.firstTest(statements[0]), 1
-		for !shared.isConstant() && count < len(statements) && w.firstTest(statements[count]).String() == shared.String() {
+		for !shared.isConstant() && count < len(statements) &&
+			w.firstTest(statements[count]).String() == shared.String() {
 			count++
 		}
 		if group := statements[:count]; count > 1 {
@@ -77,14 +82,14 @@ func (w *writer) firstTest(s statement) condition {
 // ensure sets a pointer of the target, unless it is known to be set.
 func (w *writer) ensure(pointer string) {
 	if isSet := differs(pointer, "nil").String(); !slices.Contains(w.facts, isSet) {
-		w.Line("ensure(&%s)", pointer)
+		w.Line("zzEnsure(&%s)", pointer)
 		w.facts = append(w.facts, isSet)
 	}
 }
 
 // allocate sets the pointers on the way to a field of the target.
-func (w *writer) allocate(n *node) {
-	for _, pointer := range n.pointers() {
+func (w *writer) allocate(f *model.PairedField) {
+	for _, pointer := range f.Pointers() {
 		w.ensure("out" + pointer)
 	}
 }

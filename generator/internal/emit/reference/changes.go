@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 // Change is a difference from the neighbouring version. Field is empty for the kind as a whole.
@@ -15,26 +16,32 @@ type Change struct{ Field, Change string }
 type outline map[string]entry
 
 type entry struct {
-	parent string
+	path openapi.Path
 	// traits start with the type.
 	traits []string
 }
 
+func (e entry) parent() openapi.Path { return e.path[:max(len(e.path)-1, 0)] }
+
+func (e entry) isElement() bool { return len(e.path) > 0 && e.path[len(e.path)-1] == openapi.Each }
+
 func outlineOf(kind *model.Kind) outline {
 	o := outline{}
-	o.add("", "", kind.Type.Schema, properties(kind.Type), false, nil)
+	o.add(nil, kind.Type.Schema, properties(kind.Type), false, nil)
 	return o
 }
 
 // add records a value and what is inside it. A type that is one of its own ancestors is not opened again.
-func (o outline) add(path, parent string, s *model.Schema, fields []*model.Field, required bool, ancestors []*model.Schema) {
-	foreign := false
+func (o outline) add(
+	path openapi.Path, s *model.Schema, fields []*model.Field, required bool, ancestors []*model.Schema,
+) {
+	external := false
 	// The names of the spec's own types do not show on the wire.
 	kind := typeText(s, func(t *model.Type) string {
 		if !t.Package.External {
 			return ""
 		}
-		foreign = true
+		external = true
 		return escape(t.Package.Alias + "." + t.Name)
 	})
 	traits := append([]string{kind}, limits(s)...)
@@ -49,17 +56,18 @@ func (o outline) add(path, parent string, s *model.Schema, fields []*model.Field
 			traits = append(traits, "Rule "+code(rule.Rule))
 		}
 	}
-	o[path] = entry{parent, traits}
-	if foreign && s.Element() == nil || slices.Contains(ancestors, s.Underlying()) {
+	o[path.String()] = entry{path, traits}
+	if external && s.Element() == nil || slices.Contains(ancestors, s.Underlying()) {
 		return
 	}
 	ancestors = append(slices.Clip(ancestors), s.Underlying())
 	if element := s.Element(); element != nil {
-		o.add(path+"[*]", path, element, fieldsOf(element), false, ancestors)
+		o.add(path.Child(openapi.Each), element, fieldsOf(element), false, ancestors)
 	}
 	names := s.RequiredNames()
 	for _, field := range fields {
-		o.add(strings.TrimPrefix(path+"."+field.Name, "."), path, field.Schema, fieldsOf(field.Schema), slices.Contains(names, field.Name), ancestors)
+		isRequired := slices.Contains(names, field.Name)
+		o.add(path.Child(field.Name), field.Schema, fieldsOf(field.Schema), isRequired, ancestors)
 	}
 }
 
@@ -71,30 +79,40 @@ func fieldsOf(s *model.Schema) []*model.Field {
 	return fields
 }
 
-// changes compares a kind with its neighbour, by path. What came or went with its parent is not listed.
+// changes compares a kind with its neighbour, with the fields paired as conversion pairs them.
+// What came or went with its parent is not listed.
 func changes(before, after *model.Kind) []Change {
 	old, current := outlineOf(before), outlineOf(after)
-	moves := withCollections(after.Moved)
+	follow := func(path openapi.Path) (now entry, moved, kept bool) {
+		destination, paired := after.Link.Root.Follow(path)
+		now, kept = current[destination.Path.String()]
+		return now, destination.Moved, paired && kept
+	}
 	found := map[string][]string{}
-	reached := map[string]bool{}
+	// reached has the paths that the neighbour has too, and aroundMove those that hold a moved field.
+	reached, aroundMove := map[string]bool{}, map[string]bool{}
 	for _, path := range slices.Sorted(maps.Keys(old)) {
-		target, isMove := destination(path, moves)
-		now, kept := current[target]
+		was := old[path]
+		now, moved, kept := follow(was.path)
 		if !kept {
-			parent, _ := destination(old[path].parent, moves)
-			if _, parentKept := current[parent]; parentKept && !strings.HasSuffix(path, "[*]") {
+			if _, _, parentKept := follow(was.parent()); parentKept && !was.isElement() {
 				found[path] = append(found[path], "Removed")
 			}
 			continue
 		}
+		target := now.path.String()
 		reached[target] = true
-		if isMove {
+		if moved {
 			found[target] = append(found[target], "Moved from "+code(path))
+			for i := range now.path {
+				aroundMove[now.path[:i].String()] = true
+			}
 		}
-		found[target] = append(found[target], differences(old[path].traits, now.traits, strings.HasSuffix(path, "[*]"))...)
+		found[target] = append(found[target], differences(was.traits, now.traits, was.isElement())...)
 	}
 	for path, now := range current {
-		if !reached[path] && (reached[now.parent] || holdsMove(now.parent, moves)) && !strings.HasSuffix(path, "[*]") {
+		parent := now.parent().String()
+		if !reached[path] && (reached[parent] || aroundMove[parent]) && !now.isElement() {
 			found[path] = append(found[path], "Added: "+strings.Join(now.traits, "; "))
 		}
 	}
@@ -111,7 +129,7 @@ func changes(before, after *model.Kind) []Change {
 	return all
 }
 
-// differences words what one list of traits has and the other lacks. An element's type shows in its collection's.
+// differences describes what one list of traits has and the other lacks. An element's type shows in its collection's.
 func differences(old, current []string, isElement bool) []string {
 	var found []string
 	if old[0] != current[0] && !isElement {
@@ -128,42 +146,4 @@ func differences(old, current []string, isElement bool) []string {
 		}
 	}
 	return found
-}
-
-// withCollections adds the moves of the lists and maps that a move renames on its way.
-func withCollections(moves []model.Move) []model.Move {
-	all := slices.Clone(moves)
-	for _, move := range moves {
-		from, to := strings.SplitAfter(move.From.Value, "[*]"), strings.SplitAfter(move.To.Value, "[*]")
-		for i := 1; i < min(len(from), len(to)); i++ {
-			if from[i-1] != to[i-1] {
-				move.From.Value = strings.TrimSuffix(strings.Join(from[:i], ""), "[*]")
-				move.To.Value = strings.TrimSuffix(strings.Join(to[:i], ""), "[*]")
-				all = append(all, move)
-			}
-		}
-	}
-	return all
-}
-
-// destination follows the most specific move that covers a path, and reports whether it names the path itself.
-func destination(path string, moves []model.Move) (target string, isMove bool) {
-	target, longest := path, -1
-	for _, move := range moves {
-		from := strings.TrimPrefix(move.From.Value, ".")
-		if isWithin(path, from) && len(from) > longest {
-			target, longest = strings.TrimPrefix(move.To.Value, ".")+path[len(from):], len(from)
-		}
-	}
-	return target, longest == len(path)
-}
-
-// holdsMove reports whether something moved to below a path, whose other fields are then worth listing.
-func holdsMove(path string, moves []model.Move) bool {
-	return slices.ContainsFunc(moves, func(move model.Move) bool { return isWithin(strings.TrimPrefix(move.To.Value, "."), path) })
-}
-
-func isWithin(path, ancestor string) bool {
-	rest, ok := strings.CutPrefix(path, ancestor)
-	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

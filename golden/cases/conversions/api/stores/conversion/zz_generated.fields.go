@@ -16,23 +16,23 @@ import (
 
 // Each function here converts a struct to a neighbouring version. out starts as the zero value.
 
-func convertStoreV1alpha1ToV1(at place, in *storesv1alpha1.Store, out *storesv1.Store) {
+func convertStoreV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Store, out *storesv1.Store) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	if in.Spec != nil {
-		ensure(&out.Spec)
-		out.Spec.Common.Owner = clonePointer(in.Spec.Common.Owner)
+		zzEnsure(&out.Spec)
+		out.Spec.Common.Owner = zzClonePointer(in.Spec.Common.Owner)
 		if in.Spec.Timeout != nil {
-			out.Spec.Timeout = pointerTo(convertByHook(at.field("spec.timeout"), *in.Spec.Timeout, convertStoreSpecTimeoutV1alpha1ToV1, convertStoreSpecTimeoutV1ToV1alpha1))
+			out.Spec.Timeout = zzPointerTo(zzConvertByHook(at.field("spec.timeout"), *in.Spec.Timeout, convertStoreSpecTimeoutV1alpha1ToV1, convertStoreSpecTimeoutV1ToV1alpha1))
 		}
 		if in.Spec.Mode != nil {
-			out.Spec.Mode = pointerTo(storesv1.StoreSpecMode(*in.Spec.Mode))
+			out.Spec.Mode = zzPointerTo(storesv1.StoreSpecMode(*in.Spec.Mode))
 		}
 		if in.Spec.Replicas != nil {
 			out.Spec.Replicas = *in.Spec.Replicas
 		}
 		out.Spec.Tags = slices.Clone(in.Spec.Tags)
 		if in.Spec.Port != nil {
-			out.Spec.Port = pointerTo(storesv1.Int64OrString(*in.Spec.Port))
+			out.Spec.Port = zzPointerTo(storesv1.Int64OrString(*in.Spec.Port))
 		}
 		if in.Spec.Selector != nil {
 			out.Spec.Selector = new(metav1.LabelSelector)
@@ -40,11 +40,11 @@ func convertStoreV1alpha1ToV1(at place, in *storesv1alpha1.Store, out *storesv1.
 		}
 		if in.Spec.Backup != nil {
 			if !at.wasAbsent("spec.backup") {
-				ensure(&out.Spec.Backup)
+				zzEnsure(&out.Spec.Backup)
 			}
 			if in.Spec.Backup.Schedule != nil {
-				ensure(&out.Spec.Backup)
-				out.Spec.Backup.Schedule = pointerTo(*in.Spec.Backup.Schedule)
+				zzEnsure(&out.Spec.Backup)
+				out.Spec.Backup.Schedule = zzPointerTo(*in.Spec.Backup.Schedule)
 			}
 		}
 		if in.Spec.Rules != nil {
@@ -79,19 +79,19 @@ func convertStoreV1alpha1ToV1(at place, in *storesv1alpha1.Store, out *storesv1.
 			convertStoreSpecExtraV1alpha1ToV1(at.field("spec.extra"), in.Spec.Extra, out.Spec.Extra)
 		}
 		if in.Spec.Size != nil {
-			ensure(&out.Spec.Volume)
+			zzEnsure(&out.Spec.Volume)
 			out.Spec.Volume.Size = new(resource.Quantity)
 			in.Spec.Size.DeepCopyInto(out.Spec.Volume.Size)
 		}
 		if in.Spec.Class != "" || !at.wasAbsent("spec.volume.class") {
-			ensure(&out.Spec.Volume)
+			zzEnsure(&out.Spec.Volume)
 			out.Spec.Volume.Class = in.Spec.Class
 		}
 		if in.Spec.Backup != nil {
-			out.Spec.Bucket = clonePointer(in.Spec.Backup.Bucket)
+			out.Spec.Bucket = zzClonePointer(in.Spec.Backup.Bucket)
 		}
 		if in.Spec.TLS != nil {
-			ensure(&out.Spec.Security)
+			zzEnsure(&out.Spec.Security)
 			out.Spec.Security.TLS = new(storesv1.StoreSpecSecurityTLS)
 			convertStoreSpecSecurityTLSV1alpha1ToV1(in.Spec.TLS, out.Spec.Security.TLS)
 		}
@@ -99,41 +99,41 @@ func convertStoreV1alpha1ToV1(at place, in *storesv1alpha1.Store, out *storesv1.
 			out.Spec.Listeners = make([]storesv1.Port, len(in.Spec.Ports))
 			items := at.moved("spec.ports", "spec.listeners").keyedList()
 			for i := range in.Spec.Ports {
-				convertPortV1alpha1ToV1(items.next(in.Spec.Ports[i].Number, valueOr(in.Spec.Ports[i].Protocol, "TCP")), &in.Spec.Ports[i], &out.Spec.Listeners[i])
+				convertPortV1alpha1ToV1(items.next(in.Spec.Ports[i].Number, zzValueOr(in.Spec.Ports[i].Protocol, "TCP")), &in.Spec.Ports[i], &out.Spec.Listeners[i])
 			}
 		}
 	}
 	if in.Note != nil {
-		ensure(&out.Spec)
-		out.Spec.Note = pointerTo(*in.Note)
+		zzEnsure(&out.Spec)
+		out.Spec.Note = zzPointerTo(*in.Note)
 	}
 	if out.Spec != nil {
 		if out.Spec.Backup != nil {
-			out.Spec.Backup.Keep = restore[*int32](at, "spec.backup.keep")
+			out.Spec.Backup.Keep = zzRestore[*int32](at, "spec.backup.keep")
 		}
 		if at.wasPresent("spec.volume") {
-			ensure(&out.Spec.Volume)
+			zzEnsure(&out.Spec.Volume)
 		}
-		if value := restore[*bool](at, "spec.volume.encrypted"); value != nil {
-			ensure(&out.Spec.Volume)
+		if value := zzRestore[*bool](at, "spec.volume.encrypted"); value != nil {
+			zzEnsure(&out.Spec.Volume)
 			out.Spec.Volume.Encrypted = value
 		}
 		if at.wasPresent("spec.security") {
-			ensure(&out.Spec.Security)
+			zzEnsure(&out.Spec.Security)
 		}
 	}
-	out.Status = restore[storesv1.StoreStatus](at, "status")
+	out.Status = zzRestore[storesv1.StoreStatus](at, "status")
 	if out.Spec != nil {
-		out.Spec.Host = compute(at, "spec.host", computeStoreSpecHostV1alpha1ToV1, in)
+		out.Spec.Host = zzCompute(at, "spec.host", computeStoreSpecHostV1alpha1ToV1, in)
 	}
 	if in.Spec == nil && out.Spec != nil {
 		at.noteAbsent("spec")
 	}
 	if in.Spec != nil {
 		if in.Spec.Common.Legacy != nil {
-			save(at, "spec.legacy", in.Spec.Common.Legacy)
+			zzSave(at, "spec.legacy", in.Spec.Common.Legacy)
 		}
-		saveUnlessComputed(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1, out, in.Spec.Address)
+		zzSaveUnlessComputed(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1, out, in.Spec.Address)
 	}
 	if (in.Spec == nil || in.Spec.Replicas == nil) && out.Spec != nil {
 		at.noteAbsent("spec.replicas")
@@ -143,71 +143,71 @@ func convertStoreV1alpha1ToV1(at place, in *storesv1alpha1.Store, out *storesv1.
 	}
 }
 
-func convertStoreV1ToV1alpha1(at place, in *storesv1.Store, out *storesv1alpha1.Store) {
+func convertStoreV1ToV1alpha1(at zzPlace, in *storesv1.Store, out *storesv1alpha1.Store) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	if in.Spec != nil {
 		if !at.wasAbsent("spec") {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 		}
 		if in.Spec.Common.Owner != nil {
-			ensure(&out.Spec)
-			out.Spec.Common.Owner = pointerTo(*in.Spec.Common.Owner)
+			zzEnsure(&out.Spec)
+			out.Spec.Common.Owner = zzPointerTo(*in.Spec.Common.Owner)
 		}
 		if in.Spec.Timeout != nil {
-			ensure(&out.Spec)
-			out.Spec.Timeout = pointerTo(convertByHook(at.field("spec.timeout"), *in.Spec.Timeout, convertStoreSpecTimeoutV1ToV1alpha1, convertStoreSpecTimeoutV1alpha1ToV1))
+			zzEnsure(&out.Spec)
+			out.Spec.Timeout = zzPointerTo(zzConvertByHook(at.field("spec.timeout"), *in.Spec.Timeout, convertStoreSpecTimeoutV1ToV1alpha1, convertStoreSpecTimeoutV1alpha1ToV1))
 		}
 		if in.Spec.Mode != nil {
-			ensure(&out.Spec)
-			out.Spec.Mode = pointerTo(storesv1alpha1.StoreSpecMode(*in.Spec.Mode))
+			zzEnsure(&out.Spec)
+			out.Spec.Mode = zzPointerTo(storesv1alpha1.StoreSpecMode(*in.Spec.Mode))
 		}
 		if in.Spec.Replicas != 0 || !at.wasAbsent("spec.replicas") {
-			ensure(&out.Spec)
-			out.Spec.Replicas = pointerTo(in.Spec.Replicas)
+			zzEnsure(&out.Spec)
+			out.Spec.Replicas = zzPointerTo(in.Spec.Replicas)
 		}
 		if in.Spec.Volume != nil {
 			if in.Spec.Volume.Size != nil {
-				ensure(&out.Spec)
+				zzEnsure(&out.Spec)
 				out.Spec.Size = new(resource.Quantity)
 				in.Spec.Volume.Size.DeepCopyInto(out.Spec.Size)
 			}
 			if in.Spec.Volume.Class != "" || !at.wasAbsent("spec.class") {
-				ensure(&out.Spec)
+				zzEnsure(&out.Spec)
 				out.Spec.Class = in.Spec.Volume.Class
 			}
 		}
 		if in.Spec.Tags != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Tags = slices.Clone(in.Spec.Tags)
 		}
 		if in.Spec.Port != nil {
-			ensure(&out.Spec)
-			out.Spec.Port = pointerTo(storesv1alpha1.Int64OrString(*in.Spec.Port))
+			zzEnsure(&out.Spec)
+			out.Spec.Port = zzPointerTo(storesv1alpha1.Int64OrString(*in.Spec.Port))
 		}
 		if in.Spec.Selector != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Selector = new(metav1.LabelSelector)
 			in.Spec.Selector.DeepCopyInto(out.Spec.Selector)
 		}
 		if in.Spec.Backup != nil {
-			ensure(&out.Spec)
-			ensure(&out.Spec.Backup)
-			out.Spec.Backup.Schedule = clonePointer(in.Spec.Backup.Schedule)
+			zzEnsure(&out.Spec)
+			zzEnsure(&out.Spec.Backup)
+			out.Spec.Backup.Schedule = zzClonePointer(in.Spec.Backup.Schedule)
 		}
 		if in.Spec.Bucket != nil {
-			ensure(&out.Spec)
-			ensure(&out.Spec.Backup)
-			out.Spec.Backup.Bucket = pointerTo(*in.Spec.Bucket)
+			zzEnsure(&out.Spec)
+			zzEnsure(&out.Spec.Backup)
+			out.Spec.Backup.Bucket = zzPointerTo(*in.Spec.Bucket)
 		}
 		if in.Spec.Security != nil {
 			if in.Spec.Security.TLS != nil {
-				ensure(&out.Spec)
+				zzEnsure(&out.Spec)
 				out.Spec.TLS = new(storesv1alpha1.StoreSpecTLS)
 				convertStoreSpecSecurityTLSV1ToV1alpha1(in.Spec.Security.TLS, out.Spec.TLS)
 			}
 		}
 		if in.Spec.Rules != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Rules = make([]storesv1alpha1.Rule, len(in.Spec.Rules))
 			items := at.field("spec.rules").unkeyedList(in.Spec.Rules)
 			for i := range in.Spec.Rules {
@@ -216,15 +216,15 @@ func convertStoreV1ToV1alpha1(at place, in *storesv1.Store, out *storesv1alpha1.
 			items.seal(out.Spec.Rules)
 		}
 		if in.Spec.Listeners != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Ports = make([]storesv1alpha1.Port, len(in.Spec.Listeners))
 			items := at.moved("spec.listeners", "spec.ports").keyedList()
 			for i := range in.Spec.Listeners {
-				convertPortV1ToV1alpha1(items.next(in.Spec.Listeners[i].Port, valueOr(in.Spec.Listeners[i].Protocol, "TCP")), &in.Spec.Listeners[i], &out.Spec.Ports[i])
+				convertPortV1ToV1alpha1(items.next(in.Spec.Listeners[i].Port, zzValueOr(in.Spec.Listeners[i].Protocol, "TCP")), &in.Spec.Listeners[i], &out.Spec.Ports[i])
 			}
 		}
 		if in.Spec.Pools != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Pools = make(map[string][]storesv1alpha1.Rule, len(in.Spec.Pools))
 			for key, value := range in.Spec.Pools {
 				var converted []storesv1alpha1.Rule
@@ -240,29 +240,29 @@ func convertStoreV1ToV1alpha1(at place, in *storesv1.Store, out *storesv1alpha1.
 			}
 		}
 		if in.Spec.Tree != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Tree = new(storesv1alpha1.Node)
 			convertNodeV1ToV1alpha1(at.field("spec.tree"), in.Spec.Tree, out.Spec.Tree)
 		}
 		if in.Spec.Extra != nil {
-			ensure(&out.Spec)
+			zzEnsure(&out.Spec)
 			out.Spec.Extra = new(storesv1alpha1.StoreSpecExtra)
 			convertStoreSpecExtraV1ToV1alpha1(at.field("spec.extra"), in.Spec.Extra, out.Spec.Extra)
 		}
-		out.Note = clonePointer(in.Spec.Note)
+		out.Note = zzClonePointer(in.Spec.Note)
 	}
 	if out.Spec != nil {
-		out.Spec.Common.Legacy = restore[*bool](at, "spec.legacy")
-		out.Spec.Address = compute(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1, in)
+		out.Spec.Common.Legacy = zzRestore[*bool](at, "spec.legacy")
+		out.Spec.Address = zzCompute(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1, in)
 	}
 	if (in.Spec == nil || in.Spec.Backup == nil) && out.Spec != nil && out.Spec.Backup != nil {
 		at.noteAbsent("spec.backup")
 	}
 	if in.Spec != nil {
 		if in.Spec.Backup != nil && in.Spec.Backup.Keep != nil {
-			save(at, "spec.backup.keep", in.Spec.Backup.Keep)
+			zzSave(at, "spec.backup.keep", in.Spec.Backup.Keep)
 		}
-		saveUnlessComputed(at, "spec.host", computeStoreSpecHostV1alpha1ToV1, out, in.Spec.Host)
+		zzSaveUnlessComputed(at, "spec.host", computeStoreSpecHostV1alpha1ToV1, out, in.Spec.Host)
 		if in.Spec.Volume != nil && in.Spec.Volume.Size == nil && in.Spec.Volume.Class == "" && at.wasAbsent("spec.class") && in.Spec.Volume.Encrypted == nil {
 			at.notePresent("spec.volume")
 		}
@@ -272,35 +272,35 @@ func convertStoreV1ToV1alpha1(at place, in *storesv1.Store, out *storesv1alpha1.
 	}
 	if in.Spec != nil {
 		if in.Spec.Volume != nil && in.Spec.Volume.Encrypted != nil {
-			save(at, "spec.volume.encrypted", in.Spec.Volume.Encrypted)
+			zzSave(at, "spec.volume.encrypted", in.Spec.Volume.Encrypted)
 		}
 		if in.Spec.Security != nil && in.Spec.Security.TLS == nil {
 			at.notePresent("spec.security")
 		}
 	}
-	if !isZero(in.Status) {
-		save(at, "status", in.Status)
+	if !zzIsZero(in.Status) {
+		zzSave(at, "status", in.Status)
 	}
 }
 
-func convertRuleV1alpha1ToV1(at place, in *storesv1alpha1.Rule, out *storesv1.Rule) {
-	out.Match = clonePointer(in.Match)
-	out.Weight = restore[*int32](at, "weight")
+func convertRuleV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Rule, out *storesv1.Rule) {
+	out.Match = zzClonePointer(in.Match)
+	out.Weight = zzRestore[*int32](at, "weight")
 	if in.Log != nil {
-		save(at, "log", in.Log)
+		zzSave(at, "log", in.Log)
 	}
 }
 
-func convertRuleV1ToV1alpha1(at place, in *storesv1.Rule, out *storesv1alpha1.Rule) {
-	out.Match = clonePointer(in.Match)
-	out.Log = restore[*bool](at, "log")
+func convertRuleV1ToV1alpha1(at zzPlace, in *storesv1.Rule, out *storesv1alpha1.Rule) {
+	out.Match = zzClonePointer(in.Match)
+	out.Log = zzRestore[*bool](at, "log")
 	if in.Weight != nil {
-		save(at, "weight", in.Weight)
+		zzSave(at, "weight", in.Weight)
 	}
 }
 
-func convertNodeV1alpha1ToV1(at place, in *storesv1alpha1.Node, out *storesv1.Node) {
-	out.Name = clonePointer(in.Name)
+func convertNodeV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Node, out *storesv1.Node) {
+	out.Name = zzClonePointer(in.Name)
 	if in.Children != nil {
 		out.Children = make([]storesv1.Node, len(in.Children))
 		items := at.field("children").unkeyedList(in.Children)
@@ -309,11 +309,11 @@ func convertNodeV1alpha1ToV1(at place, in *storesv1alpha1.Node, out *storesv1.No
 		}
 		items.seal(out.Children)
 	}
-	out.Weight = restore[*int64](at, "weight")
+	out.Weight = zzRestore[*int64](at, "weight")
 }
 
-func convertNodeV1ToV1alpha1(at place, in *storesv1.Node, out *storesv1alpha1.Node) {
-	out.Name = clonePointer(in.Name)
+func convertNodeV1ToV1alpha1(at zzPlace, in *storesv1.Node, out *storesv1alpha1.Node) {
+	out.Name = zzClonePointer(in.Name)
 	if in.Children != nil {
 		out.Children = make([]storesv1alpha1.Node, len(in.Children))
 		items := at.field("children").unkeyedList(in.Children)
@@ -323,56 +323,56 @@ func convertNodeV1ToV1alpha1(at place, in *storesv1.Node, out *storesv1alpha1.No
 		items.seal(out.Children)
 	}
 	if in.Weight != nil {
-		save(at, "weight", in.Weight)
+		zzSave(at, "weight", in.Weight)
 	}
 }
 
-func convertStoreSpecExtraV1alpha1ToV1(at place, in *storesv1alpha1.StoreSpecExtra, out *storesv1.StoreSpecExtra) {
-	out.Known = clonePointer(in.Known)
-	out.UnknownFields = convertUnknownFields(at.field("*"), in.UnknownFields, "a")
-	out.A = restore[*runtime.RawExtension](at, "a")
+func convertStoreSpecExtraV1alpha1ToV1(at zzPlace, in *storesv1alpha1.StoreSpecExtra, out *storesv1.StoreSpecExtra) {
+	out.Known = zzClonePointer(in.Known)
+	out.UnknownFields = zzConvertUnknownFields(at.field("*"), in.UnknownFields, "a")
+	out.A = zzRestore[*runtime.RawExtension](at, "a")
 }
 
-func convertStoreSpecExtraV1ToV1alpha1(at place, in *storesv1.StoreSpecExtra, out *storesv1alpha1.StoreSpecExtra) {
-	out.Known = clonePointer(in.Known)
-	out.UnknownFields = convertUnknownFields(at.field("*"), in.UnknownFields)
+func convertStoreSpecExtraV1ToV1alpha1(at zzPlace, in *storesv1.StoreSpecExtra, out *storesv1alpha1.StoreSpecExtra) {
+	out.Known = zzClonePointer(in.Known)
+	out.UnknownFields = zzConvertUnknownFields(at.field("*"), in.UnknownFields)
 	if in.A != nil {
-		save(at, "a", in.A)
+		zzSave(at, "a", in.A)
 	}
 }
 
 func convertStoreSpecSecurityTLSV1alpha1ToV1(in *storesv1alpha1.StoreSpecTLS, out *storesv1.StoreSpecSecurityTLS) {
-	out.Secret = clonePointer(in.Secret)
+	out.Secret = zzClonePointer(in.Secret)
 }
 
 func convertStoreSpecSecurityTLSV1ToV1alpha1(in *storesv1.StoreSpecSecurityTLS, out *storesv1alpha1.StoreSpecTLS) {
-	out.Secret = clonePointer(in.Secret)
+	out.Secret = zzClonePointer(in.Secret)
 }
 
-func convertPortV1alpha1ToV1(at place, in *storesv1alpha1.Port, out *storesv1.Port) {
-	out.Protocol = clonePointer(in.Protocol)
+func convertPortV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Port, out *storesv1.Port) {
+	out.Protocol = zzClonePointer(in.Protocol)
 	out.Port = in.Number
-	out.HostPort = restore[*int32](at, "hostPort")
+	out.HostPort = zzRestore[*int32](at, "hostPort")
 }
 
-func convertPortV1ToV1alpha1(at place, in *storesv1.Port, out *storesv1alpha1.Port) {
+func convertPortV1ToV1alpha1(at zzPlace, in *storesv1.Port, out *storesv1alpha1.Port) {
 	out.Number = in.Port
-	out.Protocol = clonePointer(in.Protocol)
+	out.Protocol = zzClonePointer(in.Protocol)
 	if in.HostPort != nil {
-		save(at, "hostPort", in.HostPort)
+		zzSave(at, "hostPort", in.HostPort)
 	}
 }
 
-func convertPoolRuleV1alpha1ToV1(at place, in *storesv1alpha1.Rule, out *storesv1.PoolRule) {
-	out.Pattern = clonePointer(in.Match)
+func convertPoolRuleV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Rule, out *storesv1.PoolRule) {
+	out.Pattern = zzClonePointer(in.Match)
 	if in.Log != nil {
-		save(at, "log", in.Log)
+		zzSave(at, "log", in.Log)
 	}
 }
 
-func convertPoolRuleV1ToV1alpha1(at place, in *storesv1.PoolRule, out *storesv1alpha1.Rule) {
-	out.Match = clonePointer(in.Pattern)
-	out.Log = restore[*bool](at, "log")
+func convertPoolRuleV1ToV1alpha1(at zzPlace, in *storesv1.PoolRule, out *storesv1alpha1.Rule) {
+	out.Match = zzClonePointer(in.Pattern)
+	out.Log = zzRestore[*bool](at, "log")
 }
 
 func convertStoreV1ToInternal(in *storesv1.Store, out *storesinternal.Store) {
@@ -394,15 +394,15 @@ func convertStoreInternalToV1(in *storesinternal.Store, out *storesv1.Store) {
 }
 
 func convertStoreSpecV1ToInternal(in *storesv1.StoreSpec, out *storesinternal.StoreSpec) {
-	out.Common.Owner = clonePointer(in.Common.Owner)
-	out.Timeout = clonePointer(in.Timeout)
+	out.Common.Owner = zzClonePointer(in.Common.Owner)
+	out.Timeout = zzClonePointer(in.Timeout)
 	if in.Mode != nil {
-		out.Mode = pointerTo(storesinternal.StoreSpecMode(*in.Mode))
+		out.Mode = zzPointerTo(storesinternal.StoreSpecMode(*in.Mode))
 	}
 	out.Replicas = in.Replicas
 	out.Tags = slices.Clone(in.Tags)
 	if in.Port != nil {
-		out.Port = pointerTo(storesinternal.Int64OrString(*in.Port))
+		out.Port = zzPointerTo(storesinternal.Int64OrString(*in.Port))
 	}
 	if in.Selector != nil {
 		out.Selector = new(metav1.LabelSelector)
@@ -439,12 +439,12 @@ func convertStoreSpecV1ToInternal(in *storesv1.StoreSpec, out *storesinternal.St
 		out.Extra = new(storesinternal.StoreSpecExtra)
 		convertStoreSpecExtraV1ToInternal(in.Extra, out.Extra)
 	}
-	out.Host = clonePointer(in.Host)
+	out.Host = zzClonePointer(in.Host)
 	if in.Volume != nil {
 		out.Volume = new(storesinternal.StoreSpecVolume)
 		convertStoreSpecVolumeV1ToInternal(in.Volume, out.Volume)
 	}
-	out.Bucket = clonePointer(in.Bucket)
+	out.Bucket = zzClonePointer(in.Bucket)
 	if in.Security != nil {
 		out.Security = new(storesinternal.StoreSpecSecurity)
 		convertStoreSpecSecurityV1ToInternal(in.Security, out.Security)
@@ -455,19 +455,19 @@ func convertStoreSpecV1ToInternal(in *storesv1.StoreSpec, out *storesinternal.St
 			convertPortV1ToInternal(&in.Listeners[i], &out.Listeners[i])
 		}
 	}
-	out.Note = clonePointer(in.Note)
+	out.Note = zzClonePointer(in.Note)
 }
 
 func convertStoreSpecInternalToV1(in *storesinternal.StoreSpec, out *storesv1.StoreSpec) {
-	out.Common.Owner = clonePointer(in.Common.Owner)
-	out.Timeout = clonePointer(in.Timeout)
+	out.Common.Owner = zzClonePointer(in.Common.Owner)
+	out.Timeout = zzClonePointer(in.Timeout)
 	if in.Mode != nil {
-		out.Mode = pointerTo(storesv1.StoreSpecMode(*in.Mode))
+		out.Mode = zzPointerTo(storesv1.StoreSpecMode(*in.Mode))
 	}
 	out.Replicas = in.Replicas
 	out.Tags = slices.Clone(in.Tags)
 	if in.Port != nil {
-		out.Port = pointerTo(storesv1.Int64OrString(*in.Port))
+		out.Port = zzPointerTo(storesv1.Int64OrString(*in.Port))
 	}
 	if in.Selector != nil {
 		out.Selector = new(metav1.LabelSelector)
@@ -504,12 +504,12 @@ func convertStoreSpecInternalToV1(in *storesinternal.StoreSpec, out *storesv1.St
 		out.Extra = new(storesv1.StoreSpecExtra)
 		convertStoreSpecExtraInternalToV1(in.Extra, out.Extra)
 	}
-	out.Host = clonePointer(in.Host)
+	out.Host = zzClonePointer(in.Host)
 	if in.Volume != nil {
 		out.Volume = new(storesv1.StoreSpecVolume)
 		convertStoreSpecVolumeInternalToV1(in.Volume, out.Volume)
 	}
-	out.Bucket = clonePointer(in.Bucket)
+	out.Bucket = zzClonePointer(in.Bucket)
 	if in.Security != nil {
 		out.Security = new(storesv1.StoreSpecSecurity)
 		convertStoreSpecSecurityInternalToV1(in.Security, out.Security)
@@ -520,61 +520,61 @@ func convertStoreSpecInternalToV1(in *storesinternal.StoreSpec, out *storesv1.St
 			convertPortInternalToV1(&in.Listeners[i], &out.Listeners[i])
 		}
 	}
-	out.Note = clonePointer(in.Note)
+	out.Note = zzClonePointer(in.Note)
 }
 
 func convertStoreSpecBackupV1ToInternal(in *storesv1.StoreSpecBackup, out *storesinternal.StoreSpecBackup) {
-	out.Schedule = clonePointer(in.Schedule)
-	out.Keep = clonePointer(in.Keep)
+	out.Schedule = zzClonePointer(in.Schedule)
+	out.Keep = zzClonePointer(in.Keep)
 }
 
 func convertStoreSpecBackupInternalToV1(in *storesinternal.StoreSpecBackup, out *storesv1.StoreSpecBackup) {
-	out.Schedule = clonePointer(in.Schedule)
-	out.Keep = clonePointer(in.Keep)
+	out.Schedule = zzClonePointer(in.Schedule)
+	out.Keep = zzClonePointer(in.Keep)
 }
 
 func convertRuleV1ToInternal(in *storesv1.Rule, out *storesinternal.Rule) {
-	out.Match = clonePointer(in.Match)
-	out.Weight = clonePointer(in.Weight)
+	out.Match = zzClonePointer(in.Match)
+	out.Weight = zzClonePointer(in.Weight)
 }
 
 func convertRuleInternalToV1(in *storesinternal.Rule, out *storesv1.Rule) {
-	out.Match = clonePointer(in.Match)
-	out.Weight = clonePointer(in.Weight)
+	out.Match = zzClonePointer(in.Match)
+	out.Weight = zzClonePointer(in.Weight)
 }
 
 func convertPoolRuleV1ToInternal(in *storesv1.PoolRule, out *storesinternal.PoolRule) {
-	out.Pattern = clonePointer(in.Pattern)
+	out.Pattern = zzClonePointer(in.Pattern)
 }
 
 func convertPoolRuleInternalToV1(in *storesinternal.PoolRule, out *storesv1.PoolRule) {
-	out.Pattern = clonePointer(in.Pattern)
+	out.Pattern = zzClonePointer(in.Pattern)
 }
 
 func convertNodeV1ToInternal(in *storesv1.Node, out *storesinternal.Node) {
-	out.Name = clonePointer(in.Name)
+	out.Name = zzClonePointer(in.Name)
 	if in.Children != nil {
 		out.Children = make([]storesinternal.Node, len(in.Children))
 		for i := range in.Children {
 			convertNodeV1ToInternal(&in.Children[i], &out.Children[i])
 		}
 	}
-	out.Weight = clonePointer(in.Weight)
+	out.Weight = zzClonePointer(in.Weight)
 }
 
 func convertNodeInternalToV1(in *storesinternal.Node, out *storesv1.Node) {
-	out.Name = clonePointer(in.Name)
+	out.Name = zzClonePointer(in.Name)
 	if in.Children != nil {
 		out.Children = make([]storesv1.Node, len(in.Children))
 		for i := range in.Children {
 			convertNodeInternalToV1(&in.Children[i], &out.Children[i])
 		}
 	}
-	out.Weight = clonePointer(in.Weight)
+	out.Weight = zzClonePointer(in.Weight)
 }
 
 func convertStoreSpecExtraV1ToInternal(in *storesv1.StoreSpecExtra, out *storesinternal.StoreSpecExtra) {
-	out.Known = clonePointer(in.Known)
+	out.Known = zzClonePointer(in.Known)
 	if in.A != nil {
 		out.A = new(runtime.RawExtension)
 		in.A.DeepCopyInto(out.A)
@@ -590,7 +590,7 @@ func convertStoreSpecExtraV1ToInternal(in *storesv1.StoreSpecExtra, out *storesi
 }
 
 func convertStoreSpecExtraInternalToV1(in *storesinternal.StoreSpecExtra, out *storesv1.StoreSpecExtra) {
-	out.Known = clonePointer(in.Known)
+	out.Known = zzClonePointer(in.Known)
 	if in.A != nil {
 		out.A = new(runtime.RawExtension)
 		in.A.DeepCopyInto(out.A)
@@ -611,7 +611,7 @@ func convertStoreSpecVolumeV1ToInternal(in *storesv1.StoreSpecVolume, out *store
 		in.Size.DeepCopyInto(out.Size)
 	}
 	out.Class = in.Class
-	out.Encrypted = clonePointer(in.Encrypted)
+	out.Encrypted = zzClonePointer(in.Encrypted)
 }
 
 func convertStoreSpecVolumeInternalToV1(in *storesinternal.StoreSpecVolume, out *storesv1.StoreSpecVolume) {
@@ -620,7 +620,7 @@ func convertStoreSpecVolumeInternalToV1(in *storesinternal.StoreSpecVolume, out 
 		in.Size.DeepCopyInto(out.Size)
 	}
 	out.Class = in.Class
-	out.Encrypted = clonePointer(in.Encrypted)
+	out.Encrypted = zzClonePointer(in.Encrypted)
 }
 
 func convertStoreSpecSecurityV1ToInternal(in *storesv1.StoreSpecSecurity, out *storesinternal.StoreSpecSecurity) {
@@ -638,23 +638,23 @@ func convertStoreSpecSecurityInternalToV1(in *storesinternal.StoreSpecSecurity, 
 }
 
 func convertStoreSpecSecurityTLSV1ToInternal(in *storesv1.StoreSpecSecurityTLS, out *storesinternal.StoreSpecSecurityTLS) {
-	out.Secret = clonePointer(in.Secret)
+	out.Secret = zzClonePointer(in.Secret)
 }
 
 func convertStoreSpecSecurityTLSInternalToV1(in *storesinternal.StoreSpecSecurityTLS, out *storesv1.StoreSpecSecurityTLS) {
-	out.Secret = clonePointer(in.Secret)
+	out.Secret = zzClonePointer(in.Secret)
 }
 
 func convertPortV1ToInternal(in *storesv1.Port, out *storesinternal.Port) {
-	out.Protocol = clonePointer(in.Protocol)
+	out.Protocol = zzClonePointer(in.Protocol)
 	out.Port = in.Port
-	out.HostPort = clonePointer(in.HostPort)
+	out.HostPort = zzClonePointer(in.HostPort)
 }
 
 func convertPortInternalToV1(in *storesinternal.Port, out *storesv1.Port) {
-	out.Protocol = clonePointer(in.Protocol)
+	out.Protocol = zzClonePointer(in.Protocol)
 	out.Port = in.Port
-	out.HostPort = clonePointer(in.HostPort)
+	out.HostPort = zzClonePointer(in.HostPort)
 }
 
 func convertStoreStatusV1ToInternal(in *storesv1.StoreStatus, out *storesinternal.StoreStatus) {

@@ -15,25 +15,25 @@ import (
 // ConvertStoreV1alpha1ToV1 converts Store from v1alpha1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1alpha1ToV1(in *storesv1alpha1.Store, out *storesv1.Store) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(storesv1.Store)
 	convertStoreV1alpha1ToV1(data.step("v1alpha1", "v1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Store %q from v1alpha1 to v1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "Store")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "Store")
 	*out = *result
 	return nil
 }
 
 // ConvertStoreListV1alpha1ToV1 converts each item with ConvertStoreV1alpha1ToV1.
 func ConvertStoreListV1alpha1ToV1(in *storesv1alpha1.StoreList, out *storesv1.StoreList) error {
-	items, err := convertItems(in.Items, ConvertStoreV1alpha1ToV1)
+	items, err := zzConvertItems(in.Items, ConvertStoreV1alpha1ToV1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "StoreList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "StoreList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -42,7 +42,7 @@ func ConvertStoreListV1alpha1ToV1(in *storesv1alpha1.StoreList, out *storesv1.St
 // ConvertStoreV1alpha1ToInternal converts Store from v1alpha1 to __internal.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1alpha1ToInternal(in *storesv1alpha1.Store, out *storesinternal.Store) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	asV1 := new(storesv1.Store)
 	convertStoreV1alpha1ToV1(data.step("v1alpha1", "v1"), in, asV1)
 	result := new(storesinternal.Store)
@@ -57,7 +57,7 @@ func ConvertStoreV1alpha1ToInternal(in *storesv1alpha1.Store, out *storesinterna
 
 // ConvertStoreListV1alpha1ToInternal converts each item with ConvertStoreV1alpha1ToInternal.
 func ConvertStoreListV1alpha1ToInternal(in *storesv1alpha1.StoreList, out *storesinternal.StoreList) error {
-	items, err := convertItems(in.Items, ConvertStoreV1alpha1ToInternal)
+	items, err := zzConvertItems(in.Items, ConvertStoreV1alpha1ToInternal)
 	if err != nil {
 		return err
 	}
@@ -70,25 +70,25 @@ func ConvertStoreListV1alpha1ToInternal(in *storesv1alpha1.StoreList, out *store
 // ConvertStoreV1ToV1alpha1 converts Store from v1 to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1ToV1alpha1(in *storesv1.Store, out *storesv1alpha1.Store) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(storesv1alpha1.Store)
 	convertStoreV1ToV1alpha1(data.step("v1", "v1alpha1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Store %q from v1 to v1alpha1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "Store")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "Store")
 	*out = *result
 	return nil
 }
 
 // ConvertStoreListV1ToV1alpha1 converts each item with ConvertStoreV1ToV1alpha1.
 func ConvertStoreListV1ToV1alpha1(in *storesv1.StoreList, out *storesv1alpha1.StoreList) error {
-	items, err := convertItems(in.Items, ConvertStoreV1ToV1alpha1)
+	items, err := zzConvertItems(in.Items, ConvertStoreV1ToV1alpha1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "StoreList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "StoreList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -97,7 +97,7 @@ func ConvertStoreListV1ToV1alpha1(in *storesv1.StoreList, out *storesv1alpha1.St
 // ConvertStoreV1ToInternal converts Store from v1 to __internal.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1ToInternal(in *storesv1.Store, out *storesinternal.Store) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(storesinternal.Store)
 	convertStoreV1ToInternal(in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
@@ -110,7 +110,7 @@ func ConvertStoreV1ToInternal(in *storesv1.Store, out *storesinternal.Store) err
 
 // ConvertStoreListV1ToInternal converts each item with ConvertStoreV1ToInternal.
 func ConvertStoreListV1ToInternal(in *storesv1.StoreList, out *storesinternal.StoreList) error {
-	items, err := convertItems(in.Items, ConvertStoreV1ToInternal)
+	items, err := zzConvertItems(in.Items, ConvertStoreV1ToInternal)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func ConvertStoreListV1ToInternal(in *storesv1.StoreList, out *storesinternal.St
 // ConvertStoreInternalToV1alpha1 converts Store from __internal to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreInternalToV1alpha1(in *storesinternal.Store, out *storesv1alpha1.Store) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	asV1 := new(storesv1.Store)
 	convertStoreInternalToV1(in, asV1)
 	result := new(storesv1alpha1.Store)
@@ -132,18 +132,18 @@ func ConvertStoreInternalToV1alpha1(in *storesinternal.Store, out *storesv1alpha
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Store %q from __internal to v1alpha1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "Store")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "Store")
 	*out = *result
 	return nil
 }
 
 // ConvertStoreListInternalToV1alpha1 converts each item with ConvertStoreInternalToV1alpha1.
 func ConvertStoreListInternalToV1alpha1(in *storesinternal.StoreList, out *storesv1alpha1.StoreList) error {
-	items, err := convertItems(in.Items, ConvertStoreInternalToV1alpha1)
+	items, err := zzConvertItems(in.Items, ConvertStoreInternalToV1alpha1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "StoreList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "StoreList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -152,39 +152,39 @@ func ConvertStoreListInternalToV1alpha1(in *storesinternal.StoreList, out *store
 // ConvertStoreInternalToV1 converts Store from __internal to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreInternalToV1(in *storesinternal.Store, out *storesv1.Store) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(storesv1.Store)
 	convertStoreInternalToV1(in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Store %q from __internal to v1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "Store")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "Store")
 	*out = *result
 	return nil
 }
 
 // ConvertStoreListInternalToV1 converts each item with ConvertStoreInternalToV1.
 func ConvertStoreListInternalToV1(in *storesinternal.StoreList, out *storesv1.StoreList) error {
-	items, err := convertItems(in.Items, ConvertStoreInternalToV1)
+	items, err := zzConvertItems(in.Items, ConvertStoreInternalToV1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "StoreList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "StoreList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
 }
 
-// retype names the result's version, unless neither the source nor the target names one.
-func retype(source, target metav1.TypeMeta, apiVersion, kind string) metav1.TypeMeta {
+// zzRetype returns the result's apiVersion and kind. They stay empty if the source and the target have none.
+func zzRetype(source, target metav1.TypeMeta, apiVersion, kind string) metav1.TypeMeta {
 	if source.APIVersion == "" && target.APIVersion == "" {
 		return metav1.TypeMeta{}
 	}
 	return metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}
 }
 
-func convertItems[In, Out any](in []In, convert func(*In, *Out) error) ([]Out, error) {
+func zzConvertItems[In, Out any](in []In, convert func(*In, *Out) error) ([]Out, error) {
 	if in == nil {
 		return nil, nil
 	}

@@ -14,22 +14,22 @@ import (
 // AddToScheme registers the conversions between every pair of versions.
 func AddToScheme(scheme *runtime.Scheme) error {
 	return errors.Join(
-		register(scheme, ConvertStoreV1alpha1ToV1),
-		register(scheme, ConvertStoreListV1alpha1ToV1),
-		register(scheme, ConvertStoreV1alpha1ToInternal),
-		register(scheme, ConvertStoreListV1alpha1ToInternal),
-		register(scheme, ConvertStoreV1ToV1alpha1),
-		register(scheme, ConvertStoreListV1ToV1alpha1),
-		register(scheme, ConvertStoreV1ToInternal),
-		register(scheme, ConvertStoreListV1ToInternal),
-		register(scheme, ConvertStoreInternalToV1alpha1),
-		register(scheme, ConvertStoreListInternalToV1alpha1),
-		register(scheme, ConvertStoreInternalToV1),
-		register(scheme, ConvertStoreListInternalToV1),
+		zzRegister(scheme, ConvertStoreV1alpha1ToV1),
+		zzRegister(scheme, ConvertStoreListV1alpha1ToV1),
+		zzRegister(scheme, ConvertStoreV1alpha1ToInternal),
+		zzRegister(scheme, ConvertStoreListV1alpha1ToInternal),
+		zzRegister(scheme, ConvertStoreV1ToV1alpha1),
+		zzRegister(scheme, ConvertStoreListV1ToV1alpha1),
+		zzRegister(scheme, ConvertStoreV1ToInternal),
+		zzRegister(scheme, ConvertStoreListV1ToInternal),
+		zzRegister(scheme, ConvertStoreInternalToV1alpha1),
+		zzRegister(scheme, ConvertStoreListInternalToV1alpha1),
+		zzRegister(scheme, ConvertStoreInternalToV1),
+		zzRegister(scheme, ConvertStoreListInternalToV1),
 	)
 }
 
-func register[In, Out any](scheme *runtime.Scheme, convert func(*In, *Out) error) error {
+func zzRegister[In, Out any](scheme *runtime.Scheme, convert func(*In, *Out) error) error {
 	return scheme.AddConversionFunc((*In)(nil), (*Out)(nil), func(in, out any, _ conversion.Scope) error {
 		return convert(in.(*In), out.(*Out))
 	})
@@ -47,15 +47,15 @@ type Converter interface {
 func NewConverter[C Converter](*runtime.Scheme) (C, error) {
 	// The caller's scheme may be in use already, and a scheme must not change then.
 	scheme := runtime.NewScheme()
-	converter, ok := any(schemeConverter{scheme}).(C)
+	converter, ok := any(zzSchemeConverter{scheme}).(C)
 	if !ok {
 		return converter, errors.New("the type of a converter must be an interface with only ConvertObject")
 	}
 	return converter, AddToScheme(scheme)
 }
 
-type schemeConverter struct{ scheme *runtime.Scheme }
+type zzSchemeConverter struct{ scheme *runtime.Scheme }
 
-func (c schemeConverter) ConvertObject(_ context.Context, src, dst runtime.Object) error {
+func (c zzSchemeConverter) ConvertObject(_ context.Context, src, dst runtime.Object) error {
 	return c.scheme.Convert(src, dst, nil)
 }

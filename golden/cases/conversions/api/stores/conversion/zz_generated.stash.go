@@ -15,35 +15,35 @@ import (
 // Annotation holds what an object's version has no field for, until it is converted back.
 const Annotation = "stores.example.com/conversion-data"
 
-// stashFormat is the version of the annotation's format.
-const stashFormat = 1
+// zzStashFormat is the version of the annotation's format.
+const zzStashFormat = 1
 
-// stash is the annotation's content during one conversion.
-type stash struct {
+// zzStash is the annotation's content during one conversion.
+type zzStash struct {
 	Version int `json:"version"`
-	// Lost has, for a step such as "v2>v1", the values that it left behind, by their path in v2.
+	// Lost has, for a step such as "v2>v1", the values that it stashed, by their path in v2.
 	Lost map[string]map[string]json.RawMessage `json:"lost"`
 
 	// err is the first failure of any step.
 	err error
 }
 
-// readStash never fails: an object must stay readable, whatever was written to its annotation.
-func readStash(meta *metav1.ObjectMeta) *stash {
+// zzReadStash never fails: an object must stay readable, whatever was written to its annotation.
+func zzReadStash(meta *metav1.ObjectMeta) *zzStash {
 	text, ok := meta.Annotations[Annotation]
 	if !ok {
-		return &stash{}
+		return &zzStash{}
 	}
-	data := &stash{}
+	data := &zzStash{}
 	_ = json.Unmarshal([]byte(text), data) // It decodes all the steps that are well formed.
-	if data.Version != stashFormat {
-		return &stash{}
+	if data.Version != zzStashFormat {
+		return &zzStash{}
 	}
 	return data
 }
 
 // write sets the annotation, or removes it if nothing is left to keep.
-func (s *stash) write(meta *metav1.ObjectMeta) error {
+func (s *zzStash) write(meta *metav1.ObjectMeta) error {
 	if s.err != nil {
 		return s.err
 	}
@@ -55,23 +55,24 @@ func (s *stash) write(meta *metav1.ObjectMeta) error {
 		delete(meta.Annotations, Annotation)
 		return nil
 	}
-	s.Version = stashFormat
+	s.Version = zzStashFormat
 	text := s.encode(s)
 	metav1.SetMetaDataAnnotation(meta, Annotation, string(text))
 	if err := validation.ValidateAnnotationsSize(meta.Annotations); err != nil {
-		return fmt.Errorf("the fields that this version lacks take %d bytes in the annotation %s: %w", len(text), Annotation, err)
+		return fmt.Errorf("the fields that this version lacks take %d bytes in the annotation %s: %w",
+			len(text), Annotation, err)
 	}
 	return s.err
 }
 
-func (s *stash) fail(path string, err error) {
+func (s *zzStash) fail(path string, err error) {
 	if s.err == nil && err != nil {
 		s.err = fmt.Errorf("%s: %w", path, err)
 	}
 }
 
 // encode leaves <, > and & as they are: escaped, each would take six of the annotation's bytes.
-func (s *stash) encode(value any) []byte {
+func (s *zzStash) encode(value any) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
@@ -79,17 +80,17 @@ func (s *stash) encode(value any) []byte {
 	return bytes.TrimSpace(text.Bytes())
 }
 
-// step starts a conversion between neighbouring versions. It takes out what the opposite step left behind.
-func (s *stash) step(from, to string) place {
-	at := place{stash: s, step: from + ">" + to, kept: s.Lost[to+">"+from]}
+// step starts a conversion between neighbouring versions. It takes out what the opposite step stashed.
+func (s *zzStash) step(from, to string) zzPlace {
+	at := zzPlace{stash: s, step: from + ">" + to, kept: s.Lost[to+">"+from]}
 	delete(s.Lost, to+">"+from)
 	delete(s.Lost, at.step)
 	return at
 }
 
-// place is a value's place in the stash during one step.
-type place struct {
-	stash *stash
+// zzPlace is a value's position in the stash during one step.
+type zzPlace struct {
+	stash *zzStash
 	step  string
 	// kept is what there is to restore, by its path in the target.
 	kept map[string]json.RawMessage
@@ -97,25 +98,26 @@ type place struct {
 	from, to string
 }
 
-func join(path, name string) string {
+// zzJoin appends a field's name, or a key in brackets, to a path.
+func zzJoin(path, name string) string {
 	if path == "" || name == "" || name[0] == '[' {
 		return path + name
 	}
 	return path + "." + name
 }
 
-func (at place) field(name string) place { return at.moved(name, name) }
+func (at zzPlace) field(name string) zzPlace { return at.moved(name, name) }
 
-func (at place) moved(from, to string) place {
-	at.from = join(at.from, from)
+func (at zzPlace) moved(from, to string) zzPlace {
+	at.from = zzJoin(at.from, from)
 	if at.kept != nil {
-		at.to = join(at.to, to)
+		at.to = zzJoin(at.to, to)
 	}
 	return at
 }
 
 // put stashes a value under a name in the source.
-func (at place) put(name string, value any) {
+func (at zzPlace) put(name string, value any) {
 	s := at.stash
 	if s.Lost == nil {
 		s.Lost = map[string]map[string]json.RawMessage{}
@@ -123,22 +125,22 @@ func (at place) put(name string, value any) {
 	if s.Lost[at.step] == nil {
 		s.Lost[at.step] = map[string]json.RawMessage{}
 	}
-	s.Lost[at.step][join(at.from, name)] = s.encode(value)
+	s.Lost[at.step][zzJoin(at.from, name)] = s.encode(value)
 }
 
 // get returns what is stashed under a name in the target, or nil.
-func (at place) get(name string) []byte {
+func (at zzPlace) get(name string) []byte {
 	if at.kept == nil {
 		return nil
 	}
-	return at.kept[join(at.to, name)]
+	return at.kept[zzJoin(at.to, name)]
 }
 
-// save stashes a field that the target lacks.
-func save[T any](at place, name string, value T) { at.put(name, &value) }
+// zzSave stashes a field that the target lacks.
+func zzSave[T any](at zzPlace, name string, value T) { at.put(name, &value) }
 
-// restore returns a field that the source lacks, or the zero value if its entry is missing or malformed.
-func restore[T any](at place, name string) (zero T) {
+// zzRestore returns a field that the source lacks, or the zero value if its entry is missing or malformed.
+func zzRestore[T any](at zzPlace, name string) (zero T) {
 	if text := at.get(name); text != nil {
 		var value T
 		if json.Unmarshal(text, &value) == nil {
@@ -150,10 +152,10 @@ func restore[T any](at place, name string) (zero T) {
 
 // A note, under a field's path and "?", says whether the field was there, where the other version cannot show it.
 
-func (at place) notePresent(name string) { at.put(name+"?", true) }
+func (at zzPlace) notePresent(name string) { at.put(name+"?", true) }
 
-func (at place) noteAbsent(name string) { at.put(name+"?", false) }
+func (at zzPlace) noteAbsent(name string) { at.put(name+"?", false) }
 
-func (at place) wasPresent(name string) bool { return string(at.get(name+"?")) == "true" }
+func (at zzPlace) wasPresent(name string) bool { return string(at.get(name+"?")) == "true" }
 
-func (at place) wasAbsent(name string) bool { return string(at.get(name+"?")) == "false" }
+func (at zzPlace) wasAbsent(name string) bool { return string(at.get(name+"?")) == "false" }

@@ -11,69 +11,69 @@ import (
 
 // Each function here converts a struct to a neighbouring version. out starts as the zero value.
 
-func convertRelayV1beta1ToV1(at place, in *mailv1beta1.Relay, out *mailv1.Relay) {
+func convertRelayV1beta1ToV1(at zzPlace, in *mailv1beta1.Relay, out *mailv1.Relay) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	convertRelaySpecV1beta1ToV1(at.field("spec"), &in.Spec, &out.Spec)
-	out.Status = restore[mailv1.RelayStatus](at, "status")
+	out.Status = zzRestore[mailv1.RelayStatus](at, "status")
 }
 
-func convertRelayV1ToV1beta1(at place, in *mailv1.Relay, out *mailv1beta1.Relay) {
+func convertRelayV1ToV1beta1(at zzPlace, in *mailv1.Relay, out *mailv1beta1.Relay) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	convertRelaySpecV1ToV1beta1(at.field("spec"), &in.Spec, &out.Spec)
-	if !isZero(in.Status) {
-		save(at, "status", in.Status)
+	if !zzIsZero(in.Status) {
+		zzSave(at, "status", in.Status)
 	}
 }
 
-func convertRelaySpecV1beta1ToV1(at place, in *mailv1beta1.RelaySpec, out *mailv1.RelaySpec) {
-	out.Port = clonePointer(in.Port)
+func convertRelaySpecV1beta1ToV1(at zzPlace, in *mailv1beta1.RelaySpec, out *mailv1.RelaySpec) {
+	out.Port = zzClonePointer(in.Port)
 	if in.Route != nil {
 		out.Route = new(mailv1.Route)
 		convertRouteV1beta1ToV1(in.Route, out.Route)
 	}
 	if in.Host != "" || !at.wasAbsent("upstream.host") {
-		ensure(&out.Upstream)
-		out.Upstream.Host = pointerTo(in.Host)
+		zzEnsure(&out.Upstream)
+		out.Upstream.Host = zzPointerTo(in.Host)
 	}
-	out.Security = restore[*mailv1.Security](at, "security")
-	out.Timeout = restore[*metav1.Duration](at, "timeout")
-	out.Selector = restore[*metav1.LabelSelector](at, "selector")
-	out.Domains = restore[[]string](at, "domains")
+	out.Security = zzRestore[*mailv1.Security](at, "security")
+	out.Timeout = zzRestore[*metav1.Duration](at, "timeout")
+	out.Selector = zzRestore[*metav1.LabelSelector](at, "selector")
+	out.Domains = zzRestore[[]string](at, "domains")
 	if at.wasPresent("upstream") {
-		ensure(&out.Upstream)
+		zzEnsure(&out.Upstream)
 	}
-	if value := restore[*string](at, "upstream.service"); value != nil {
-		ensure(&out.Upstream)
+	if value := zzRestore[*string](at, "upstream.service"); value != nil {
+		zzEnsure(&out.Upstream)
 		out.Upstream.Service = value
 	}
 	if in.Debug != nil {
-		save(at, "debug", in.Debug)
+		zzSave(at, "debug", in.Debug)
 	}
 }
 
-func convertRelaySpecV1ToV1beta1(at place, in *mailv1.RelaySpec, out *mailv1beta1.RelaySpec) {
+func convertRelaySpecV1ToV1beta1(at zzPlace, in *mailv1.RelaySpec, out *mailv1beta1.RelaySpec) {
 	if in.Upstream != nil {
 		if in.Upstream.Host != nil {
 			out.Host = *in.Upstream.Host
 		}
 	}
-	out.Port = clonePointer(in.Port)
+	out.Port = zzClonePointer(in.Port)
 	if in.Route != nil {
 		out.Route = new(mailv1beta1.Route)
 		convertRouteV1ToV1beta1(in.Route, out.Route)
 	}
-	out.Debug = restore[*bool](at, "debug")
+	out.Debug = zzRestore[*bool](at, "debug")
 	if in.Security != nil {
-		save(at, "security", in.Security)
+		zzSave(at, "security", in.Security)
 	}
 	if in.Timeout != nil {
-		save(at, "timeout", in.Timeout)
+		zzSave(at, "timeout", in.Timeout)
 	}
 	if in.Selector != nil {
-		save(at, "selector", in.Selector)
+		zzSave(at, "selector", in.Selector)
 	}
 	if in.Domains != nil {
-		save(at, "domains", in.Domains)
+		zzSave(at, "domains", in.Domains)
 	}
 	if in.Upstream != nil && in.Upstream.Host == nil && in.Upstream.Service == nil {
 		at.notePresent("upstream")
@@ -82,12 +82,12 @@ func convertRelaySpecV1ToV1beta1(at place, in *mailv1.RelaySpec, out *mailv1beta
 		at.noteAbsent("upstream.host")
 	}
 	if in.Upstream != nil && in.Upstream.Service != nil {
-		save(at, "upstream.service", in.Upstream.Service)
+		zzSave(at, "upstream.service", in.Upstream.Service)
 	}
 }
 
 func convertRouteV1beta1ToV1(in *mailv1beta1.Route, out *mailv1.Route) {
-	out.Match = clonePointer(in.Match)
+	out.Match = zzClonePointer(in.Match)
 	if in.Routes != nil {
 		out.Routes = make([]mailv1.Route, len(in.Routes))
 		for i := range in.Routes {
@@ -97,7 +97,7 @@ func convertRouteV1beta1ToV1(in *mailv1beta1.Route, out *mailv1.Route) {
 }
 
 func convertRouteV1ToV1beta1(in *mailv1.Route, out *mailv1beta1.Route) {
-	out.Match = clonePointer(in.Match)
+	out.Match = zzClonePointer(in.Match)
 	if in.Routes != nil {
 		out.Routes = make([]mailv1beta1.Route, len(in.Routes))
 		for i := range in.Routes {

@@ -14,25 +14,25 @@ import (
 // ConvertRelayV1beta1ToV1 converts Relay from v1beta1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertRelayV1beta1ToV1(in *mailv1beta1.Relay, out *mailv1.Relay) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(mailv1.Relay)
 	convertRelayV1beta1ToV1(data.step("v1beta1", "v1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Relay %q from v1beta1 to v1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1", "Relay")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1", "Relay")
 	*out = *result
 	return nil
 }
 
 // ConvertRelayListV1beta1ToV1 converts each item with ConvertRelayV1beta1ToV1.
 func ConvertRelayListV1beta1ToV1(in *mailv1beta1.RelayList, out *mailv1.RelayList) error {
-	items, err := convertItems(in.Items, ConvertRelayV1beta1ToV1)
+	items, err := zzConvertItems(in.Items, ConvertRelayV1beta1ToV1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1", "RelayList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1", "RelayList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -41,39 +41,39 @@ func ConvertRelayListV1beta1ToV1(in *mailv1beta1.RelayList, out *mailv1.RelayLis
 // ConvertRelayV1ToV1beta1 converts Relay from v1 to v1beta1.
 // It does not change in, and out shares no memory with it.
 func ConvertRelayV1ToV1beta1(in *mailv1.Relay, out *mailv1beta1.Relay) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(mailv1beta1.Relay)
 	convertRelayV1ToV1beta1(data.step("v1", "v1beta1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Relay %q from v1 to v1beta1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1beta1", "Relay")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1beta1", "Relay")
 	*out = *result
 	return nil
 }
 
 // ConvertRelayListV1ToV1beta1 converts each item with ConvertRelayV1ToV1beta1.
 func ConvertRelayListV1ToV1beta1(in *mailv1.RelayList, out *mailv1beta1.RelayList) error {
-	items, err := convertItems(in.Items, ConvertRelayV1ToV1beta1)
+	items, err := zzConvertItems(in.Items, ConvertRelayV1ToV1beta1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1beta1", "RelayList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1beta1", "RelayList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
 }
 
-// retype names the result's version, unless neither the source nor the target names one.
-func retype(source, target metav1.TypeMeta, apiVersion, kind string) metav1.TypeMeta {
+// zzRetype returns the result's apiVersion and kind. They stay empty if the source and the target have none.
+func zzRetype(source, target metav1.TypeMeta, apiVersion, kind string) metav1.TypeMeta {
 	if source.APIVersion == "" && target.APIVersion == "" {
 		return metav1.TypeMeta{}
 	}
 	return metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}
 }
 
-func convertItems[In, Out any](in []In, convert func(*In, *Out) error) ([]Out, error) {
+func zzConvertItems[In, Out any](in []In, convert func(*In, *Out) error) ([]Out, error) {
 	if in == nil {
 		return nil, nil
 	}

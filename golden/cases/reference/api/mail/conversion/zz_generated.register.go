@@ -14,14 +14,14 @@ import (
 // AddToScheme registers the conversions between every pair of versions.
 func AddToScheme(scheme *runtime.Scheme) error {
 	return errors.Join(
-		register(scheme, ConvertRelayV1beta1ToV1),
-		register(scheme, ConvertRelayListV1beta1ToV1),
-		register(scheme, ConvertRelayV1ToV1beta1),
-		register(scheme, ConvertRelayListV1ToV1beta1),
+		zzRegister(scheme, ConvertRelayV1beta1ToV1),
+		zzRegister(scheme, ConvertRelayListV1beta1ToV1),
+		zzRegister(scheme, ConvertRelayV1ToV1beta1),
+		zzRegister(scheme, ConvertRelayListV1ToV1beta1),
 	)
 }
 
-func register[In, Out any](scheme *runtime.Scheme, convert func(*In, *Out) error) error {
+func zzRegister[In, Out any](scheme *runtime.Scheme, convert func(*In, *Out) error) error {
 	return scheme.AddConversionFunc((*In)(nil), (*Out)(nil), func(in, out any, _ conversion.Scope) error {
 		return convert(in.(*In), out.(*Out))
 	})
@@ -39,15 +39,15 @@ type Converter interface {
 func NewConverter[C Converter](*runtime.Scheme) (C, error) {
 	// The caller's scheme may be in use already, and a scheme must not change then.
 	scheme := runtime.NewScheme()
-	converter, ok := any(schemeConverter{scheme}).(C)
+	converter, ok := any(zzSchemeConverter{scheme}).(C)
 	if !ok {
 		return converter, errors.New("the type of a converter must be an interface with only ConvertObject")
 	}
 	return converter, AddToScheme(scheme)
 }
 
-type schemeConverter struct{ scheme *runtime.Scheme }
+type zzSchemeConverter struct{ scheme *runtime.Scheme }
 
-func (c schemeConverter) ConvertObject(_ context.Context, src, dst runtime.Object) error {
+func (c zzSchemeConverter) ConvertObject(_ context.Context, src, dst runtime.Object) error {
 	return c.scheme.Convert(src, dst, nil)
 }

@@ -11,31 +11,31 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-func pointerTo[T any](value T) *T { return &value }
+func zzPointerTo[T any](value T) *T { return &value }
 
-func clonePointer[T any](pointer *T) *T {
+func zzClonePointer[T any](pointer *T) *T {
 	if pointer == nil {
 		return nil
 	}
-	return pointerTo(*pointer)
+	return zzPointerTo(*pointer)
 }
 
-func valueOr[T any](pointer *T, fallback T) T {
+func zzValueOr[T any](pointer *T, fallback T) T {
 	if pointer == nil {
 		return fallback
 	}
 	return *pointer
 }
 
-// ensure sets a nil pointer to a new zero value.
-func ensure[T any](pointer **T) {
+// zzEnsure sets a nil pointer to a new zero value.
+func zzEnsure[T any](pointer **T) {
 	if *pointer == nil {
 		*pointer = new(T)
 	}
 }
 
-// sameJSON reports whether the API server would see two values as one.
-func sameJSON[T any](a, b T) bool {
+// zzSameJSON reports whether the API server would see two values as one.
+func zzSameJSON[T any](a, b T) bool {
 	first, err := json.Marshal(&a)
 	if err != nil {
 		return false
@@ -44,51 +44,53 @@ func sameJSON[T any](a, b T) bool {
 	return err == nil && bytes.Equal(first, second)
 }
 
-func isZero[T any](value T) bool {
+func zzIsZero[T any](value T) bool {
 	var zero T
-	return sameJSON(value, zero)
+	return zzSameJSON(value, zero)
 }
 
-// computed is stashed where a hook would not give a value back. It applies while the hook still gives Computed;
+// zzComputed is stashed where a hook would not give a value back. It applies while the hook still gives Computed;
 // any other result means that the object was edited.
-type computed[T any] struct {
+type zzComputed[T any] struct {
 	Actual   T `json:"actual"`
 	Computed T `json:"computed"`
 }
 
-// compute returns the value that a hook gives a field of the target, or the stashed one if nothing was edited.
-func compute[In, Out any](at place, name string, hook func(In) (Out, error), in In) Out {
+// zzCompute returns the value that a hook gives a field of the target, or the stashed one if nothing was edited.
+func zzCompute[In, Out any](at zzPlace, name string, hook func(In) (Out, error), in In) Out {
 	value, err := hook(in)
-	at.stash.fail(join(at.from, name), err)
-	if kept := restore[*computed[Out]](at, name); kept != nil && sameJSON(kept.Computed, value) {
+	at.stash.fail(zzJoin(at.from, name), err)
+	if kept := zzRestore[*zzComputed[Out]](at, name); kept != nil && zzSameJSON(kept.Computed, value) {
 		return kept.Actual
 	}
 	return value
 }
 
-// saveUnlessComputed stashes a field of the source if its hook would give another value on the way back.
-func saveUnlessComputed[Out, In any](at place, name string, hook func(Out) (In, error), out Out, actual In) {
+// zzSaveUnlessComputed stashes a field of the source if its hook would give another value on the way back.
+func zzSaveUnlessComputed[Out, In any](at zzPlace, name string, hook func(Out) (In, error), out Out, actual In) {
 	if at.stash.err != nil {
 		return
 	}
 	value, err := hook(out)
-	at.stash.fail(join(at.from, name), err)
-	if !sameJSON(value, actual) {
-		save(at, name, computed[In]{Actual: actual, Computed: value})
+	at.stash.fail(zzJoin(at.from, name), err)
+	if !zzSameJSON(value, actual) {
+		zzSave(at, name, zzComputed[In]{Actual: actual, Computed: value})
 	}
 }
 
-// convertByHook converts a field that changes its type. Nothing is lost, even if the hooks lose something.
-func convertByHook[In, Out any](at place, in In, forth func(In) (Out, error), back func(Out) (In, error)) Out {
-	out := compute(at, "", forth, in)
-	saveUnlessComputed(at, "", back, out, in)
+// zzConvertByHook converts a field that changes its type. Nothing is lost, even if the hooks lose something.
+func zzConvertByHook[In, Out any](at zzPlace, in In, forward func(In) (Out, error), back func(Out) (In, error)) Out {
+	out := zzCompute(at, "", forward, in)
+	zzSaveUnlessComputed(at, "", back, out, in)
 	return out
 }
 
-// convertUnknownFields copies the unknown fields of a struct, and stashes those whose names the target declares.
-func convertUnknownFields(at place, in map[string]runtime.RawExtension, declared ...string) map[string]runtime.RawExtension {
+// zzConvertUnknownFields copies the unknown fields of a struct, and stashes those whose names the target declares.
+func zzConvertUnknownFields(
+	at zzPlace, in map[string]runtime.RawExtension, declared ...string,
+) map[string]runtime.RawExtension {
 	out, lost := map[string]runtime.RawExtension{}, map[string]runtime.RawExtension{}
-	maps.Copy(out, restore[map[string]runtime.RawExtension](at, ""))
+	maps.Copy(out, zzRestore[map[string]runtime.RawExtension](at, ""))
 	for name, value := range in {
 		if slices.Contains(declared, name) {
 			lost[name] = value
@@ -97,7 +99,7 @@ func convertUnknownFields(at place, in map[string]runtime.RawExtension, declared
 		}
 	}
 	if len(lost) > 0 {
-		save(at, "", lost)
+		zzSave(at, "", lost)
 	}
 	if len(out) == 0 {
 		return nil

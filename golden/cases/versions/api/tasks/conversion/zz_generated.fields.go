@@ -14,19 +14,19 @@ import (
 
 // Each function here converts a struct to a neighbouring version. out starts as the zero value.
 
-func convertTaskV1alpha1ToV1beta1(at place, in *tasksv1alpha1.Task, out *tasksv1beta1.Task) {
+func convertTaskV1alpha1ToV1beta1(at zzPlace, in *tasksv1alpha1.Task, out *tasksv1beta1.Task) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	convertTaskSpecV1alpha1ToV1beta1(at.field("spec"), &in.Spec, &out.Spec)
 	convertTaskStatusV1alpha1ToV1beta1(&in.Status, &out.Status)
 }
 
-func convertTaskV1beta1ToV1alpha1(at place, in *tasksv1beta1.Task, out *tasksv1alpha1.Task) {
+func convertTaskV1beta1ToV1alpha1(at zzPlace, in *tasksv1beta1.Task, out *tasksv1alpha1.Task) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	convertTaskSpecV1beta1ToV1alpha1(at.field("spec"), &in.Spec, &out.Spec)
 	convertTaskStatusV1beta1ToV1alpha1(&in.Status, &out.Status)
 }
 
-func convertTaskSpecV1alpha1ToV1beta1(at place, in *tasksv1alpha1.TaskSpec, out *tasksv1beta1.TaskSpec) {
+func convertTaskSpecV1alpha1ToV1beta1(at zzPlace, in *tasksv1alpha1.TaskSpec, out *tasksv1beta1.TaskSpec) {
 	out.Image = in.Image
 	if in.Steps != nil {
 		out.Steps = make([]tasksv1beta1.Step, len(in.Steps))
@@ -35,15 +35,15 @@ func convertTaskSpecV1alpha1ToV1beta1(at place, in *tasksv1alpha1.TaskSpec, out 
 			convertStepV1alpha1ToV1beta1(items.next(in.Steps[i].Name), &in.Steps[i], &out.Steps[i])
 		}
 	}
-	out.Replicas = clonePointer(in.Size)
+	out.Replicas = zzClonePointer(in.Size)
 	if in.Debug != nil {
-		save(at, "debug", in.Debug)
+		zzSave(at, "debug", in.Debug)
 	}
 }
 
-func convertTaskSpecV1beta1ToV1alpha1(at place, in *tasksv1beta1.TaskSpec, out *tasksv1alpha1.TaskSpec) {
+func convertTaskSpecV1beta1ToV1alpha1(at zzPlace, in *tasksv1beta1.TaskSpec, out *tasksv1alpha1.TaskSpec) {
 	out.Image = in.Image
-	out.Size = clonePointer(in.Replicas)
+	out.Size = zzClonePointer(in.Replicas)
 	if in.Steps != nil {
 		out.Steps = make([]tasksv1alpha1.Step, len(in.Steps))
 		items := at.field("steps").keyedList()
@@ -51,56 +51,56 @@ func convertTaskSpecV1beta1ToV1alpha1(at place, in *tasksv1beta1.TaskSpec, out *
 			convertStepV1beta1ToV1alpha1(items.next(in.Steps[i].Name), &in.Steps[i], &out.Steps[i])
 		}
 	}
-	out.Debug = restore[*bool](at, "debug")
+	out.Debug = zzRestore[*bool](at, "debug")
 }
 
-func convertStepV1alpha1ToV1beta1(at place, in *tasksv1alpha1.Step, out *tasksv1beta1.Step) {
+func convertStepV1alpha1ToV1beta1(at zzPlace, in *tasksv1alpha1.Step, out *tasksv1beta1.Step) {
 	out.Name = in.Name
 	out.Command = slices.Clone(in.Cmd)
-	out.Retries = restore[*int32](at, "retries")
+	out.Retries = zzRestore[*int32](at, "retries")
 }
 
-func convertStepV1beta1ToV1alpha1(at place, in *tasksv1beta1.Step, out *tasksv1alpha1.Step) {
+func convertStepV1beta1ToV1alpha1(at zzPlace, in *tasksv1beta1.Step, out *tasksv1alpha1.Step) {
 	out.Name = in.Name
 	out.Cmd = slices.Clone(in.Command)
 	if in.Retries != nil {
-		save(at, "retries", in.Retries)
+		zzSave(at, "retries", in.Retries)
 	}
 }
 
 func convertTaskStatusV1alpha1ToV1beta1(in *tasksv1alpha1.TaskStatus, out *tasksv1beta1.TaskStatus) {
-	out.Phase = clonePointer(in.Phase)
+	out.Phase = zzClonePointer(in.Phase)
 }
 
 func convertTaskStatusV1beta1ToV1alpha1(in *tasksv1beta1.TaskStatus, out *tasksv1alpha1.TaskStatus) {
-	out.Phase = clonePointer(in.Phase)
+	out.Phase = zzClonePointer(in.Phase)
 }
 
-func convertTaskV1beta1ToV1(at place, in *tasksv1beta1.Task, out *tasksv1.Task) {
+func convertTaskV1beta1ToV1(at zzPlace, in *tasksv1beta1.Task, out *tasksv1.Task) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	convertTaskSpecV1beta1ToV1(at.field("spec"), &in.Spec, &out.Spec)
 	convertTaskStatusV1beta1ToV1(at.field("status"), &in.Status, &out.Status)
 }
 
-func convertTaskV1ToV1beta1(at place, in *tasksv1.Task, out *tasksv1beta1.Task) {
+func convertTaskV1ToV1beta1(at zzPlace, in *tasksv1.Task, out *tasksv1beta1.Task) {
 	out.ObjectMeta = in.ObjectMeta // Copied once, after the last step.
 	convertTaskSpecV1ToV1beta1(at.field("spec"), &in.Spec, &out.Spec)
 	convertTaskStatusV1ToV1beta1(at.field("status"), &in.Status, &out.Status)
 }
 
-func convertTaskSpecV1beta1ToV1(at place, in *tasksv1beta1.TaskSpec, out *tasksv1.TaskSpec) {
+func convertTaskSpecV1beta1ToV1(at zzPlace, in *tasksv1beta1.TaskSpec, out *tasksv1.TaskSpec) {
 	if in.Steps != nil {
 		out.Steps = make([]tasksv1.Step, len(in.Steps))
 		for i := range in.Steps {
 			convertStepV1beta1ToV1(&in.Steps[i], &out.Steps[i])
 		}
 	}
-	out.Replicas = clonePointer(in.Replicas)
+	out.Replicas = zzClonePointer(in.Replicas)
 	out.Container.Image = in.Image
-	out.Container.Env = restore[map[string]string](at, "container.env")
+	out.Container.Env = zzRestore[map[string]string](at, "container.env")
 }
 
-func convertTaskSpecV1ToV1beta1(at place, in *tasksv1.TaskSpec, out *tasksv1beta1.TaskSpec) {
+func convertTaskSpecV1ToV1beta1(at zzPlace, in *tasksv1.TaskSpec, out *tasksv1beta1.TaskSpec) {
 	out.Image = in.Container.Image
 	if in.Steps != nil {
 		out.Steps = make([]tasksv1beta1.Step, len(in.Steps))
@@ -108,32 +108,32 @@ func convertTaskSpecV1ToV1beta1(at place, in *tasksv1.TaskSpec, out *tasksv1beta
 			convertStepV1ToV1beta1(&in.Steps[i], &out.Steps[i])
 		}
 	}
-	out.Replicas = clonePointer(in.Replicas)
+	out.Replicas = zzClonePointer(in.Replicas)
 	if in.Container.Env != nil {
-		save(at, "container.env", in.Container.Env)
+		zzSave(at, "container.env", in.Container.Env)
 	}
 }
 
 func convertStepV1beta1ToV1(in *tasksv1beta1.Step, out *tasksv1.Step) {
 	out.Name = in.Name
 	out.Command = slices.Clone(in.Command)
-	out.Retries = clonePointer(in.Retries)
+	out.Retries = zzClonePointer(in.Retries)
 }
 
 func convertStepV1ToV1beta1(in *tasksv1.Step, out *tasksv1beta1.Step) {
 	out.Name = in.Name
 	out.Command = slices.Clone(in.Command)
-	out.Retries = clonePointer(in.Retries)
+	out.Retries = zzClonePointer(in.Retries)
 }
 
-func convertTaskStatusV1beta1ToV1(at place, in *tasksv1beta1.TaskStatus, out *tasksv1.TaskStatus) {
-	out.Phase = clonePointer(in.Phase)
-	out.Conditions = restore[[]metav1.Condition](at, "conditions")
+func convertTaskStatusV1beta1ToV1(at zzPlace, in *tasksv1beta1.TaskStatus, out *tasksv1.TaskStatus) {
+	out.Phase = zzClonePointer(in.Phase)
+	out.Conditions = zzRestore[[]metav1.Condition](at, "conditions")
 }
 
-func convertTaskStatusV1ToV1beta1(at place, in *tasksv1.TaskStatus, out *tasksv1beta1.TaskStatus) {
-	out.Phase = clonePointer(in.Phase)
+func convertTaskStatusV1ToV1beta1(at zzPlace, in *tasksv1.TaskStatus, out *tasksv1beta1.TaskStatus) {
+	out.Phase = zzClonePointer(in.Phase)
 	if in.Conditions != nil {
-		save(at, "conditions", in.Conditions)
+		zzSave(at, "conditions", in.Conditions)
 	}
 }

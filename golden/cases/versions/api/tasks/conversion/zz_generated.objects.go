@@ -15,25 +15,25 @@ import (
 // ConvertTaskV1alpha1ToV1beta1 converts Task from v1alpha1 to v1beta1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1alpha1ToV1beta1(in *tasksv1alpha1.Task, out *tasksv1beta1.Task) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(tasksv1beta1.Task)
 	convertTaskV1alpha1ToV1beta1(data.step("v1alpha1", "v1beta1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Task %q from v1alpha1 to v1beta1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "Task")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "Task")
 	*out = *result
 	return nil
 }
 
 // ConvertTaskListV1alpha1ToV1beta1 converts each item with ConvertTaskV1alpha1ToV1beta1.
 func ConvertTaskListV1alpha1ToV1beta1(in *tasksv1alpha1.TaskList, out *tasksv1beta1.TaskList) error {
-	items, err := convertItems(in.Items, ConvertTaskV1alpha1ToV1beta1)
+	items, err := zzConvertItems(in.Items, ConvertTaskV1alpha1ToV1beta1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "TaskList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "TaskList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -42,7 +42,7 @@ func ConvertTaskListV1alpha1ToV1beta1(in *tasksv1alpha1.TaskList, out *tasksv1be
 // ConvertTaskV1alpha1ToV1 converts Task from v1alpha1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1alpha1ToV1(in *tasksv1alpha1.Task, out *tasksv1.Task) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	asV1beta1 := new(tasksv1beta1.Task)
 	convertTaskV1alpha1ToV1beta1(data.step("v1alpha1", "v1beta1"), in, asV1beta1)
 	result := new(tasksv1.Task)
@@ -51,18 +51,18 @@ func ConvertTaskV1alpha1ToV1(in *tasksv1alpha1.Task, out *tasksv1.Task) error {
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Task %q from v1alpha1 to v1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "Task")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "Task")
 	*out = *result
 	return nil
 }
 
 // ConvertTaskListV1alpha1ToV1 converts each item with ConvertTaskV1alpha1ToV1.
 func ConvertTaskListV1alpha1ToV1(in *tasksv1alpha1.TaskList, out *tasksv1.TaskList) error {
-	items, err := convertItems(in.Items, ConvertTaskV1alpha1ToV1)
+	items, err := zzConvertItems(in.Items, ConvertTaskV1alpha1ToV1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "TaskList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "TaskList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -71,25 +71,25 @@ func ConvertTaskListV1alpha1ToV1(in *tasksv1alpha1.TaskList, out *tasksv1.TaskLi
 // ConvertTaskV1beta1ToV1alpha1 converts Task from v1beta1 to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1beta1ToV1alpha1(in *tasksv1beta1.Task, out *tasksv1alpha1.Task) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(tasksv1alpha1.Task)
 	convertTaskV1beta1ToV1alpha1(data.step("v1beta1", "v1alpha1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Task %q from v1beta1 to v1alpha1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "Task")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "Task")
 	*out = *result
 	return nil
 }
 
 // ConvertTaskListV1beta1ToV1alpha1 converts each item with ConvertTaskV1beta1ToV1alpha1.
 func ConvertTaskListV1beta1ToV1alpha1(in *tasksv1beta1.TaskList, out *tasksv1alpha1.TaskList) error {
-	items, err := convertItems(in.Items, ConvertTaskV1beta1ToV1alpha1)
+	items, err := zzConvertItems(in.Items, ConvertTaskV1beta1ToV1alpha1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "TaskList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "TaskList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -98,25 +98,25 @@ func ConvertTaskListV1beta1ToV1alpha1(in *tasksv1beta1.TaskList, out *tasksv1alp
 // ConvertTaskV1beta1ToV1 converts Task from v1beta1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1beta1ToV1(in *tasksv1beta1.Task, out *tasksv1.Task) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(tasksv1.Task)
 	convertTaskV1beta1ToV1(data.step("v1beta1", "v1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Task %q from v1beta1 to v1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "Task")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "Task")
 	*out = *result
 	return nil
 }
 
 // ConvertTaskListV1beta1ToV1 converts each item with ConvertTaskV1beta1ToV1.
 func ConvertTaskListV1beta1ToV1(in *tasksv1beta1.TaskList, out *tasksv1.TaskList) error {
-	items, err := convertItems(in.Items, ConvertTaskV1beta1ToV1)
+	items, err := zzConvertItems(in.Items, ConvertTaskV1beta1ToV1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "TaskList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "TaskList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -125,7 +125,7 @@ func ConvertTaskListV1beta1ToV1(in *tasksv1beta1.TaskList, out *tasksv1.TaskList
 // ConvertTaskV1ToV1alpha1 converts Task from v1 to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1ToV1alpha1(in *tasksv1.Task, out *tasksv1alpha1.Task) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	asV1beta1 := new(tasksv1beta1.Task)
 	convertTaskV1ToV1beta1(data.step("v1", "v1beta1"), in, asV1beta1)
 	result := new(tasksv1alpha1.Task)
@@ -134,18 +134,18 @@ func ConvertTaskV1ToV1alpha1(in *tasksv1.Task, out *tasksv1alpha1.Task) error {
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Task %q from v1 to v1alpha1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "Task")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "Task")
 	*out = *result
 	return nil
 }
 
 // ConvertTaskListV1ToV1alpha1 converts each item with ConvertTaskV1ToV1alpha1.
 func ConvertTaskListV1ToV1alpha1(in *tasksv1.TaskList, out *tasksv1alpha1.TaskList) error {
-	items, err := convertItems(in.Items, ConvertTaskV1ToV1alpha1)
+	items, err := zzConvertItems(in.Items, ConvertTaskV1ToV1alpha1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "TaskList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "TaskList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
@@ -154,39 +154,39 @@ func ConvertTaskListV1ToV1alpha1(in *tasksv1.TaskList, out *tasksv1alpha1.TaskLi
 // ConvertTaskV1ToV1beta1 converts Task from v1 to v1beta1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1ToV1beta1(in *tasksv1.Task, out *tasksv1beta1.Task) error {
-	data := readStash(&in.ObjectMeta)
+	data := zzReadStash(&in.ObjectMeta)
 	result := new(tasksv1beta1.Task)
 	convertTaskV1ToV1beta1(data.step("v1", "v1beta1"), in, result)
 	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
 	if err := data.write(&result.ObjectMeta); err != nil {
 		return fmt.Errorf("converting Task %q from v1 to v1beta1: %w", in.ObjectMeta.Name, err)
 	}
-	result.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "Task")
+	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "Task")
 	*out = *result
 	return nil
 }
 
 // ConvertTaskListV1ToV1beta1 converts each item with ConvertTaskV1ToV1beta1.
 func ConvertTaskListV1ToV1beta1(in *tasksv1.TaskList, out *tasksv1beta1.TaskList) error {
-	items, err := convertItems(in.Items, ConvertTaskV1ToV1beta1)
+	items, err := zzConvertItems(in.Items, ConvertTaskV1ToV1beta1)
 	if err != nil {
 		return err
 	}
-	out.TypeMeta = retype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "TaskList")
+	out.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "TaskList")
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	out.Items = items
 	return nil
 }
 
-// retype names the result's version, unless neither the source nor the target names one.
-func retype(source, target metav1.TypeMeta, apiVersion, kind string) metav1.TypeMeta {
+// zzRetype returns the result's apiVersion and kind. They stay empty if the source and the target have none.
+func zzRetype(source, target metav1.TypeMeta, apiVersion, kind string) metav1.TypeMeta {
 	if source.APIVersion == "" && target.APIVersion == "" {
 		return metav1.TypeMeta{}
 	}
 	return metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}
 }
 
-func convertItems[In, Out any](in []In, convert func(*In, *Out) error) ([]Out, error) {
+func zzConvertItems[In, Out any](in []In, convert func(*In, *Out) error) ([]Out, error) {
 	if in == nil {
 		return nil, nil
 	}

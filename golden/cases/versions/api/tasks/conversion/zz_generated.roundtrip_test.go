@@ -11,57 +11,60 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// sampleValues are JSON values for strings, and for types that decode themselves. If a hook of yours refuses
+// TestRoundTrips takes seeded random objects to every other version and back.
+func TestRoundTrips(t *testing.T) {
+	t.Run("Task/v1alpha1/v1beta1", zzRoundTrip(ConvertTaskV1alpha1ToV1beta1, ConvertTaskV1beta1ToV1alpha1, false))
+	t.Run("Task/v1alpha1/v1", zzRoundTrip(ConvertTaskV1alpha1ToV1, ConvertTaskV1ToV1alpha1, false))
+	t.Run("Task/v1beta1/v1alpha1", zzRoundTrip(ConvertTaskV1beta1ToV1alpha1, ConvertTaskV1alpha1ToV1beta1, false))
+	t.Run("Task/v1beta1/v1", zzRoundTrip(ConvertTaskV1beta1ToV1, ConvertTaskV1ToV1beta1, false))
+	t.Run("Task/v1/v1alpha1", zzRoundTrip(ConvertTaskV1ToV1alpha1, ConvertTaskV1alpha1ToV1, false))
+	t.Run("Task/v1/v1beta1", zzRoundTrip(ConvertTaskV1ToV1beta1, ConvertTaskV1beta1ToV1, false))
+}
+
+// sampleValues are JSON values for strings, and for types that decode themselves. If a hook of yours rejects
 // all of them, append what it accepts from an init function in a test file of your own.
 var sampleValues = []string{
 	`""`, `"a"`, `"b"`, `"0"`, `"7"`, `"true"`, `"1Gi"`, `"30s"`, `"host:80"`, `"a<b \"é\""`, `"2030-01-02T03:04:05Z"`,
 	`"2030-01-02T03:04:05.000006Z"`, `0`, `7`, `{"key":[1,"a"]}`,
 }
 
-// TestRoundTrips takes seeded random objects to every other version and back.
-func TestRoundTrips(t *testing.T) {
-	t.Run("Task/v1alpha1/v1beta1", roundTrip(ConvertTaskV1alpha1ToV1beta1, ConvertTaskV1beta1ToV1alpha1, false))
-	t.Run("Task/v1alpha1/v1", roundTrip(ConvertTaskV1alpha1ToV1, ConvertTaskV1ToV1alpha1, false))
-	t.Run("Task/v1beta1/v1alpha1", roundTrip(ConvertTaskV1beta1ToV1alpha1, ConvertTaskV1alpha1ToV1beta1, false))
-	t.Run("Task/v1beta1/v1", roundTrip(ConvertTaskV1beta1ToV1, ConvertTaskV1ToV1beta1, false))
-	t.Run("Task/v1/v1alpha1", roundTrip(ConvertTaskV1ToV1alpha1, ConvertTaskV1alpha1ToV1, false))
-	t.Run("Task/v1/v1beta1", roundTrip(ConvertTaskV1ToV1beta1, ConvertTaskV1beta1ToV1, false))
-}
-
-// roundTrip tests two conversions. If they call hooks, it passes over the objects that those refuse.
-func roundTrip[A, B any](forth func(*A, *B) error, back func(*B, *A) error, hooked bool) func(*testing.T) {
+// zzRoundTrip tests two conversions. If they call hooks, it skips the objects that those reject.
+func zzRoundTrip[A, B any](forward func(*A, *B) error, back func(*B, *A) error, hooked bool) func(*testing.T) {
 	const wanted, attempts = 100, 5000
 	return func(t *testing.T) {
-		var refusal error
+		var lastErr error
 		converted := 0
 		for seed := uint64(0); seed < attempts && converted < wanted; seed++ {
-			original, between, returned := randomObject[A](t, seed), new(B), new(A)
-			before := mustEncode(t, original)
-			if refusal = forth(original, between); refusal != nil && hooked {
+			original, between, returned := zzRandomObject[A](t, seed), new(B), new(A)
+			before := zzMustEncode(t, original)
+			lastErr = forward(original, between)
+			if lastErr != nil && hooked {
 				continue
-			} else if refusal != nil {
-				t.Fatalf("seed %d: %v\n%s", seed, refusal, before)
+			}
+			if lastErr != nil {
+				t.Fatalf("seed %d: %v\n%s", seed, lastErr, before)
 			}
 			converted++
-			sent := mustEncode(t, between)
-			overwrite(reflect.ValueOf(between))
-			if after := mustEncode(t, original); after != before {
-				t.Fatalf("seed %d: the source changed, or shares memory with the result\nbefore %s\nafter  %s", seed, before, after)
+			sent := zzMustEncode(t, between)
+			zzOverwrite(reflect.ValueOf(between))
+			if after := zzMustEncode(t, original); after != before {
+				t.Fatalf("seed %d: the source changed, or shares memory with the result\nbefore %s\nafter  %s",
+					seed, before, after)
 			}
-			if err := back(mustDecode[B](t, sent), returned); err != nil {
+			if err := back(zzMustDecode[B](t, sent), returned); err != nil {
 				t.Fatalf("seed %d: on the way back: %v\n%s", seed, err, sent)
 			}
-			if after := mustEncode(t, returned); after != before {
+			if after := zzMustEncode(t, returned); after != before {
 				t.Fatalf("seed %d: the object changed\nbefore  %s\nbetween %s\nafter   %s", seed, before, sent, after)
 			}
 		}
 		if converted == 0 {
-			t.Skipf("the hooks refuse every random object, so add to sampleValues; the last error was: %v", refusal)
+			t.Skipf("the hooks reject every random object, so add to sampleValues; the last error was: %v", lastErr)
 		}
 	}
 }
 
-func mustEncode(t *testing.T, object any) string {
+func zzMustEncode(t *testing.T, object any) string {
 	t.Helper()
 	text, err := json.Marshal(object)
 	if err != nil {
@@ -70,7 +73,7 @@ func mustEncode(t *testing.T, object any) string {
 	return string(text)
 }
 
-func mustDecode[T any](t *testing.T, text string) *T {
+func zzMustDecode[T any](t *testing.T, text string) *T {
 	t.Helper()
 	object := new(T)
 	if err := json.Unmarshal([]byte(text), object); err != nil {
@@ -79,10 +82,10 @@ func mustDecode[T any](t *testing.T, text string) *T {
 	return object
 }
 
-// randomObject returns an object as a webhook gets it: decoded from JSON.
-func randomObject[T any](t *testing.T, seed uint64) *T {
+// zzRandomObject returns an object as a webhook gets it: decoded from JSON.
+func zzRandomObject[T any](t *testing.T, seed uint64) *T {
 	object := new(T)
-	f := &filler{Rand: randv2.New(randv2.NewPCG(seed, 1)), budget: 400}
+	f := &zzFiller{Rand: randv2.New(randv2.NewPCG(seed, 1)), budget: 400}
 	f.density = 0.2 + 0.7*f.Float64()
 	root := reflect.ValueOf(object).Elem()
 	f.fillFields(root, 0)
@@ -92,21 +95,21 @@ func randomObject[T any](t *testing.T, seed uint64) *T {
 		meta.Annotations = map[string]string{"c": "d"}
 	}
 	root.FieldByName("ObjectMeta").Set(reflect.ValueOf(meta))
-	return mustDecode[T](t, mustEncode(t, object))
+	return zzMustDecode[T](t, zzMustEncode(t, object))
 }
 
-// filler favours what conversions get wrong: nil, empty and zero values, and repeated keys.
-type filler struct {
+// zzFiller favours what conversions get wrong: nil, empty and zero values, and repeated keys.
+type zzFiller struct {
 	*randv2.Rand
 	density float64
 	// budget bounds the number of pointers, lists and maps in an object.
 	budget int
 }
 
-func (f *filler) fill(value reflect.Value, depth int) {
+func (f *zzFiller) fill(value reflect.Value, depth int) {
 	const maxDepth = 12
 	switch kind := value.Kind(); {
-	case decodesItself(value) || kind == reflect.String:
+	case zzDecodesItself(value) || kind == reflect.String:
 		f.fillFromSamples(value)
 	case kind == reflect.Struct:
 		f.fillFields(value, depth)
@@ -121,15 +124,16 @@ func (f *filler) fill(value reflect.Value, depth int) {
 	}
 }
 
-func (f *filler) fillFields(value reflect.Value, depth int) {
+func (f *zzFiller) fillFields(value reflect.Value, depth int) {
 	for _, i := range f.Perm(value.NumField()) {
-		if field := value.Field(i); field.CanSet() && field.Type() != reflect.TypeFor[metav1.ObjectMeta]() {
+		field := value.Field(i)
+		if field.CanSet() && field.Type() != reflect.TypeFor[metav1.ObjectMeta]() {
 			f.fill(field, depth)
 		}
 	}
 }
 
-func (f *filler) fillReference(value reflect.Value, depth int) {
+func (f *zzFiller) fillReference(value reflect.Value, depth int) {
 	size := f.IntN(4)
 	switch value.Kind() {
 	case reflect.Pointer:
@@ -151,17 +155,18 @@ func (f *filler) fillReference(value reflect.Value, depth int) {
 	}
 }
 
-func (f *filler) fillFromSamples(value reflect.Value) {
+func (f *zzFiller) fillFromSamples(value reflect.Value) {
 	for _, i := range f.Perm(len(sampleValues)) {
-		if sample := reflect.New(value.Type()); json.Unmarshal([]byte(sampleValues[i]), sample.Interface()) == nil {
+		sample := reflect.New(value.Type())
+		if json.Unmarshal([]byte(sampleValues[i]), sample.Interface()) == nil {
 			value.Set(sample.Elem())
 			return
 		}
 	}
 }
 
-// decodesItself reports whether a value has a JSON form that its fields do not show, as a time has.
-func decodesItself(value reflect.Value) bool {
+// zzDecodesItself reports whether a value has a JSON form that its fields do not show, as a time has.
+func zzDecodesItself(value reflect.Value) bool {
 	if _, ok := value.Addr().Interface().(json.Unmarshaler); !ok || value.Kind() != reflect.Struct {
 		return ok
 	}
@@ -173,26 +178,26 @@ func decodesItself(value reflect.Value) bool {
 	return true
 }
 
-// overwrite zeroes all the memory that a value refers to.
-func overwrite(value reflect.Value) {
+// zzOverwrite zeroes all the memory that a value refers to.
+func zzOverwrite(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.Pointer:
 		// Unexported pointers, such as that to a time zone, may be shared.
 		if !value.IsNil() && value.CanInterface() {
-			overwrite(value.Elem())
+			zzOverwrite(value.Elem())
 		}
 	case reflect.Struct:
 		for i := range value.NumField() {
-			overwrite(value.Field(i))
+			zzOverwrite(value.Field(i))
 		}
 	case reflect.Slice:
 		for i := range value.Len() {
-			overwrite(value.Index(i))
+			zzOverwrite(value.Index(i))
 		}
 	case reflect.Map:
 		if value.CanInterface() {
 			for _, key := range value.MapKeys() {
-				overwrite(value.MapIndex(key))
+				zzOverwrite(value.MapIndex(key))
 			}
 			value.Clear()
 		}

@@ -1,14 +1,11 @@
-package conversion
+package history
 
 import (
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
-
-// unknownName stands for the UnknownFields of a struct. No JSON tag can hold its comma, which a path leaves out.
-const unknownName = ",*"
 
 // properties lists what a Go struct holds on the wire, with the fields of embedded structs in their place.
 // It follows the Go type and not the schema, which differ under `go: {type}`. It is nil for anything but a struct.
@@ -34,7 +31,9 @@ func appendProperties(all []model.Property, s *model.Schema, via []*model.Field)
 		}
 	}
 	if named := s.GoNamed(); named != nil && named.KeepsUnknown {
-		unknown := &model.Field{Name: unknownName, GoName: model.UnknownFields, Schema: gofile.UnknownFields}
+		unknown := &model.Field{
+			Name: model.UnknownFieldsName, GoName: model.UnknownFields, Schema: model.UnknownFieldsSchema,
+		}
 		all = append(all, model.Property{Field: unknown, Via: via})
 	}
 	return all
@@ -54,22 +53,14 @@ func property(s *model.Schema, name string) *model.Schema {
 func propertyNames(s *model.Schema) []string {
 	var names []string
 	for _, p := range properties(s) {
-		if p.Name != unknownName {
+		if p.Name != model.UnknownFieldsName {
 			names = append(names, p.Name)
 		}
 	}
 	return names
 }
 
-// shapeOf returns the Go structure of s. A type with a JSON form of its own counts as a leaf.
-func shapeOf(s *model.Schema) model.Shape {
-	if structure := s.GoStructure(); structure != nil {
-		return structure.Shape
-	}
-	return model.Leaf
-}
-
-func isStruct(s *model.Schema) bool { return shapeOf(s) == model.Struct }
+func isStruct(s *model.Schema) bool { return s.GoShape() == model.Struct }
 
 // elementOf returns the schema of the elements of a Go slice or map, or nil.
 func elementOf(s *model.Schema) *model.Schema {
@@ -79,19 +70,11 @@ func elementOf(s *model.Schema) *model.Schema {
 	return nil
 }
 
-// basicOf returns the predeclared type under s, or "".
-func basicOf(s *model.Schema) string {
-	if structure := s.GoStructure(); structure != nil && structure.Shape == model.Leaf {
-		return structure.Basic
-	}
-	return ""
-}
-
 // lookup follows a path from s as far as it exists, and returns the number of steps taken.
-func lookup(s *model.Schema, p path) (*model.Schema, int) {
+func lookup(s *model.Schema, p openapi.Path) (*model.Schema, int) {
 	for i, step := range p {
 		next := elementOf(s)
-		if step != each {
+		if step != openapi.Each {
 			next = property(s, step)
 		}
 		if next == nil {
