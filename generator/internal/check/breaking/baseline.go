@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
@@ -15,7 +17,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/gitref"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // Loader finds the baseline for a project that has no errors.
@@ -25,8 +26,9 @@ type Loader struct {
 	Progress func(string)
 }
 
-// Load reads a git ref, a spec file, or CRDs from a file, a folder or "-".
-// What is wrong with their content goes to the project's diagnostics. The baseline is empty if there is nothing to compare with.
+// Load reads a git ref, a spec file, or CRDs from a file, a directory or "-".
+// Errors in their content go to the project's diagnostics.
+// The baseline is empty if there is nothing to compare with.
 func (l Loader) Load(against string) (*Baseline, error) {
 	if against == "-" {
 		return l.fromCRDs(against)
@@ -36,7 +38,8 @@ func (l Loader) Load(against string) (*Baseline, error) {
 	case err != nil:
 		return l.fromCommit(against)
 	case gitref.Exists(l.Project.Dir, against):
-		return nil, fmt.Errorf("%q is both a path and a git ref\nWrite ./%s for the path, or %s~0 for the ref", against, against, against)
+		return nil, fmt.Errorf("%q is both a path and a git ref\nWrite ./%s for the path, or %s~0 for the ref",
+			against, against, against)
 	case info.Mode().IsRegular() && !holdsManifests(against):
 		return l.fromSpec(against)
 	}
@@ -69,7 +72,7 @@ func (l Loader) fromSpec(path string) (*Baseline, error) {
 func Of(p *compile.Project) *Baseline {
 	baseline := &Baseline{API: p.API}
 	for _, definition := range p.CRDs {
-		baseline.CRDs = append(baseline.CRDs, openapi.Normalize(definition.Object))
+		baseline.CRDs = append(baseline.CRDs, definition.Normalize())
 	}
 	return baseline
 }
@@ -90,7 +93,7 @@ func (l Loader) fromCRDs(path string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	crds := normalized(found, reader.Diags)
+	crds := decodeCRDs(found, reader.Diags)
 	switch {
 	case reader.Diags.Errors() > 0:
 		l.adoptErrors(reader.Diags, reader.Sources)
@@ -100,9 +103,7 @@ func (l Loader) fromCRDs(path string) (*Baseline, error) {
 	case len(crds) == 0:
 		return nil, fmt.Errorf("%s has no CRD to compare with", path)
 	}
-	ours := slices.DeleteFunc(slices.Clone(crds), func(object jsonval.Object) bool {
-		return !slices.ContainsFunc(l.Project.API.Groups, func(group *model.Group) bool { return group.Name == groupOf(object) })
-	})
+	ours := slices.DeleteFunc(slices.Clone(crds), func(crd *openapi.CRD) bool { return !l.hasGroupOf(crd) })
 	// With no group in common, the group was renamed or the path is wrong. Neither may pass.
 	if len(ours) == 0 || len(ours) == len(crds) {
 		return &Baseline{CRDs: crds}, nil
@@ -110,39 +111,54 @@ func (l Loader) fromCRDs(path string) (*Baseline, error) {
 	return &Baseline{CRDs: ours, Note: fmt.Sprintf("skipped the CRDs of other groups: %d", len(crds)-len(ours))}, nil
 }
 
-// normalized picks out the CRDs that can be compared, and reports the others.
-// A document that only has a CRD's name, such as a kustomize patch, is not one.
-func normalized(found []manifest.Object, diags *diag.List) []jsonval.Object {
-	var crds []jsonval.Object
-	places := map[string]diag.Pos{}
-	for _, definition := range manifest.CRDs(found, diags) {
-		object := manifest.Authored(definition)
-		if groupOf(object) == "" || nameOf(object, "kind") == "" {
+func (l Loader) hasGroupOf(crd *openapi.CRD) bool {
+	return slices.ContainsFunc(l.Project.API.Groups, func(group *model.Group) bool { return group.Name == crd.Spec.Group })
+}
+
+// decodeCRDs returns, normalized, the CRDs that can be compared, and reports the others.
+// It skips a document that only has a CRD's name, such as a kustomize patch.
+func decodeCRDs(found []manifest.Object, diags *diag.List) []*openapi.CRD {
+	var crds []*openapi.CRD
+	positions := map[*openapi.CRD]diag.Pos{}
+	for _, object := range manifest.CRDs(found, diags) {
+		node := object.Node
+		if node.Get("spec", "group").String() == "" || node.Get("spec", "names", "kind").String() == "" {
 			continue
 		}
-		if _, err := openapi.Typed(object); err != nil {
-			diags.Errorf(definition.Node.Pos, diag.InvalidValue, "%s is not a well-formed CRD: %v", definition.Name(), err).
+		crd, err := openapi.DecodeCRD(manifest.Authored(object))
+		if err != nil {
+			diags.Errorf(node.Pos, diag.InvalidValue, "%s is not a well-formed CRD: %v", object.Name(), err).
 				WithHint("compare with the CRD as it was installed")
 			continue
 		}
-		object = openapi.Normalize(object)
-		// A cluster knows of every version that has ever been its storage version.
-		for _, name := range definition.Node.Get("status", "storedVersions").Elements() {
-			if version := versionOf(object, name.String()); version != nil {
-				version["storage"] = true
+		crd = crd.Normalize()
+		// A cluster may still hold objects in any version that was ever its storage version.
+		for _, name := range node.Get("status", "storedVersions").Elements() {
+			if version := findVersion(crd, name.String()); version != nil {
+				version.Storage = true
 			}
 		}
-		switch earlier := slices.IndexFunc(crds, func(other jsonval.Object) bool { return sameKind(object, other) }); {
-		case earlier < 0:
-			crds, places[definition.Name()] = append(crds, object), definition.Node.Pos
-		case !jsonval.Equal(crds[earlier]["spec"], object["spec"]):
-			diags.Errorf(definition.Node.Pos, diag.Duplicate, "the CRD %s is there twice, and the two differ", definition.Name()).
-				WithHint("the other is at %s; name a path that has only one of them", places[definition.Name()])
+		switch earlier := findSameKind(crds, crd); {
+		case earlier == nil:
+			crds, positions[crd] = append(crds, crd), node.Pos
+		case !sameSpec(earlier, crd):
+			diags.Errorf(node.Pos, diag.Duplicate, "the CRD %s is there twice, and the two differ", object.Name()).
+				WithHint("the other is at %s; name a path that has only one of them", positions[earlier])
 		}
 	}
 	return crds
 }
 
-func sameKind(a, b jsonval.Object) bool {
-	return groupOf(a) == groupOf(b) && nameOf(a, "kind") == nameOf(b, "kind")
+// findSameKind returns the CRD in a list that has the group and kind of another, or nil.
+func findSameKind(crds []*openapi.CRD, other *openapi.CRD) *openapi.CRD {
+	for _, crd := range crds {
+		if crd.Spec.Group == other.Spec.Group && crd.Spec.Names.Kind == other.Spec.Names.Kind {
+			return crd
+		}
+	}
+	return nil
+}
+
+func sameSpec(a, b *openapi.CRD) bool {
+	return equality.Semantic.DeepEqual(a.Spec, b.Spec) && maps.EqualFunc(a.Schemas, b.Schemas, (*openapi.Schema).Equal)
 }

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"unicode/utf8"
 
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -23,18 +24,19 @@ var bounds = []bound{
 	{"minProperties", "", false}, {"maxProperties", "", true},
 }
 
-func (c *comparison) bounds(s site) {
+func (c *comparison) bounds(s schemaPair) {
 	for _, b := range bounds {
 		switch {
 		case !b.tightened(s.before, s.after) || !b.tightened(b.implied(s.before), s.after):
-		case jsonval.Equal(s.before[b.keyword], s.after[b.keyword]):
-			c.found(boundTightened, s, s.keywordPos(b.exclusive), "%s %s became exclusive", b.keyword, show(s.after[b.keyword]))
+		case jsonval.Equal(s.before.Keyword(b.keyword), s.after.Keyword(b.keyword)):
+			limit := formatValue(s.after.Keyword(b.keyword))
+			c.reportAt(boundTightened, s, s.keywordPos(b.exclusive), "%s %s became exclusive", b.keyword, limit)
 		default:
 			c.keywordChanged(boundTightened, s, b.keyword)
 		}
 	}
-	if step := exact(s.after["multipleOf"]); step != nil && step.Sign() != 0 {
-		oldStep := exact(s.before["multipleOf"])
+	if step := exact(s.after.Keyword("multipleOf")); step != nil && step.Sign() != 0 {
+		oldStep := exact(s.before.Keyword("multipleOf"))
 		if oldStep == nil && typeOf(s.before) == "integer" {
 			oldStep = big.NewRat(1, 1)
 		}
@@ -45,46 +47,51 @@ func (c *comparison) bounds(s site) {
 }
 
 // defaultedFields reports new fields whose defaults can take an object past its maxProperties.
-func (c *comparison) defaultedFields(s site) {
-	limit, isLimited := jsonval.Number(s.after["maxProperties"])
-	most, wasLimited := jsonval.Number(s.before["maxProperties"])
-	if !isLimited || !wasLimited {
+func (c *comparison) defaultedFields(s schemaPair) {
+	if s.before.MaxProperties == nil || s.after.MaxProperties == nil {
 		return
 	}
-	if !preserves(s.before) {
-		most = min(most, float64(len(propertiesOf(s.before))))
+	most, limit := *s.before.MaxProperties, *s.after.MaxProperties
+	if !s.before.PreserveUnknown {
+		most = min(most, int64(len(s.before.Properties)))
 	}
-	for _, name := range missing(jsonval.Keys(propertiesOf(s.after)), jsonval.Keys(propertiesOf(s.before))) {
-		if child := s.property(name); child.after["default"] != nil {
-			if most++; most > limit {
-				c.found(boundTightened, child, child.pos, "the new field's default counts towards maxProperties %s", show(s.after["maxProperties"]))
-			}
+	for _, name := range s.addedProperties() {
+		child := s.property(name)
+		if !hasDefault(child.after) {
+			continue
+		}
+		if most >= limit {
+			c.reportAt(boundTightened, child, child.pos, "the new field's default counts towards maxProperties %d", limit)
+		} else {
+			most++
 		}
 	}
 }
 
 // implied returns a schema with only the limit that another's enum or format sets, if they set one.
-func (b bound) implied(schema jsonval.Object) jsonval.Object {
-	values := jsonval.Get[[]any](schema["enum"])
-	if values == nil && typeOf(schema) == "integer" && schema["format"] == "int32" {
+func (b bound) implied(schema *openapi.Schema) *openapi.Schema {
+	values := schema.Enum
+	if values == nil && typeOf(schema) == "integer" && schema.Format == "int32" {
 		values = []any{int64(math.MinInt32), int64(math.MaxInt32)}
 	}
-	implied := jsonval.Object{"type": schema["type"]}
+	var farthest any
 	for _, value := range values {
 		if text, isText := value.(string); isText && (b.keyword == "minLength" || b.keyword == "maxLength") {
 			value = int64(utf8.RuneCountInString(text))
 		} else if b.exclusive == "" || exact(value) == nil {
-			return jsonval.Object{}
+			return &openapi.Schema{}
 		}
-		if farthest := exact(implied[b.keyword]); farthest == nil || (exact(value).Cmp(farthest) > 0) == b.upper {
-			implied[b.keyword] = value
+		if farthest == nil || (exact(value).Cmp(exact(farthest)) > 0) == b.upper {
+			farthest = value
 		}
 	}
+	implied := &openapi.Schema{Type: schema.Type}
+	_ = implied.SetKeyword(b.keyword, farthest) // The loop lets only a value of the keyword's type through.
 	return implied
 }
 
 // tightened reports whether the bound refuses a value that it allowed.
-func (b bound) tightened(before, after jsonval.Object) bool {
+func (b bound) tightened(before, after *openapi.Schema) bool {
 	limit, exclusive := b.ceiling(after)
 	if limit == nil {
 		return false
@@ -98,8 +105,8 @@ func (b bound) tightened(before, after jsonval.Object) bool {
 }
 
 // ceiling returns a schema's limit, or nil. A lower limit is negated, so that smaller is tighter for both.
-func (b bound) ceiling(schema jsonval.Object) (limit *big.Rat, exclusive bool) {
-	limit = exact(schema[b.keyword])
+func (b bound) ceiling(schema *openapi.Schema) (limit *big.Rat, exclusive bool) {
+	limit = exact(schema.Keyword(b.keyword))
 	if limit == nil {
 		if b.exclusive == "" && !b.upper {
 			// No length or count is below zero.
@@ -110,7 +117,7 @@ func (b bound) ceiling(schema jsonval.Object) (limit *big.Rat, exclusive bool) {
 	if !b.upper {
 		limit.Neg(limit)
 	}
-	exclusive = schema[b.exclusive] == true
+	exclusive = schema.Keyword(b.exclusive) == true
 	if typeOf(schema) != "integer" {
 		return limit, exclusive
 	}

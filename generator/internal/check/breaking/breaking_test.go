@@ -56,7 +56,7 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 	}
 }
 
-func TestPlacesAndWords(t *testing.T) {
+func TestPositionsAndMessages(t *testing.T) {
 	tests := map[string]struct {
 		edit edit
 		want []string
@@ -81,6 +81,14 @@ types:
 		"an imported type is reported where it is used": {
 			field("\n     {type: «corev1.TypedLocalObjectReference|corev1.TypedObjectReference», mapType: atomic}"),
 			[]string{"5 error v1.BoxSpec: Go field A changed from *corev1.TypedLocalObjectReference to *corev1.TypedObjectReference"},
+		},
+		"a name with a dot is quoted": {
+			object("properties: {a.io/b: {type: int32, maximum: «5|3», go: {name: B}}}"),
+			[]string{`5 error Box v1 spec["a.io/b"]: maximum changed from 5 to 3`},
+		},
+		"a 64-bit bound is compared exactly": {
+			field("{type: int64, maximum: «9007199254740993|9007199254740992»}"),
+			[]string{"5 error Box v1 spec.a: maximum changed from 9007199254740993 to 9007199254740992"},
 		},
 		"immutability is one finding": {whole(head + `kinds:
   Box:
@@ -115,7 +123,7 @@ types:
 		"a default meets a new requirement": {
 			field("{type: string, default: x«|, required: true»}"), []string{"5 warning Box v1 spec.a: the field is now required, with a default"},
 		},
-		"a finding on the wire hides no other change in Go": {
+		"a finding about the CRD hides no other change in Go": {
 			field("{type: string, enum: [A, B«, C|»]«|, go: {name: Z, enumNames: {A: First}}»}"), []string{
 				"5 error v1.BoxSpec: Go field A was renamed to Z", `5 error Box v1 spec.a: the enum lost "C"`,
 				"5 error v1: Go type BoxSpecA was renamed to BoxSpecZ", "5 error v1.BoxSpecA: Go constant BoxSpecAA was renamed to First",
@@ -148,7 +156,7 @@ func TestDocsListEveryRule(t *testing.T) {
 	table := "| code | change | breaks |\n|---|---|---|\n"
 	for _, r := range rules {
 		summary := r.summary
-		if r.mild {
+		if r.warnOnly {
 			summary += " A warning."
 		}
 		table += fmt.Sprintf("| `%s` | %s | %s |\n", r.code, summary, r.breaks)

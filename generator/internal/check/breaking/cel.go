@@ -8,22 +8,22 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/parser"
 
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
-// celJudge proves that a new CEL rule refuses nothing that the old rules allowed. What it cannot prove is reported.
-type celJudge struct {
+// celProver proves that a new CEL rule refuses nothing that the old rules allowed. What it cannot prove is reported.
+type celProver struct {
 	env     *cel.Env
 	clauses map[celRule][]*clause
 }
 
-func newCELJudge() *celJudge {
+func newCELProver() *celProver {
 	env, err := cel.NewEnv(cel.OptionalTypes(), cel.EnableMacroCallTracking())
 	if err != nil {
 		// The options are fixed.
 		panic(err)
 	}
-	return &celJudge{env: env, clauses: map[celRule][]*clause{}}
+	return &celProver{env: env, clauses: map[celRule][]*clause{}}
 }
 
 // celRule is what matters of an entry of x-kubernetes-validations.
@@ -32,9 +32,13 @@ type celRule struct {
 	optionalOldSelf bool
 }
 
+func celRuleOf(rule openapi.Rule) celRule {
+	return celRule{rule.Rule, rule.OptionalOldSelf != nil && *rule.OptionalOldSelf}
+}
+
 // clause is one operand of a rule's outermost &&.
 type clause struct {
-	// alternatives are the operands of its outermost ||, in one spelling.
+	// alternatives are the operands of its outermost ||, formatted alike.
 	alternatives []string
 	// onUpdate is set if the rule runs only where there is an old value. With optionalOldSelf, oldSelf is an optional.
 	onUpdate, optionalOldSelf bool
@@ -42,12 +46,12 @@ type clause struct {
 }
 
 // follows reports whether every object that passes the old rules of a schema passes a new one.
-func (j *celJudge) follows(added jsonval.Object, old []jsonval.Object, before, after jsonval.Object) bool {
-	clauses := j.parse(added)
+func (p *celProver) follows(added openapi.Rule, before, after *openapi.Schema) bool {
+	clauses := p.parse(added)
 	for _, next := range clauses {
 		var premises []*clause
-		for _, rule := range old {
-			for _, premise := range j.parse(rule) {
+		for _, rule := range before.Rules {
+			for _, premise := range p.parse(rule) {
 				if premise.holdsFor(next) {
 					premises = append(premises, premise)
 				}
@@ -67,18 +71,18 @@ func (c *clause) holdsFor(other *clause) bool {
 }
 
 // parse returns the clauses of a rule, or none if it cannot be read.
-func (j *celJudge) parse(entry jsonval.Object) []*clause {
-	rule := celRule{jsonval.Get[string](entry, "rule"), entry["optionalOldSelf"] == true}
-	clauses, known := j.clauses[rule]
+func (p *celProver) parse(entry openapi.Rule) []*clause {
+	rule := celRuleOf(entry)
+	clauses, known := p.clauses[rule]
 	if !known {
-		clauses = j.split(rule)
-		j.clauses[rule] = clauses
+		clauses = p.split(rule)
+		p.clauses[rule] = clauses
 	}
 	return clauses
 }
 
-func (j *celJudge) split(rule celRule) []*clause {
-	parsed, issues := j.env.Parse(rule.text)
+func (p *celProver) split(rule celRule) []*clause {
+	parsed, issues := p.env.Parse(rule.text)
 	if issues.Err() != nil {
 		return nil
 	}
@@ -96,7 +100,7 @@ func (j *celJudge) split(rule celRule) []*clause {
 			}
 			next.alternatives = append(next.alternatives, text)
 		}
-		next.presenceTest = newPresenceTest(j.env, next.alternatives, rule.optionalOldSelf)
+		next.presenceTest = newPresenceTest(p.env, next.alternatives, rule.optionalOldSelf)
 		clauses = append(clauses, next)
 	}
 	return clauses

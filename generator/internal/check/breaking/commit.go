@@ -14,10 +14,9 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/gitref"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// fromCommit reads the spec as a commit has it. Where that cannot be done, the commit's CRDs stand in for it.
+// fromCommit reads the spec as a commit has it. If that fails, it uses the commit's CRDs instead.
 func (l Loader) fromCommit(ref string) (*Baseline, error) {
 	files, err := gitref.Open(l.Project.Dir, ref)
 	if err != nil {
@@ -34,17 +33,17 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Another spec may share the folder, and its kinds have not been removed.
-	committed = slices.DeleteFunc(committed, func(object jsonval.Object) bool {
-		sameGroup := slices.ContainsFunc(l.Project.API.Groups, func(group *model.Group) bool { return group.Name == groupOf(object) })
-		return !sameGroup || old == nil && successor(object, l.Project.CRDs) == nil
+	// Another spec may share the directory, and its kinds have not been removed.
+	committed = slices.DeleteFunc(committed, func(crd *openapi.CRD) bool {
+		return !l.hasGroupOf(crd) || old == nil && successor(crd, l.Project.CRDs) == nil
 	})
 	baseline := &Baseline{CRDs: committed}
 	switch {
 	case old != nil:
 		l.reportInvalid(ref, old, len(committed) > 0)
 	case len(committed) > 0:
-		baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with the CRDs in %s there", l.Project.Path, ref, l.Project.API.Output.CRD)
+		baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with the CRDs in %s there",
+			l.Project.Path, ref, l.Project.API.Output.CRD)
 	default:
 		baseline.Note = fmt.Sprintf("%s does not exist at %s, so nothing can break", l.Project.Path, ref)
 	}
@@ -62,8 +61,8 @@ func (l Loader) reportInvalid(ref string, old *compile.Project, hasCRDs bool) {
 		WithHint("the first is %s:%s: %s", ref, first.Pos, first.Message)
 }
 
-// committedCRDs returns the CRDs that a commit has in a project's CRD folder. Files that are not usable are left out.
-func committedCRDs(p *compile.Project, files *gitref.Files) ([]jsonval.Object, error) {
+// committedCRDs returns the CRDs that a commit has in a project's CRD directory. It skips unusable files.
+func committedCRDs(p *compile.Project, files *gitref.Files) ([]*openapi.CRD, error) {
 	if p.API.Output.CRD == "" {
 		return nil, nil
 	}
@@ -81,7 +80,7 @@ func committedCRDs(p *compile.Project, files *gitref.Files) ([]jsonval.Object, e
 			found = append(found, reader.Parse(path, data)...)
 		}
 	}
-	return normalized(found, reader.Diags), nil
+	return decodeCRDs(found, reader.Diags), nil
 }
 
 // withCommittedImports makes the baseline of a commit's spec. The types that it imports were read as they are today,
@@ -92,65 +91,54 @@ func withCommittedImports(old *compile.Project, files *gitref.Files) (*Baseline,
 		return nil, err
 	}
 	baseline := Of(old)
-	for _, object := range baseline.CRDs {
-		i := slices.IndexFunc(committed, func(other jsonval.Object) bool { return sameKind(object, other) })
-		if i < 0 {
+	for _, crd := range baseline.CRDs {
+		was := findSameKind(committed, crd)
+		if was == nil {
 			continue
 		}
-		for _, kind := range kindsOf(old.API, object) {
-			if version := versionOf(object, kind.Version()); version != nil {
-				root := restoreImports(schemaOf(version), schemaOf(versionOf(committed[i], kind.Version())), kind.Type.Schema, true)
-				version["schema"] = jsonval.Object{"openAPIV3Schema": root}
-			}
+		for _, kind := range kindsOf(old.API, crd) {
+			version := kind.Version()
+			crd.Schemas[version] = restoreImports(crd.Schemas[version], was.Schemas[version], kind.Type.Schema, true)
 		}
 	}
 	return baseline, nil
 }
 
 // restoreImports returns a copy of the schema of node, with the imported types in it as they are in committed.
-func restoreImports(schema, committed jsonval.Object, node *model.Schema, isRoot bool) jsonval.Object {
+func restoreImports(schema, committed *openapi.Schema, node *model.Schema, isRoot bool) *openapi.Schema {
 	if schema == nil || committed == nil || node == nil {
 		return schema
 	}
 	if isImported(node) {
 		return restoreImport(schema, committed, node)
 	}
-	restored := maps.Clone(schema)
-	for _, keyword := range []string{"items", "additionalProperties"} {
-		if element := jsonval.Get[jsonval.Object](schema, keyword); element != nil {
-			restored[keyword] = restoreImports(element, jsonval.Get[jsonval.Object](committed, keyword), node.Element(), false)
-		}
-	}
-	properties := maps.Clone(propertiesOf(schema))
-	if properties == nil {
-		return restored
-	}
-	restored["properties"] = properties
+	restored := schema.Clone()
+	restored.Items = restoreImports(schema.Items, committed.Items, node.Element(), false)
+	restored.AdditionalProperties = restoreImports(schema.AdditionalProperties, committed.AdditionalProperties,
+		node.Element(), false)
+	restored.Properties = maps.Clone(schema.Properties)
 	for _, p := range node.Properties() {
-		fresh, was := property(schema, p.Name), property(committed, p.Name)
+		fresh, was := schema.Property(p.Name), committed.Property(p.Name)
 		switch {
 		case fresh == nil || was == nil || isRoot && p.Name == "metadata":
 		case slices.ContainsFunc(p.Via, func(embedded *model.Field) bool { return isImported(embedded.Schema) }):
-			properties[p.Name] = was
+			restored.Properties[p.Name] = was
 		default:
-			properties[p.Name] = restoreImports(fresh, was, p.Schema, false)
+			restored.Properties[p.Name] = restoreImports(fresh, was, p.Schema, false)
 		}
 	}
 	return restored
 }
 
-// restoreImport returns the committed schema of an imported type, under what the spec says beside it.
-func restoreImport(schema, committed jsonval.Object, node *model.Schema) jsonval.Object {
-	restored := maps.Clone(committed)
+// restoreImport returns the committed schema of an imported type, with the keywords that the spec adds to it.
+func restoreImport(schema, committed *openapi.Schema, node *model.Schema) *openapi.Schema {
+	restored := committed.Clone()
 	for ; node != nil; node = node.Base {
-		stated := slices.Collect(maps.Keys(node.Keywords))
-		if len(node.Rules) > 0 {
-			stated = append(stated, openapi.Validations)
+		for keyword := range node.Keywords {
+			_ = restored.SetKeyword(keyword, schema.Keyword(keyword)) // The value comes from a schema, so it fits.
 		}
-		for _, keyword := range stated {
-			if restored[keyword] = schema[keyword]; schema[keyword] == nil {
-				delete(restored, keyword)
-			}
+		if len(node.Rules) > 0 {
+			restored.Rules = schema.Rules
 		}
 		if node.Type != nil && node.Type.Package.External {
 			break

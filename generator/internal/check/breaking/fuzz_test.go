@@ -13,11 +13,13 @@ import (
 func FuzzBaseline(f *testing.F) {
 	p := projecttest.Load(f, object(`exactlyOneOf: [a, b], anyOf: [{required: [a]}, {required: [c]}], properties: {
     a: {type: int32, maximum: 5, multipleOf: 2, immutable: true}, b: {type: set<string>, maxItems: 3}, c: {type: map<duration>, default: {}}}`).after)
-	own := jsonval.Text(p.CRDs[0].Object)
+	own := jsonval.Text(p.CRDs[0].JSON())
 	f.Add(own)
 	for _, damage := range [][2]string{
-		{`"versions":[`, `"versions":[null,{},`}, {`"schema":`, `"x":`}, {`"properties":{`, `"properties":{"z":null,`}, {`"multipleOf":2`, `"multipleOf":0`},
-		{`"maximum":5`, `"maximum":1e308`}, {`has(self.a)`, `has(self.`}, {`"anyOf":[`, `"anyOf":[null,`}, {`"items":{"type":"string"}`, `"items":[]`},
+		{`"versions":[`, `"versions":[null,{},`}, {`"schema":`, `"x":`},
+		{`"properties":{`, `"properties":{"z":null,`}, {`"multipleOf":2`, `"multipleOf":0`},
+		{`"maximum":5`, `"maximum":1e308`}, {`has(self.a)`, `has(self.`},
+		{`"anyOf":[`, `"anyOf":[null,`}, {`"items":{"type":"string"}`, `"items":[]`},
 	} {
 		f.Add(strings.ReplaceAll(own, damage[0], damage[1]))
 	}

@@ -8,12 +8,12 @@ import (
 )
 
 // goMatch says what became of the packages and types of an old model.
-// Import paths play no part, because another spec file may stand in another folder.
+// Import paths play no part, because another spec file may be in another directory.
 type goMatch struct {
 	packages map[*model.Package]*model.Package
-	// types has the type of the same name, or else the new one that took the old one's place.
+	// types has the type of the same name, or else the new one that replaced it.
 	types map[*model.Type]*model.Type
-	// users has, for a type that is gone, the place of a field that held it.
+	// users has, for a type that is gone, the position of a field that held it.
 	users map[*model.Type]diag.Pos
 	// taken has the new types that are matched.
 	taken map[*model.Type]bool
@@ -97,7 +97,7 @@ func (m *goMatch) follow(old *model.Type, followed map[*model.Type]bool) {
 	}
 }
 
-// field returns what became of a field in a struct: the one with its JSON name, or for an inlined struct its type.
+// matchField returns what became of a field in a struct: the one with its JSON name, or for an inlined struct its type.
 func matchField(old *model.Field, structure *model.Schema) *model.Field {
 	var renamed *model.Field
 	for _, field := range structure.Fields {
@@ -145,15 +145,16 @@ func (m *goMatch) sameType(old, now *model.Schema) bool {
 	switch before.Shape {
 	case model.Ref:
 		oldType := defined(before.Type)
-		return defined(cmp.Or(m.types[oldType], oldType)).ID() == defined(after.Type).ID() && (oldType.Package.External || m.types[oldType] != nil)
+		return defined(cmp.Or(m.types[oldType], oldType)).ID() == defined(after.Type).ID() &&
+			(oldType.Package.External || m.types[oldType] != nil)
 	case model.List, model.Map:
 		return m.sameType(before.Key, after.Key) && m.sameType(before.Elem, after.Elem)
 	}
 	return before.Basic == after.Basic
 }
 
-// spell writes the Go type of a value as a package would.
-func spell(value *model.Schema, from *model.Package) string {
+// formatGoType prints the Go type of a value as it is written in the package from.
+func formatGoType(value *model.Schema, from *model.Package) string {
 	pointer := ""
 	if value.Pointer {
 		pointer = "*"
@@ -164,11 +165,11 @@ func spell(value *model.Schema, from *model.Package) string {
 	case s.Shape == model.Ref:
 		return pointer + cmp.Or(s.Type.Package.Alias, s.Type.Package.Name) + "." + s.Type.Name
 	case s.Shape == model.List:
-		return pointer + "[]" + spell(s.Elem, from)
+		return pointer + "[]" + formatGoType(s.Elem, from)
 	case s.Shape == model.Map && s.Key != nil:
-		return pointer + "map[" + spell(s.Key, from) + "]" + spell(s.Elem, from)
+		return pointer + "map[" + formatGoType(s.Key, from) + "]" + formatGoType(s.Elem, from)
 	case s.Shape == model.Map:
-		return pointer + "map[string]" + spell(s.Elem, from)
+		return pointer + "map[string]" + formatGoType(s.Elem, from)
 	case s.Shape == model.Struct:
 		return "a struct"
 	default:

@@ -1,7 +1,6 @@
 package breaking
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,32 +9,30 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-var junctorKeywords = []string{"allOf", "anyOf", "oneOf", "not"}
-
 // junctors compares allOf, anyOf, oneOf and not, leaving out what only concerns new fields.
-func (c *comparison) junctors(s site) {
-	if !slices.ContainsFunc(junctorKeywords, func(keyword string) bool { return s.after[keyword] != nil }) {
+func (c *comparison) junctors(s schemaPair) {
+	if len(s.after.Junctors()) == 0 {
 		return
 	}
-	isNew := func(name string) bool { return presenceOf(s.before, s.after, []string{name}) == absent }
+	isNew := func(name string) bool { return presenceOf(s.before, s.after, openapi.Path{name}) == absent }
 	before, after := conjuncts(simplify(s.before, isNew)), conjuncts(simplify(s.after, isNew))
 	for _, added := range after {
-		if slices.ContainsFunc(before, added.followsFrom) || s.after[openapi.IntOrString] == true && added.isIntOrString() {
+		if slices.ContainsFunc(before, added.followsFrom) || s.after.IntOrString && added.isIntOrString() {
 			continue
 		}
 		switch union := s.unionPos(); {
 		case union != diag.Pos{} && s.node.Value(added.keyword) == nil:
-			c.found(unionAdded, s, s.place(union), "a union was added or tightened")
+			c.reportAt(unionAdded, s, s.posOr(union), "a union was added or tightened")
 		case added.keyword == "anyOf" || added.keyword == "oneOf":
-			c.found(unionAdded, s, s.keywordPos(added.keyword), "%s was added or tightened", added.keyword)
+			c.reportAt(unionAdded, s, s.keywordPos(added.keyword), "%s was added or tightened", added.keyword)
 		default:
-			c.found(unclassified, s, s.keywordPos(added.keyword), "%s was added or changed", added.keyword)
+			c.reportAt(unclassified, s, s.keywordPos(added.keyword), "%s was added or changed", added.keyword)
 		}
 	}
 }
 
-// unionPos is the place of the value's first union, if it has one.
-func (s site) unionPos() diag.Pos {
+// unionPos is the position of the value's first union, if it has one.
+func (s schemaPair) unionPos() diag.Pos {
 	for node := s.node; node != nil; node = node.Base {
 		if len(node.Unions) > 0 {
 			return node.Unions[0].Pos
@@ -51,26 +48,37 @@ type conjunct struct {
 }
 
 // conjuncts lists the conditions that the junctors of a schema make. Each entry of allOf counts alone.
-func conjuncts(schema jsonval.Object) []conjunct {
+func conjuncts(schema *openapi.Schema) []conjunct {
 	var all []conjunct
-	for _, keyword := range []string{"anyOf", "oneOf"} {
-		if schema[keyword] != nil {
-			all = append(all, conjunct{keyword, texts(schema[keyword])})
-		}
+	if schema.AnyOf != nil {
+		all = append(all, newConjunct("anyOf", schema.AnyOf...))
 	}
-	if schema["not"] != nil {
-		all = append(all, conjunct{"not", []string{jsonval.Text(schema["not"])}})
+	if schema.OneOf != nil {
+		all = append(all, newConjunct("oneOf", schema.OneOf...))
 	}
-	for _, entry := range objects(schema["allOf"]) {
+	if schema.Not != nil {
+		all = append(all, newConjunct("not", schema.Not))
+	}
+	for _, entry := range schema.AllOf {
 		all = append(all, conjuncts(entry)...)
-		plain := maps.Clone(entry)
-		maps.DeleteFunc(plain, func(keyword string, _ any) bool { return slices.Contains(junctorKeywords, keyword) })
-		if len(plain) > 0 {
-			all = append(all, conjunct{"allOf", []string{jsonval.Text(plain)}})
+		plain := entry.Clone()
+		plain.AllOf, plain.AnyOf, plain.OneOf, plain.Not = nil, nil, nil, nil
+		if !plain.Equal(&openapi.Schema{}) {
+			all = append(all, newConjunct("allOf", plain))
 		}
 	}
 	return all
 }
+
+func newConjunct(keyword string, operands ...*openapi.Schema) conjunct {
+	j := conjunct{keyword: keyword}
+	for _, operand := range operands {
+		j.operands = append(j.operands, schemaText(operand))
+	}
+	return j
+}
+
+func schemaText(schema *openapi.Schema) string { return jsonval.Text(schema.JSON()) }
 
 func (j conjunct) followsFrom(old conjunct) bool {
 	if j.keyword == "anyOf" && (old.keyword == "anyOf" || old.keyword == "oneOf") {
@@ -84,36 +92,30 @@ func (j conjunct) isIntOrString() bool {
 	return j.keyword == "anyOf" && slices.Equal(j.operands, []string{`{"type":"integer"}`, `{"type":"string"}`})
 }
 
-// simplify returns a schema with the operands of its junctors in order, and without those that need a new field,
-// which no old object can meet.
-func simplify(schema jsonval.Object, isNew func(string) bool) jsonval.Object {
-	simple := maps.Clone(schema)
-	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
-		if schema[keyword] == nil {
-			continue
+// simplify returns a schema with the operands of its junctors sorted, and without those that no old object can match
+// because they need a new field. An anyOf or oneOf that loses every operand stays, as an empty list.
+func simplify(schema *openapi.Schema, isNew func(string) bool) *openapi.Schema {
+	simplifyAll := func(operands []*openapi.Schema) []*openapi.Schema {
+		operands = slices.Clone(operands)
+		for i, operand := range operands {
+			operands[i] = simplify(operand, isNew)
 		}
-		operands := []any{}
-		for _, operand := range objects(schema[keyword]) {
-			if operand = simplify(operand, isNew); keyword == "allOf" || !impossible(operand, isNew) {
-				operands = append(operands, operand)
-			}
-		}
-		slices.SortFunc(operands, compareJSON)
-		simple[keyword] = operands
+		slices.SortFunc(operands, func(a, b *openapi.Schema) int { return strings.Compare(schemaText(a), schemaText(b)) })
+		return operands
 	}
-	if negated := jsonval.Get[jsonval.Object](schema, "not"); negated != nil {
-		negated = simplify(negated, isNew)
-		if simple["not"] = negated; impossible(negated, isNew) {
-			delete(simple, "not")
+	impossible := func(operand *openapi.Schema) bool {
+		return slices.ContainsFunc(operand.Required, isNew) ||
+			operand.AnyOf != nil && len(operand.AnyOf) == 0 || operand.OneOf != nil && len(operand.OneOf) == 0
+	}
+	simple := schema.Clone()
+	simple.AllOf = simplifyAll(schema.AllOf)
+	simple.AnyOf = slices.DeleteFunc(simplifyAll(schema.AnyOf), impossible)
+	simple.OneOf = slices.DeleteFunc(simplifyAll(schema.OneOf), impossible)
+	if schema.Not != nil {
+		simple.Not = simplify(schema.Not, isNew)
+		if impossible(simple.Not) {
+			simple.Not = nil
 		}
 	}
 	return simple
-}
-
-func compareJSON(a, b any) int { return strings.Compare(jsonval.Text(a), jsonval.Text(b)) }
-
-// impossible reports whether no old object meets a simplified schema.
-func impossible(schema jsonval.Object, isNew func(string) bool) bool {
-	isEmpty := func(keyword string) bool { return schema[keyword] != nil && len(objects(schema[keyword])) == 0 }
-	return slices.ContainsFunc(jsonval.Strings(schema["required"]), isNew) || isEmpty("anyOf") || isEmpty("oneOf")
 }

@@ -10,15 +10,51 @@ import (
 	"github.com/google/cel-go/common/types"
 	apiservercel "k8s.io/apiserver/pkg/cel"
 
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
+
+// presence says whether a field is set in the objects that were valid before, once the new defaults are applied.
+type presence uint8
+
+const (
+	either presence = iota
+	present
+	absent
+)
+
+// presenceOf returns the presence of the field at a path below two schemas, given that its parent is set.
+func presenceOf(before, after *openapi.Schema, path openapi.Path) presence {
+	state := either
+	// filled is the default that a new field on the path gets.
+	var filled any
+	for _, name := range path {
+		oldParent := cmp.Or(before, &openapi.Schema{})
+		before, after, filled = before.Property(name), after.Property(name), jsonval.Get[any](filled, name)
+		if after == nil || after.Nullable && before != nil || before == nil && oldParent.PreserveUnknown {
+			return either
+		}
+		if before == nil && filled == nil {
+			filled = after.Default
+		}
+		switch {
+		case filled != nil || after.Default != nil || oldParent.Requires(name):
+			state = present
+		case before == nil:
+			state = absent
+		default:
+			state = either
+		}
+	}
+	return state
+}
 
 // maxFreeFields bounds the fields whose every combination is tried.
 const maxFreeFields = 14
 
-// presenceTest runs a clause knowing only which fields are set. Each has(self.a.b) is a variable, and all else
-// about self is an error, which CEL's && and || absorb where the result does not depend on it.
-// This is how a rule is seen to concern only new fields, and a union to have only gained a member.
+// presenceTest evaluates a clause knowing only which fields are set. Each has(self.a.b) becomes a variable. Any other
+// use of self is an error, which CEL's && and || ignore where the result does not depend on it.
+// That shows when a rule concerns only new fields, or a union has only gained a member.
 type presenceTest struct {
 	// fields has the variable of each field that is tested, and of its ancestors: self/a/b.
 	fields  []string
@@ -35,7 +71,8 @@ func newPresenceTest(env *cel.Env, alternatives []string, optionalOldSelf bool) 
 		if e.Kind() != ast.SelectKind || !e.AsSelect().IsTestOnly() {
 			return
 		}
-		if path := selection(e); len(path) > 0 && (path[0] == "self" || path[0] == "oldSelf" && !optionalOldSelf) {
+		path := selection(e)
+		if len(path) > 0 && (path[0] == "self" || path[0] == "oldSelf" && !optionalOldSelf) {
 			for end := 2; end <= len(path); end++ {
 				test.fields = append(test.fields, strings.Join(path[:end], "/"))
 			}
@@ -61,7 +98,7 @@ func selection(e ast.Expr) []string {
 	return nil
 }
 
-// gives reports whether the clause is sure to have a result.
+// gives reports whether the clause evaluates to result when these fields are set.
 func (t presenceTest) gives(result types.Bool, set map[string]any) bool {
 	if t.program == nil {
 		return false
@@ -71,7 +108,7 @@ func (t presenceTest) gives(result types.Bool, set map[string]any) bool {
 }
 
 // followsByPresence reports whether a clause holds for every combination of fields that the premises allow.
-func followsByPresence(next *clause, premises []*clause, before, after jsonval.Object) bool {
+func followsByPresence(next *clause, premises []*clause, before, after *openapi.Schema) bool {
 	// Most clauses about new fields hold whatever else is set.
 	if next.gives(types.True, newFieldsOnly(next.fields, before, after)) {
 		return true
@@ -88,7 +125,8 @@ func followsByPresence(next *clause, premises []*clause, before, after jsonval.O
 	fields = slices.Compact(fields)
 	states, free := make([]presence, len(fields)), 0
 	for i, field := range fields {
-		if states[i] = presenceOf(before, after, propertyPath(field)); states[i] == either {
+		states[i] = presenceOf(before, after, propertyPath(field))
+		if states[i] == either {
 			free++
 		}
 	}
@@ -97,15 +135,16 @@ func followsByPresence(next *clause, premises []*clause, before, after jsonval.O
 	}
 	for choice := range 1 << free {
 		set := combination(fields, states, choice)
-		if !next.gives(types.True, set) && !slices.ContainsFunc(premises, func(p *clause) bool { return p.gives(types.False, set) }) {
+		forbids := func(premise *clause) bool { return premise.gives(types.False, set) }
+		if !next.gives(types.True, set) && !slices.ContainsFunc(premises, forbids) {
 			return false
 		}
 	}
 	return true
 }
 
-// newFieldsOnly says of an object's new fields that they are not set, and nothing of the others.
-func newFieldsOnly(fields []string, before, after jsonval.Object) map[string]any {
+// newFieldsOnly marks an object's new fields as unset, and leaves the others unknown.
+func newFieldsOnly(fields []string, before, after *openapi.Schema) map[string]any {
 	set := map[string]any{}
 	for _, field := range fields {
 		if path := propertyPath(field); len(path) == 1 && presenceOf(before, after, path) == absent {
@@ -124,7 +163,8 @@ func combination(fields []string, states []presence, choice int) map[string]any 
 		if states[i] == either {
 			isSet, choice = choice&1 == 1, choice>>1
 		}
-		if parent := field[:strings.LastIndexByte(field, '/')]; !strings.Contains(parent, "/") || set[parent] == true {
+		parent := field[:strings.LastIndexByte(field, '/')]
+		if !strings.Contains(parent, "/") || set[parent] == true {
 			set[field] = isSet
 		}
 	}
@@ -132,7 +172,7 @@ func combination(fields []string, states []presence, choice int) map[string]any 
 }
 
 // propertyPath returns the names of the properties that a field's variable stands for.
-func propertyPath(field string) []string {
+func propertyPath(field string) openapi.Path {
 	path := strings.Split(field, "/")[1:]
 	for i, escaped := range path {
 		name, _ := apiservercel.Unescape(escaped)

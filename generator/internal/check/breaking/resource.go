@@ -3,67 +3,22 @@ package breaking
 import (
 	"slices"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
-
-// The keys that a rule compares, or whose change breaks nobody. Any other key that differs is reported.
-var (
-	understoodSpecKeys    = []string{"group", "names", "scope", "versions", "conversion"}
-	understoodNameKeys    = []string{"kind", "listKind", "plural", "singular", "shortNames", "categories"}
-	understoodVersionKeys = []string{
-		"name", "served", "storage", "deprecated", "deprecationWarning", "additionalPrinterColumns", "schema", "subresources", "selectableFields",
-	}
-)
-
-func groupOf(object jsonval.Object) string { return jsonval.Get[string](object, "spec", "group") }
-
-func nameOf(object jsonval.Object, key string) string {
-	return jsonval.Get[string](object, "spec", "names", key)
-}
-
-func versionsOf(object jsonval.Object) []jsonval.Object {
-	return objects(jsonval.Get[any](object, "spec", "versions"))
-}
-
-func objects(list any) []jsonval.Object {
-	var all []jsonval.Object
-	for _, item := range jsonval.Get[[]any](list) {
-		all = append(all, jsonval.Get[jsonval.Object](item))
-	}
-	return all
-}
-
-// versionOf returns the entry of a CRD's versions with a name, or nil.
-func versionOf(object jsonval.Object, name string) jsonval.Object {
-	for _, version := range versionsOf(object) {
-		if version["name"] == name {
-			return version
-		}
-	}
-	return nil
-}
-
-func schemaOf(version jsonval.Object) jsonval.Object {
-	return jsonval.Get[jsonval.Object](version, "schema", "openAPIV3Schema")
-}
-
-// inUse reports whether clients or stored objects depend on a version.
-func inUse(version jsonval.Object) bool {
-	return version["served"] == true || version["storage"] == true
-}
 
 // successor returns the CRD that has the kind of an old one, or else its plural, or nil.
-func successor(before jsonval.Object, crds []*model.CRD) *model.CRD {
+func successor(before *openapi.CRD, crds []*model.CRD) *model.CRD {
 	var samePlural *model.CRD
 	for _, candidate := range crds {
 		switch resource := candidate.Resource; {
-		case resource.Group != groupOf(before):
-		case resource.Kind == nameOf(before, "kind"):
+		case resource.Group != before.Spec.Group:
+		case resource.Kind == before.Spec.Names.Kind:
 			return candidate
-		case resource.Plural == nameOf(before, "plural"):
+		case resource.Plural == before.Spec.Names.Plural:
 			samePlural = candidate
 		}
 	}
@@ -71,12 +26,12 @@ func successor(before jsonval.Object, crds []*model.CRD) *model.CRD {
 }
 
 // kindsOf returns the versions of a CRD in a model, which may be nil.
-func kindsOf(api *model.API, object jsonval.Object) []*model.Kind {
+func kindsOf(api *model.API, crd *openapi.CRD) []*model.Kind {
 	if api == nil {
 		return nil
 	}
 	for _, resource := range api.Resources() {
-		if resource.Group == groupOf(object) && resource.Kind == nameOf(object, "kind") {
+		if resource.Group == crd.Spec.Group && resource.Kind == crd.Spec.Names.Kind {
 			return resource.Versions
 		}
 	}
@@ -90,35 +45,39 @@ func findKind(kinds []*model.Kind, version string) *model.Kind {
 	return nil
 }
 
-func (c *comparison) resource(before jsonval.Object) {
-	about := subject{name: nameOf(before, "kind"), alpha: !slices.ContainsFunc(versionsOf(before), func(version jsonval.Object) bool {
-		return inUse(version) && !alphaVersion.MatchString(jsonval.Get[string](version, "name"))
-	})}
+// resource compares an old CRD with its successor.
+func (c *comparison) resource(before *openapi.CRD) {
+	group, kind := before.Spec.Group, before.Spec.Names.Kind
+	// Clients and stored objects depend on no other version.
+	inUse := slices.DeleteFunc(slices.Clone(before.Spec.Versions), func(v crdVersion) bool { return !v.Served && !v.Storage })
+	alpha := !slices.ContainsFunc(inUse, func(v crdVersion) bool { return !alphaVersion.MatchString(v.Name) })
+
 	oldKinds := kindsOf(c.old.API, before)
 	next := successor(before, c.project.CRDs)
 	if next == nil {
-		c.report(kindRemoved, c.groupPos(groupOf(before)), subject{groupOf(before), about.alpha}, "kind %s was removed", about.name)
-		c.tellKinds(oldKinds...)
+		c.report(kindRemoved, c.groupPos(group), target{name: group, alpha: alpha}, "kind %s was removed", kind)
+		c.explainKinds(oldKinds...)
 		return
 	}
-	after := openapi.Normalize(next.Object)
-	if next.Resource.Kind != about.name {
-		c.tellKinds(oldKinds...)
+	if next.Resource.Kind != kind {
+		c.explainKinds(oldKinds...)
 	}
-	c.names(before, after, next.Resource, about)
+	after, about := next.Normalize(), target{name: kind, alpha: alpha}
+	c.names(before.Spec.Names, after.Spec.Names, next.Resource, about)
 	c.settings(before, after, next.Resource, about)
-	for _, version := range versionsOf(before) {
-		if name := jsonval.Get[string](version, "name"); inUse(version) {
-			c.version(versionPair{
-				about:  subject{about.name + " " + name, alphaVersion.MatchString(name)},
-				before: version, after: versionOf(after, name),
-				oldKind: findKind(oldKinds, name), kind: findKind(next.Resource.Versions, name), resource: next.Resource,
-			})
-		}
+	for _, version := range inUse {
+		name := version.Name
+		c.version(versionPair{
+			about:  target{name: kind + " " + name, alpha: alphaVersion.MatchString(name)},
+			before: &version, after: findVersion(after, name),
+			oldSchema: before.Schemas[name], schema: after.Schemas[name],
+			oldKind: findKind(oldKinds, name), kind: findKind(next.Resource.Versions, name),
+			resource: next.Resource,
+		})
 	}
 }
 
-// groupPos is the place of a group's newest version, if the spec still has the group.
+// groupPos is the position of a group's newest version, if the spec still has the group.
 func (c *comparison) groupPos(name string) diag.Pos {
 	for _, group := range c.project.API.Groups {
 		if group.Name == name && len(group.Versions) > 0 {
@@ -128,123 +87,53 @@ func (c *comparison) groupPos(name string) diag.Pos {
 	return diag.Pos{}
 }
 
-func (c *comparison) tellKinds(kinds ...*model.Kind) {
+func (c *comparison) explainKinds(kinds ...*model.Kind) {
 	for _, kind := range kinds {
 		if kind != nil {
-			c.tell(kind.Type.Schema)
+			c.explainTypes(kind.Type.Schema)
 		}
 	}
 }
 
-// tell notes that a finding on the wire explains why the Go types of an old schema are gone.
-func (c *comparison) tell(old *model.Schema) { old.Reach(c.toldSchemas, func(*model.Schema) {}) }
+// explainTypes notes that a finding about the CRD explains why the Go types of an old schema are gone.
+func (c *comparison) explainTypes(old *model.Schema) {
+	old.Reach(c.explainedSchemas, func(*model.Schema) {})
+}
 
-func (c *comparison) names(beforeCRD, afterCRD jsonval.Object, resource *model.Resource, about subject) {
-	before, after := jsonval.Get[jsonval.Object](beforeCRD, "spec", "names"), jsonval.Get[jsonval.Object](afterCRD, "spec", "names")
-	for _, key := range []string{"kind", "listKind", "plural", "singular"} {
-		if !jsonval.Equal(before[key], after[key]) {
-			c.report(namesChanged, resource.Pos(key), about, "%s", change(key, before[key], after[key]))
-			if key == "kind" {
-				// The other names follow from it.
-				break
-			}
+type crdNames = apiextensionsv1.CustomResourceDefinitionNames
+
+func (c *comparison) names(before, after crdNames, resource *model.Resource, about target) {
+	compare := func(key, old, now string) {
+		if old != now {
+			c.report(namesChanged, resource.Pos(key), about, "%s", describeChange(key, orNil(old), orNil(now)))
 		}
 	}
-	for _, name := range missing(jsonval.Strings(before["shortNames"]), jsonval.Strings(after["shortNames"])) {
+	compare("kind", before.Kind, after.Kind)
+	// The other names follow from the kind, so a new kind is one finding.
+	if before.Kind == after.Kind {
+		compare("listKind", before.ListKind, after.ListKind)
+		compare("plural", before.Plural, after.Plural)
+		compare("singular", before.Singular, after.Singular)
+	}
+	for _, name := range missing(before.ShortNames, after.ShortNames) {
 		c.report(shortNameRemoved, resource.Pos("shortNames"), about, "short name %q was removed", name)
 	}
-	for _, name := range missing(jsonval.Strings(before["categories"]), jsonval.Strings(after["categories"])) {
+	for _, name := range missing(before.Categories, after.Categories) {
 		c.report(categoryRemoved, resource.Pos("categories"), about, "category %q was removed", name)
 	}
-	c.rest(before, after, understoodNameKeys, resource.Pos(""), about)
 }
 
-func (c *comparison) settings(beforeCRD, afterCRD jsonval.Object, resource *model.Resource, about subject) {
-	before, after := jsonval.Get[jsonval.Object](beforeCRD, "spec"), jsonval.Get[jsonval.Object](afterCRD, "spec")
-	if !jsonval.Equal(before["scope"], after["scope"]) {
-		c.report(scopeChanged, resource.Pos("scope"), about, "%s", change("scope", before["scope"], after["scope"]))
+func (c *comparison) settings(before, after *openapi.CRD, resource *model.Resource, about target) {
+	if old, now := string(before.Spec.Scope), string(after.Spec.Scope); old != now {
+		c.report(scopeChanged, resource.Pos("scope"), about, "%s", describeChange("scope", orNil(old), orNil(now)))
 	}
 	// Where a webhook runs is a matter of deployment, not of the API.
-	hasWebhook := func(spec jsonval.Object) bool {
-		return jsonval.Get[string](spec, "conversion", "strategy") == "Webhook"
-	}
+	hasWebhook := func(crd *openapi.CRD) bool { return crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter }
 	if hasWebhook(before) && !hasWebhook(after) && len(resource.Versions) > 1 {
 		c.report(conversionRemoved, resource.Pos("conversion"), about, "the conversion webhook was removed")
 	}
-	c.rest(before, after, understoodSpecKeys, resource.Pos(""), about)
-}
-
-// rest reports the differences that no rule has looked at.
-func (c *comparison) rest(before, after jsonval.Object, understood []string, pos diag.Pos, about subject) {
-	for _, key := range differingKeys(before, after, understood) {
-		c.report(unclassified, pos, about, "%s", change(key, before[key], after[key]))
-	}
-}
-
-// versionPair is a version of a kind, then and now. after and kind are nil if it is gone.
-type versionPair struct {
-	about         subject
-	before, after jsonval.Object
-	oldKind, kind *model.Kind
-	resource      *model.Resource
-}
-
-// pos is the place of the first of the kind's keys that the spec states, or of the kind.
-func (v versionPair) pos(keys ...string) diag.Pos {
-	for _, key := range keys {
-		if pos, stated := v.kind.Places[key]; stated {
-			return pos
-		}
-	}
-	return v.kind.Pos
-}
-
-func (c *comparison) version(v versionPair) {
-	if v.after == nil {
-		if v.before["storage"] == true {
-			c.report(storedVersionRemoved, v.resource.Pos(""), v.about, "stored version %s was removed", v.before["name"])
-		} else {
-			c.report(versionRemoved, v.resource.Pos(""), v.about, "served version %s was removed", v.before["name"])
-		}
-		c.tellKinds(v.oldKind)
-		return
-	}
-	if v.before["served"] == true && v.after["served"] != true {
-		c.report(versionRemoved, v.pos("served"), v.about, "the version is no longer served")
-	}
-	c.subresources(v)
-	c.moves(v)
-	for _, path := range missing(selectablePaths(v.before), selectablePaths(v.after)) {
-		c.report(selectableFieldRemoved, v.pos("selectableFields"), v.about, "selectable field %s was removed", path)
-	}
-	c.rest(v.before, v.after, understoodVersionKeys, v.pos(), v.about)
-	c.schema(c.rootSite(v))
-}
-
-func selectablePaths(version jsonval.Object) []string {
-	var paths []string
-	for _, field := range objects(version["selectableFields"]) {
-		paths = append(paths, jsonval.Get[string](field, "jsonPath"))
-	}
-	return paths
-}
-
-func (c *comparison) subresources(v versionPair) {
-	before, after := jsonval.Get[jsonval.Object](v.before, "subresources"), jsonval.Get[jsonval.Object](v.after, "subresources")
-	for _, name := range jsonval.Keys(before) {
-		if before[name] != nil && after[name] == nil {
-			c.report(subresourceRemoved, v.pos("subresources"), v.about, "the %s subresource was removed", name)
-		}
-	}
-	if before["status"] == nil && after["status"] != nil && property(schemaOf(v.before), "status") != nil {
-		c.report(statusSplit, v.pos("subresources"), v.about, "status became a subresource")
-	}
-	if scale := jsonval.Get[jsonval.Object](after, "scale"); scale != nil {
-		oldScale := jsonval.Get[jsonval.Object](before, "scale")
-		for _, key := range differingKeys(oldScale, scale, nil) {
-			if oldScale[key] != nil {
-				c.report(scaleChanged, v.pos(key, "scale", "subresources"), v.about, "%s", change(key, oldScale[key], scale[key]))
-			}
-		}
+	// Only a CRD that was created as v1beta1 can have this.
+	if before.Spec.PreserveUnknownFields && !after.Spec.PreserveUnknownFields {
+		c.report(unclassified, resource.Pos(""), about, "%s", describeChange("preserveUnknownFields", true, nil))
 	}
 }

@@ -6,35 +6,36 @@ import (
 	"regexp/syntax"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// understoodKeywords are those that a rule compares, or that are only words. Any other that differs is reported.
-var understoodKeywords = []string{
+// comparedKeywords are those that a rule compares, or that only document. A change to any other is unclassified.
+var comparedKeywords = []string{
 	"description", "title", "example", "externalDocs",
-	"type", openapi.IntOrString, "format", "properties", "required", "items", "additionalProperties",
+	"type", openapi.IntOrString, "format", "properties", "required", "items",
 	"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
 	"minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties",
-	"pattern", "enum", "default", "nullable", openapi.PreserveUnknown, openapi.ListType, openapi.ListMapKeys, openapi.MapType,
+	"pattern", "enum", "default", "nullable",
+	openapi.PreserveUnknown, openapi.ListType, openapi.ListMapKeys, openapi.MapType,
 	openapi.Validations, "allOf", "anyOf", "oneOf", "not",
 }
 
-func (c *comparison) schema(s site) {
+func (c *comparison) schema(s schemaPair) {
 	if before, after := typeOf(s.before), typeOf(s.after); before != after {
 		// Nothing else about the value can be compared.
-		c.found(typeChanged, s, s.pos, "type changed from %s to %s", before, after)
+		c.reportAt(typeChanged, s, s.pos, "type changed from %s to %s", before, after)
 		return
 	}
-	if s.before[openapi.EmbeddedResource] == true && s.after[openapi.EmbeddedResource] == true {
+	if s.before.EmbeddedResource && s.after.EmbeddedResource {
 		s.before, s.after = withObjectFields(s.before), withObjectFields(s.after)
 	}
-	s.frozen = s.frozen || s.wasImmutable()
+	s.immutable = s.immutable || s.wasImmutable()
 	c.properties(s)
 	c.required(s)
 	c.elements(s)
-	c.text(s)
+	c.format(s)
+	c.pattern(s)
 	c.bounds(s)
 	c.defaultedFields(s)
 	c.enum(s)
@@ -43,91 +44,124 @@ func (c *comparison) schema(s site) {
 	c.merging(s)
 	c.junctors(s)
 	c.validations(s)
-	for _, keyword := range differingKeys(s.before, s.after, understoodKeywords) {
-		c.keywordChanged(unclassified, s, keyword)
+	c.otherKeywords(s)
+}
+
+func (c *comparison) otherKeywords(s schemaPair) {
+	keywords := slices.Concat(uncomparedKeywords(s.before), uncomparedKeywords(s.after))
+	slices.Sort(keywords)
+	for _, keyword := range slices.Compact(keywords) {
+		if !jsonval.Equal(s.before.Keyword(keyword), s.after.Keyword(keyword)) {
+			c.keywordChanged(unclassified, s, keyword)
+		}
 	}
+}
+
+func uncomparedKeywords(schema *openapi.Schema) []string {
+	var keywords []string
+	for keyword := range schema.Keywords() {
+		if !slices.Contains(comparedKeywords, keyword) {
+			keywords = append(keywords, keyword)
+		}
+	}
+	return keywords
 }
 
 // typeOf names the type of a schema, and tells maps from other objects.
-func typeOf(schema jsonval.Object) string {
-	if schema[openapi.IntOrString] == true {
+func typeOf(schema *openapi.Schema) string {
+	switch {
+	case schema.IntOrString:
 		return "intOrString"
-	}
-	if _, isMap := schema["additionalProperties"].(jsonval.Object); isMap {
+	case schema.AdditionalProperties != nil:
 		return "map"
 	}
-	return cmp.Or(jsonval.Get[string](schema, "type"), "any")
+	return cmp.Or(schema.Type, "any")
 }
 
-func preserves(schema jsonval.Object) bool { return schema[openapi.PreserveUnknown] == true }
+// hasDefault is false for a nil schema.
+func hasDefault(schema *openapi.Schema) bool { return schema != nil && schema.Default != nil }
 
-func (c *comparison) properties(s site) {
-	for _, name := range jsonval.Keys(propertiesOf(s.before)) {
+// addedProperties lists the names that only the new schema has.
+func (s schemaPair) addedProperties() []string {
+	return missing(s.after.PropertyNames(), s.before.PropertyNames())
+}
+
+func (c *comparison) properties(s schemaPair) {
+	for _, name := range s.before.PropertyNames() {
 		child := s.property(name)
 		if child.after != nil {
 			c.schema(child)
 			continue
 		}
-		c.tellSite(child)
-		c.report(fieldRemoved, s.declarationPos(), s.subject(), "field %q was removed", name)
+		c.explainField(child)
+		c.report(fieldRemoved, s.declarationPos(), s.target, "field %q was removed", name)
 	}
-	if !preserves(s.before) {
+	if !s.before.PreserveUnknown {
 		return
 	}
-	for _, name := range jsonval.Keys(propertiesOf(s.after)) {
-		if child := s.property(name); child.before == nil && typeOf(child.after) != "any" {
-			c.found(preservedFieldTyped, child, child.pos, "the field could hold any value, and now has type %s", typeOf(child.after))
+	for _, name := range s.addedProperties() {
+		child := s.property(name)
+		if now := typeOf(child.after); now != "any" {
+			c.reportAt(preservedFieldTyped, child, child.pos, "the field could hold any value, and now has type %s", now)
 		}
 	}
 }
 
-func (c *comparison) required(s site) {
-	for _, name := range missing(jsonval.Strings(s.after["required"]), jsonval.Strings(s.before["required"])) {
-		// The server applies defaults before it validates.
+func (c *comparison) required(s schemaPair) {
+	for _, name := range missing(s.after.Required, s.before.Required) {
 		switch child := s.property(name); {
-		case child.after["default"] != nil:
-			c.report(requiredAdded, child.pos, child.subject(), "the field is now required, with a default").harmless = true
+		case hasDefault(child.after):
+			// The server applies defaults before it validates.
+			f := c.report(requiredAdded, child.pos, child.target, "the field is now required, with a default")
+			f.harmless = true
 		case child.before == nil:
-			c.found(requiredAdded, child, child.pos, "the new field is required")
+			c.reportAt(requiredAdded, child, child.pos, "the new field is required")
 		default:
-			c.found(requiredAdded, child, child.pos, "the field is now required")
+			c.reportAt(requiredAdded, child, child.pos, "the field is now required")
 		}
 	}
 }
 
-func (c *comparison) elements(s site) {
-	for _, keyword := range []string{"items", "additionalProperties"} {
-		if child := s.element(keyword); child.before != nil && child.after != nil {
-			c.schema(child)
-		} else if !jsonval.Equal(s.before[keyword], s.after[keyword]) {
-			c.keywordChanged(unclassified, s, keyword)
-		}
+func (c *comparison) elements(s schemaPair) {
+	switch child := s.element(); {
+	case child.before != nil && child.after != nil:
+		c.schema(child)
+	case child.before != nil || child.after != nil:
+		// If only one side were a map, the types would differ.
+		c.keywordChanged(unclassified, s, "items")
 	}
 }
 
 // impliedFormats say nothing that the type does not.
 var impliedFormats = map[string]string{"integer": "int64", "number": "double"}
 
-func (c *comparison) text(s site) {
-	formatOf := func(schema jsonval.Object) string {
-		return cmp.Or(jsonval.Get[string](schema, "format"), impliedFormats[typeOf(schema)])
-	}
-	if formatOf(s.before) != formatOf(s.after) {
+func (c *comparison) format(s schemaPair) {
+	implied := impliedFormats[typeOf(s.before)]
+	if cmp.Or(s.before.Format, implied) != cmp.Or(s.after.Format, implied) {
 		c.keywordChanged(formatChanged, s, "format")
 	}
-	before, after := jsonval.Get[string](s.before, "pattern"), jsonval.Get[string](s.after, "pattern")
-	if after != "" && before != after && canonicalPattern(before) != canonicalPattern(after) && !matchesEnum(after, s.before) {
+}
+
+func (c *comparison) pattern(s schemaPair) {
+	before, after := s.before.Pattern, s.after.Pattern
+	if after == "" || before == after || canonicalPattern(before) == canonicalPattern(after) {
+		return
+	}
+	if !matchesEnum(after, s.before.Enum) {
 		c.keywordChanged(patternChanged, s, "pattern")
 	}
 }
 
-// matchesEnum reports whether a schema has an enum, and a pattern matches all its strings.
-func matchesEnum(pattern string, schema jsonval.Object) bool {
+// matchesEnum reports whether there is an enum, and a pattern matches all its strings.
+func matchesEnum(pattern string, enum []any) bool {
 	compiled, err := regexp.Compile(pattern)
-	return err == nil && schema["enum"] != nil && !slices.ContainsFunc(jsonval.Strings(schema["enum"]), func(value string) bool { return !compiled.MatchString(value) })
+	if err != nil || len(enum) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(jsonval.Strings(enum), func(value string) bool { return !compiled.MatchString(value) })
 }
 
-// canonicalPattern gives `\d` and `[0-9]` one spelling.
+// canonicalPattern formats equivalent patterns, such as `\d` and `[0-9]`, alike.
 func canonicalPattern(pattern string) string {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
@@ -136,37 +170,26 @@ func canonicalPattern(pattern string) string {
 	return parsed.String()
 }
 
-func (c *comparison) enum(s site) {
-	before, after := texts(s.before["enum"]), texts(s.after["enum"])
+func (c *comparison) enum(s schemaPair) {
+	before, after := jsonTexts(s.before.Enum), jsonTexts(s.after.Enum)
 	pos := s.keywordPos("enum")
 	switch {
 	case len(before) == 0 && len(after) > 0:
-		c.found(enumNarrowed, s, pos, "values are now limited to %s", abridge(after))
+		c.reportAt(enumNarrowed, s, pos, "values are now limited to %s", joinFew(after))
 	case len(before) > 0 && len(after) == 0:
-		c.found(enumWidened, s, pos, "values are no longer limited to %s", abridge(before))
+		c.reportAt(enumWidened, s, pos, "values are no longer limited to %s", joinFew(before))
 	default:
-		c.enumValues(enumNarrowed, s, pos, "lost", missing(before, after))
-		c.enumValues(enumWidened, s, pos, "gained", missing(after, before))
+		if lost := missing(before, after); len(lost) > 0 {
+			c.reportAt(enumNarrowed, s, pos, "the enum lost %s", joinFew(lost))
+		}
+		if gained := missing(after, before); len(gained) > 0 {
+			c.reportAt(enumWidened, s, pos, "the enum gained %s", joinFew(gained))
+		}
 	}
 }
 
-func (c *comparison) enumValues(r *rule, s site, pos diag.Pos, verb string, values []string) {
-	if len(values) > 0 {
-		c.found(r, s, pos, "the enum %s %s", verb, abridge(values))
-	}
-}
-
-// texts returns the items of a JSON array, each as JSON.
-func texts(list any) []string {
-	var all []string
-	for _, item := range jsonval.Get[[]any](list) {
-		all = append(all, jsonval.Text(item))
-	}
-	return all
-}
-
-func (c *comparison) defaults(s site) {
-	switch before, after := s.before["default"], s.after["default"]; {
+func (c *comparison) defaults(s schemaPair) {
+	switch before, after := s.before.Default, s.after.Default; {
 	case jsonval.Equal(before, after):
 	case before == nil:
 		c.keywordChanged(defaultAdded, s, "default")
@@ -178,29 +201,27 @@ func (c *comparison) defaults(s site) {
 }
 
 // storage compares what the server keeps of a value.
-func (c *comparison) storage(s site) {
-	if s.before["nullable"] == true && s.after["nullable"] != true {
-		c.found(nullableRemoved, s, s.keywordPos("nullable"), "the value is no longer nullable")
+func (c *comparison) storage(s schemaPair) {
+	if s.before.Nullable && !s.after.Nullable {
+		c.reportAt(nullableRemoved, s, s.keywordPos("nullable"), "the value is no longer nullable")
 	}
-	if preserves(s.before) && !preserves(s.after) {
-		c.found(preserveRemoved, s, s.keywordPos(openapi.PreserveUnknown), "unknown fields are no longer preserved")
+	if s.before.PreserveUnknown && !s.after.PreserveUnknown {
+		c.reportAt(preserveRemoved, s, s.keywordPos(openapi.PreserveUnknown), "unknown fields are no longer preserved")
 	}
 }
 
 // merging compares how server-side apply treats a value.
-func (c *comparison) merging(s site) {
-	compare := func(r *rule, keyword, label, implied string) bool {
-		before, after := cmp.Or(jsonval.Get[string](s.before, keyword), implied), cmp.Or(jsonval.Get[string](s.after, keyword), implied)
-		if before != after {
-			c.found(r, s, s.keywordPos(keyword), "%s changed from %s to %s", label, before, after)
-		}
-		return before == after
+func (c *comparison) merging(s schemaPair) {
+	before, after := cmp.Or(s.before.MapType, "granular"), cmp.Or(s.after.MapType, "granular")
+	if before != after {
+		c.reportAt(mapTypeChanged, s, s.keywordPos(openapi.MapType), "map type changed from %s to %s", before, after)
 	}
-	keys := func(schema jsonval.Object) []string {
-		return slices.Sorted(slices.Values(texts(schema[openapi.ListMapKeys])))
-	}
-	compare(mapTypeChanged, openapi.MapType, "map type", "granular")
-	if compare(listTypeChanged, openapi.ListType, "list type", "atomic") && !slices.Equal(keys(s.before), keys(s.after)) {
+	before, after = cmp.Or(s.before.ListType, "atomic"), cmp.Or(s.after.ListType, "atomic")
+	oldKeys, keys := slices.Sorted(slices.Values(s.before.ListMapKeys)), slices.Sorted(slices.Values(s.after.ListMapKeys))
+	switch {
+	case before != after:
+		c.reportAt(listTypeChanged, s, s.keywordPos(openapi.ListType), "list type changed from %s to %s", before, after)
+	case !slices.Equal(oldKeys, keys):
 		c.keywordChanged(listTypeChanged, s, openapi.ListMapKeys)
 	}
 }

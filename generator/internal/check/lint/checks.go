@@ -32,7 +32,8 @@ func statusSubresource(kind *model.Kind, report reporter) {
 
 func requiredStatus(kind *model.Kind, report reporter) {
 	status := kind.Type.Schema.Property("status")
-	if status != nil && status.Schema.Value("default") == nil && slices.Contains(kind.Type.Schema.RequiredNames(), "status") {
+	if status != nil && status.Schema.Value("default") == nil &&
+		slices.Contains(kind.Type.Schema.RequiredNames(), "status") {
 		report(status.Pos, "the status of %s is required", kind.Resource.Kind)
 	}
 }
@@ -52,7 +53,8 @@ func phaseWithoutConditions(kind *model.Kind, report reporter) {
 }
 
 func conditionsShape(kind *model.Kind, report reporter) {
-	if conditions := statusField(kind, "conditions"); conditions != nil && !slices.Contains(conditions.Schema.ListKeys(), "type") {
+	conditions := statusField(kind, "conditions")
+	if conditions != nil && !slices.Contains(conditions.Schema.ListKeys(), "type") {
 		report(conditions.Pos, "the conditions of %s are not a list map keyed by \"type\"", kind.Resource.Kind)
 	}
 }
@@ -75,23 +77,24 @@ func unusedTypes(api *model.API, report reporter) {
 			reach(t.Schema)
 		}
 	}
-	// A type that is derived from another has copies of its fields, in the same places.
-	usedPlaces := map[diag.Pos]bool{}
+	// A type that is derived from another has copies of its fields, at the same positions.
+	usedAt := map[diag.Pos]bool{}
 	for s := range seen {
 		for _, f := range s.Fields {
-			usedPlaces[f.Pos] = true
+			usedAt[f.Pos] = true
 		}
 	}
-	// A version inherits the types of the one that it extends, and may use them where that one does not, or the reverse.
+	// Versions share inherited types, so a use in any of them counts.
 	for t := range used {
 		if t != nil {
-			usedPlaces[t.Pos] = true
+			usedAt[t.Pos] = true
 		}
 	}
 	for _, t := range ownTypes(api) {
-		copied := len(t.Schema.Fields) > 0 && !slices.ContainsFunc(t.Schema.Fields, func(f *model.Field) bool { return !usedPlaces[f.Pos] })
+		copied := len(t.Schema.Fields) > 0 &&
+			!slices.ContainsFunc(t.Schema.Fields, func(f *model.Field) bool { return !usedAt[f.Pos] })
 		// A package without kinds is there for others to use.
-		if t.Kind == nil && !t.Inline() && !t.Opaque && !usedPlaces[t.Pos] && !copied && len(t.Package.Kinds) > 0 {
+		if t.Kind == nil && !t.Inline() && !t.Opaque && !usedAt[t.Pos] && !copied && len(t.Package.Kinds) > 0 {
 			report(t.Pos, "no kind uses the type %s", t.SpecName)
 		}
 	}
@@ -122,10 +125,6 @@ func requiredDefault(f field, report reporter) {
 	}
 }
 
-func (v value) is(openAPIType string) bool { return v.Text("type") == openAPIType }
-
-func (v value) lacks(keyword string) bool { return v.Value(keyword) == nil }
-
 // holdsObjects reports whether v is a list or a map of objects with fields.
 func (v value) holdsObjects(shape model.Shape) bool {
 	return v.Underlying().Shape == shape && v.Element().Underlying().Shape == model.Struct
@@ -133,60 +132,65 @@ func (v value) holdsObjects(shape model.Shape) bool {
 
 func listType(v value, report reporter) {
 	// conditions-shape says more about those of a status.
-	isConditions := slices.ContainsFunc(v.field.owner.Package.Kinds, func(k *model.Kind) bool { return statusField(k, "conditions") == v.field.Field })
-	if v.holdsObjects(model.List) && v.lacks(openapi.ListType) && !isConditions {
+	isConditions := slices.ContainsFunc(v.field.owner.Package.Kinds, func(k *model.Kind) bool {
+		return statusField(k, "conditions") == v.field.Field
+	})
+	if v.holdsObjects(model.List) && v.keywords.ListType == "" && !isConditions {
 		report(v.pos, "%s is a list of objects without a list type", v.label)
 	}
 }
 
 func float(v value, report reporter) {
-	if v.is("number") {
+	if v.keywords.Type == "number" {
 		report(v.pos, "%s is a floating-point number", v.label)
 	}
 }
 
 // boundedFormats allow only short strings.
-var boundedFormats = []string{"date", "date-time", "uuid", "uuid3", "uuid4", "uuid5", "ipv4", "ipv6", "cidr", "mac", "hostname", "k8s-short-name", "k8s-long-name"}
+var boundedFormats = []string{
+	"date", "date-time", "uuid", "uuid3", "uuid4", "uuid5", "ipv4", "ipv6", "cidr", "mac",
+	"hostname", "k8s-short-name", "k8s-long-name",
+}
 
 func unboundedString(v value, report reporter) {
-	if v.is("string") && v.lacks("maxLength") && v.lacks("enum") && !slices.Contains(boundedFormats, v.Text("format")) {
+	bounded := v.keywords.MaxLength != nil || v.keywords.Enum != nil || slices.Contains(boundedFormats, v.keywords.Format)
+	if v.keywords.Type == "string" && !bounded {
 		report(v.pos, "%s is a string without maxLength", v.label)
 	}
 }
 
 func unboundedList(v value, report reporter) {
-	if v.Underlying().Shape == model.List && v.lacks("maxItems") {
+	if v.Underlying().Shape == model.List && v.keywords.MaxItems == nil {
 		report(v.pos, "%s is a list without maxItems", v.label)
 	}
 }
 
 func unboundedMap(v value, report reporter) {
-	if v.Underlying().Shape == model.Map && v.lacks("maxProperties") {
+	if v.Underlying().Shape == model.Map && v.keywords.MaxProperties == nil {
 		report(v.pos, "%s is a map without maxProperties", v.label)
 	}
 }
 
 func integerSize(v value, report reporter) {
-	if v.is("integer") && v.lacks("format") {
+	if v.keywords.Type == "integer" && v.keywords.Format == "" {
 		report(v.pos, "%s is an integer without a size", v.label)
 	}
 }
 
 func enumCase(v value, report reporter) {
-	enum := v.Keyword("enum")
-	if odd := slices.DeleteFunc(jsonval.Strings(enum.Value), upperCamel.MatchString); len(odd) > 0 {
-		report(enum.Pos.Or(v.pos), "enum value %q is not UpperCamelCase", odd[0])
+	if odd := slices.DeleteFunc(jsonval.Strings(v.keywords.Enum), upperCamel.MatchString); len(odd) > 0 {
+		report(v.Keyword("enum").Pos.Or(v.pos), "enum value %q is not UpperCamelCase", odd[0])
 	}
 }
 
 func boolean(v value, report reporter) {
-	if v.is("boolean") {
+	if v.keywords.Type == "boolean" {
 		report(v.pos, "%s is a boolean", v.label)
 	}
 }
 
 func nullable(v value, report reporter) {
-	if v.Flag("nullable") {
+	if v.keywords.Nullable {
 		report(v.pos, "%s is nullable", v.label)
 	}
 }

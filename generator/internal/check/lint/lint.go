@@ -1,4 +1,5 @@
-// Package lint holds a spec to the Kubernetes API conventions.
+// Package lint checks a spec against the Kubernetes API conventions. It takes a compiled project, and gives warnings.
+// It reads the model, not the CRDs, because it reports only what the spec's author wrote.
 package lint
 
 import (
@@ -25,7 +26,8 @@ func Run(p *compile.Project) {
 	}
 }
 
-// enabled applies the spec's settings to the default set. A rule's own name wins over `all`, and `disable` over `enable`.
+// enabled applies the spec's settings to the default set.
+// A rule's own name wins over `all`, and `disable` over `enable`.
 func enabled(settings model.Check, diags *diag.List) []*rule {
 	enable, disable := ruleNames(settings.Enable, diags), ruleNames(settings.Disable, diags)
 	return slices.DeleteFunc(slices.Clone(rules), func(r *rule) bool {

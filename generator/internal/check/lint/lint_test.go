@@ -122,7 +122,7 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 	}
 }
 
-func TestImportedTypesAreNotJudged(t *testing.T) {
+func TestImportedTypesAreNotChecked(t *testing.T) {
 	text := "check: {enable: [all]}\n" + kind(`description: A box., spec: {embeds: [corev1.Probe], properties: {
 	  a: {type: corev1.PodTemplateSpec, description: A.},
 	  b: {type: corev1.Container, description: B., properties: {more: {type: int32, description: More.}}}}}`)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 // reporter records a finding. Messages name no version, so that a line which several inherit is reported once.
@@ -45,7 +46,7 @@ func eachField(visit func(field, reporter)) check {
 	return func(api *model.API, report reporter) {
 		for _, t := range ownTypes(api) {
 			for _, f := range t.Schema.Fields {
-				// A field that a changed copy takes from an imported type has no place but the copy's.
+				// A field that a changed copy takes from an imported type has the position of the copy.
 				if !f.Inline() && f.Pos != t.Pos && (t.Kind == nil || f.Name != "metadata") {
 					visit(field{f, t}, report)
 				}
@@ -54,30 +55,35 @@ func eachField(visit func(field, reporter)) check {
 	}
 }
 
-// value is a field or an element. Named types are judged where they are used, because a use may add what they lack.
+// value is a field or an element.
+// Named types are checked where they are used, because a use may add what they lack.
 type value struct {
 	*model.Schema
-	field field
-	label string
-	pos   diag.Pos
+	// keywords has the keywords that are in effect.
+	keywords *openapi.Schema
+	field    field
+	label    string
+	pos      diag.Pos
 }
 
 func eachValue(visit func(value, reporter)) check {
 	return eachField(func(f field, report reporter) {
-		v := value{f.Schema, f, fmt.Sprintf("%q", f.Name), f.Pos}
+		v := value{Schema: f.Schema, field: f, label: fmt.Sprintf("%q", f.Name), pos: f.Pos}
 		// A recursive list or map comes back to itself.
-		for seen := map[*model.Schema]bool{}; v.Schema != nil && !seen[v.Schema] && !isGiven(v.Schema); {
+		for seen := map[*model.Schema]bool{}; v.Schema != nil && !seen[v.Schema] && !isLibraryType(v.Schema); {
 			seen[v.Schema] = true
+			v.keywords = v.Node()
 			visit(v, report)
-			if v.Schema = v.Element(); v.Schema != nil {
+			v.Schema = v.Element()
+			if v.Schema != nil {
 				v.label, v.pos = fmt.Sprintf("an element of %q", f.Name), v.Pos.Or(v.pos)
 			}
 		}
 	})
 }
 
-// isGiven reports whether a schema is that of a library type or of `conditions`, and so not the author's own.
-func isGiven(s *model.Schema) bool {
+// isLibraryType reports whether a schema is that of a library type or of `conditions`, and so not the author's own.
+func isLibraryType(s *model.Schema) bool {
 	for ; s != nil; s = s.Base {
 		if s.Type != nil && s.Type.Package.External || slices.Contains(libraryShorthands, s.Shorthand) {
 			return true

@@ -4,6 +4,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 )
@@ -21,6 +23,11 @@ var (
 	BrokenRule = server.BrokenRule
 	NotJudged  = NotValidated
 )
+
+// Manifests is the former Validate.
+func Manifests(crds []*model.CRD, batch Batch, diags *diag.List) (Outcome, error) {
+	return Validate(crds, batch, diags), nil
+}
 
 // New is the former server.NewValidator.
 func New(typed *apiextensionsv1.CustomResourceDefinition) *Validator {

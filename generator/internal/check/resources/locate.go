@@ -1,18 +1,20 @@
 package resources
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// place is how far a path of the server's leads into a file.
-type place struct {
+// pathMatch is the part of a file that the path in a server error leads to.
+type pathMatch struct {
 	node *yamldoc.Node
 	// key is the position of the key that holds node, or else of node.
 	key diag.Pos
@@ -23,15 +25,16 @@ type place struct {
 
 // follow goes as far along a path as it can. The server writes a map's key as .key or as [key] and escapes
 // nothing, so only the file's own keys can tell where one ends.
-func (p place) follow() place {
+func (p pathMatch) follow() pathMatch {
 	best := p
 	try := func(step string, node *yamldoc.Node, key diag.Pos) {
-		for _, spelling := range []string{"." + step, "[" + step + "]"} {
-			rest, ok := strings.CutPrefix(p.rest, spelling)
+		for _, prefix := range []string{"." + step, "[" + step + "]"} {
+			rest, ok := strings.CutPrefix(p.rest, prefix)
 			if !ok || rest != "" && rest[0] != '.' && rest[0] != '[' {
 				continue
 			}
-			if end := (place{node, key, append(slices.Clip(p.steps), step), rest}).follow(); len(end.rest) < len(best.rest) {
+			end := pathMatch{node, key, append(slices.Clip(p.steps), step), rest}.follow()
+			if len(end.rest) < len(best.rest) {
 				best = end
 			}
 		}
@@ -47,12 +50,12 @@ func (p place) follow() place {
 	return best
 }
 
-func locate(root *yamldoc.Node, path string) place {
-	return place{node: root, key: root.Pos, rest: "." + strings.TrimPrefix(path, ".")}.follow()
+func locate(root *yamldoc.Node, path string) pathMatch {
+	return pathMatch{node: root, key: root.Pos, rest: "." + strings.TrimPrefix(path, ".")}.follow()
 }
 
 // position points at a wrong scalar, or at the key of anything else.
-func (p place) position(problem server.Problem) diag.Pos {
+func (p pathMatch) position(problem server.Problem) diag.Pos {
 	if p.rest != "" || problem.Code == server.UnknownField {
 		return p.key
 	}
@@ -60,7 +63,8 @@ func (p place) position(problem server.Problem) diag.Pos {
 		return p.node.Pos
 	}
 	// Errors in labels, annotations and finalizers name the collection, and quote the entry.
-	if text, ok := problem.Value.(string); ok && problem.Code != server.BrokenRule && slices.Contains(p.steps, "metadata") {
+	text, isText := problem.Value.(string)
+	if isText && problem.Code != server.BrokenRule && slices.Contains(p.steps, "metadata") {
 		for _, pair := range p.node.Pairs {
 			if pair.Key == text || pair.Value.Value == text {
 				return pair.Pos
@@ -75,8 +79,8 @@ func (p place) position(problem server.Problem) diag.Pos {
 	return p.key
 }
 
-// diagnose places a problem in the file of the object, whose schema gives the hint.
-func diagnose(problem server.Problem, object *yamldoc.Node, schema jsonval.Object, diags *diag.List) {
+// diagnose reports a problem at its position in the object. The schema, which may be nil, gives the hint.
+func diagnose(problem server.Problem, object *yamldoc.Node, schema *openapi.Schema, diags *diag.List) {
 	at := locate(object, problem.Path)
 	d := diags.Errorf(at.position(problem), problem.Code, "%s", problem.Message)
 	d.Hint = problem.Hint
@@ -86,38 +90,34 @@ func diagnose(problem server.Problem, object *yamldoc.Node, schema jsonval.Objec
 	last := len(at.steps) - 1
 	if problem.Code == server.UnknownField {
 		d.Hint = "remove it, or check its indentation"
-		known := jsonval.Keys(jsonval.Get[jsonval.Object](descend(schema, at.steps[:last]), "properties"))
+		known := schemaAt(schema, at.steps[:last]).PropertyNames()
 		if last == 1 && at.steps[0] == "metadata" {
 			known = writtenMetadata
 		}
 		d.Suggest(at.steps[last], known)
 		return
 	}
-	own := descend(schema, at.steps)
+	own := schemaAt(schema, at.steps)
 	_, isText := at.node.Value.(string)
-	wantsText := own["type"] == "string" || at.steps[0] == "metadata" && last == 2
+	wantsText := own.Type == "string" || at.steps[0] == "metadata" && last == 2
 	switch {
 	case at.node.Kind != yamldoc.Scalar || at.node.IsNull():
 	case wantsText && !isText:
 		d.WithHint("YAML does not read %s as text: write %q", at.node.Text, at.node.Text)
 	case isText:
-		d.Suggest(at.node.Text, jsonval.Strings(own["enum"]))
+		d.Suggest(at.node.Text, jsonval.Strings(own.Enum))
 	}
 }
 
 // writtenMetadata are the fields of metadata that people write.
-var writtenMetadata = []string{"name", "generateName", "namespace", "labels", "annotations", "finalizers", "ownerReferences"}
+var writtenMetadata = []string{
+	"name", "generateName", "namespace", "labels", "annotations", "finalizers", "ownerReferences",
+}
 
-// descend returns the schema of the value at steps, or nil.
-func descend(schema jsonval.Object, steps []string) jsonval.Object {
+// schemaAt returns the schema of the value that keys and indexes lead to, or an empty schema.
+func schemaAt(schema *openapi.Schema, steps []string) *openapi.Schema {
 	for _, step := range steps {
-		next := jsonval.Get[any](schema, "properties", step)
-		for _, keyword := range []string{"items", "additionalProperties"} {
-			if next == nil {
-				next = schema[keyword]
-			}
-		}
-		schema = jsonval.Get[jsonval.Object](next)
+		schema = cmp.Or(schema.Property(step), schema.Element())
 	}
-	return schema
+	return cmp.Or(schema, &openapi.Schema{})
 }

@@ -32,27 +32,31 @@ type Outcome struct {
 	Refused, Skipped, Updates int
 }
 
-// Manifests validates the objects whose group one of the CRDs has, and reports each problem at its line.
-func Manifests(crds []*model.CRD, batch Batch, diags *diag.List) (Outcome, error) {
-	v := &batchValidator{groups: map[string]map[string]*model.CRD{}, validators: map[*model.CRD]*server.Validator{}, status: batch.Status, diags: diags}
+// Validate checks the objects whose group one of the CRDs has, and reports each problem at its line.
+func Validate(crds []*model.CRD, batch Batch, diags *diag.List) Outcome {
+	v := &batchValidator{
+		groups:     map[string]map[string]*model.CRD{},
+		validators: map[*model.CRD]*server.Validator{},
+		old:        indexOld(batch.Old),
+		status:     batch.Status,
+		diags:      diags,
+	}
 	for _, c := range crds {
 		if v.groups[c.Resource.Group] == nil {
 			v.groups[c.Resource.Group] = map[string]*model.CRD{}
 		}
 		v.groups[c.Resource.Group][c.Resource.Kind] = c
 	}
-	v.old = indexOld(batch.Old)
 	for _, object := range batch.Objects {
 		if c := v.route(object); c != nil {
-			if err := v.validate(c, object); err != nil {
-				return Outcome{}, err
-			}
+			v.validate(c, object)
 		}
 	}
 	if len(batch.Old) > 0 && v.Updates == 0 && len(v.Stored) > 0 {
-		diags.Warnf(batch.Old[0].Node.Pos, NotValidated, "no object has the kind, namespace and name of an old one, so none was validated as an update")
+		diags.Warnf(batch.Old[0].Node.Pos, NotValidated,
+			"no object has the kind, namespace and name of an old one, so none was validated as an update")
 	}
-	return v.Outcome, nil
+	return v.Outcome
 }
 
 type batchValidator struct {
@@ -65,7 +69,7 @@ type batchValidator struct {
 	diags      *diag.List
 }
 
-// groupOf also returns a group that stands alone, without its version.
+// groupOf returns the group of an apiVersion, even if the version is missing.
 func groupOf(object manifest.Object) string {
 	group, _, _ := strings.Cut(object.APIVersion(), "/")
 	return group
@@ -79,10 +83,10 @@ func (v *batchValidator) route(object manifest.Object) *model.CRD {
 		return kinds[kind]
 	}
 	at := func(key string) diag.Pos { return locate(object.Node, key).position(server.Problem{}) }
-	var homes []string
+	var groupsWithKind []string
 	for _, name := range slices.Sorted(maps.Keys(v.groups)) {
 		if v.groups[name][kind] != nil {
-			homes = append(homes, name)
+			groupsWithKind = append(groupsWithKind, name)
 		}
 	}
 	switch {
@@ -90,11 +94,13 @@ func (v *batchValidator) route(object manifest.Object) *model.CRD {
 		names := slices.Sorted(maps.Keys(kinds))
 		v.diags.Errorf(at("kind"), server.UnknownKind, "%s has no kind %q", group, kind).
 			WithHint("its kinds are %s", strings.Join(names, ", ")).Suggest(kind, names)
-	case (group == "" || kind == "") && (kinds != nil || homes != nil || isMeantAsObject(object)):
-		v.diags.Errorf(object.Node.Pos, server.InvalidResource, "this is not a Kubernetes object").WithHint("an object is a mapping with `apiVersion` and `kind`")
+	case (group == "" || kind == "") && (kinds != nil || groupsWithKind != nil || isMeantAsObject(object)):
+		v.diags.Errorf(object.Node.Pos, server.InvalidResource, "this is not a Kubernetes object").
+			WithHint("an object is a mapping with `apiVersion` and `kind`")
 	default:
-		if meant := diag.Closest(group, homes); meant != "" {
-			v.diags.Warnf(at("apiVersion"), NotValidated, "the %s is skipped, as the spec has no group %q", kind, group).WithHint("did you mean %q?", meant)
+		if meant := diag.Closest(group, groupsWithKind); meant != "" {
+			v.diags.Warnf(at("apiVersion"), NotValidated, "the %s is skipped, as the spec has no group %q", kind, group).
+				WithHint("did you mean %q?", meant)
 		}
 		v.Skipped++
 		return nil
@@ -103,12 +109,13 @@ func (v *batchValidator) route(object manifest.Object) *model.CRD {
 	return nil
 }
 
-// isMeantAsObject tells a resource that lacks its header from the other YAML that lies beside resources.
+// isMeantAsObject tells a resource without apiVersion or kind from unrelated YAML in the same directory.
 func isMeantAsObject(object manifest.Object) bool {
-	return !object.InFolder && !strings.HasPrefix(strings.ToLower(filepath.Base(object.Node.Pos.File)), "kustomization")
+	name := strings.ToLower(filepath.Base(object.Node.Pos.File))
+	return !object.InFolder && !strings.HasPrefix(name, "kustomization")
 }
 
-func (v *batchValidator) validate(c *model.CRD, object manifest.Object) error {
+func (v *batchValidator) validate(c *model.CRD, object manifest.Object) {
 	if v.validators[c] == nil {
 		v.validators[c] = server.NewValidator(c.CRD)
 	}
@@ -118,20 +125,19 @@ func (v *batchValidator) validate(c *model.CRD, object manifest.Object) error {
 	}
 	_, version, _ := strings.Cut(object.APIVersion(), "/")
 	for _, problem := range result.Problems {
-		diagnose(problem, object.Node, c.SchemaJSON(version), v.diags)
+		diagnose(problem, object.Node, c.Schemas[version], v.diags)
 	}
 	if result.Accepted() && !object.RepeatsKey {
 		v.Stored = append(v.Stored, result.Stored)
 	} else {
 		v.Refused++
 	}
-	return nil
 }
 
 func (v *batchValidator) write(validator *server.Validator, object manifest.Object) server.Result {
 	sent := object.JSON()
 	var result server.Result
-	switch candidates := v.oldOnes(object, validator.Namespaced()); len(candidates) {
+	switch candidates := v.oldCandidates(object, validator.Namespaced()); len(candidates) {
 	case 0:
 		result = validator.Create(sent)
 	case 1:
@@ -142,7 +148,8 @@ func (v *batchValidator) write(validator *server.Validator, object manifest.Obje
 	default:
 		return server.Result{Problems: []server.Problem{{
 			Code: server.OldResource, Path: "metadata.name", Message: "several old objects have this name",
-			Hint: "they are at " + candidates[0].Node.Pos.String() + " and " + candidates[1].Node.Pos.String() + "; pass one, or state the namespaces",
+			Hint: "they are at " + candidates[0].Node.Pos.String() + " and " + candidates[1].Node.Pos.String() +
+				"; pass one, or state the namespaces",
 		}}}
 	}
 	if v.status && result.Accepted() && sent["status"] != nil {

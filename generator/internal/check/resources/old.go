@@ -29,18 +29,22 @@ func indexOld(objects []manifest.Object) map[identity][]manifest.Object {
 	return index
 }
 
-// oldOnes returns the old objects that an object could replace. Files often leave the namespace to kubectl -n,
-// so an absent one matches any where there is no exact match.
-func (v *batchValidator) oldOnes(object manifest.Object, namespaced bool) []manifest.Object {
+// oldCandidates returns the old objects that an object could replace. Files often leave the namespace to
+// kubectl -n, so an absent one matches any where there is no exact match.
+func (v *batchValidator) oldCandidates(object manifest.Object, namespaced bool) []manifest.Object {
 	named, namespace := v.old[identityOf(object)], namespaceOf(object)
 	if !namespaced {
 		return named
 	}
-	exact := slices.DeleteFunc(slices.Clone(named), func(old manifest.Object) bool { return namespaceOf(old) != namespace })
+	exact := slices.DeleteFunc(slices.Clone(named), func(old manifest.Object) bool {
+		return namespaceOf(old) != namespace
+	})
 	if len(exact) > 0 {
 		return exact
 	}
-	return slices.DeleteFunc(slices.Clone(named), func(old manifest.Object) bool { return namespace != "" && namespaceOf(old) != "" })
+	return slices.DeleteFunc(slices.Clone(named), func(old manifest.Object) bool {
+		return namespace != "" && namespaceOf(old) != ""
+	})
 }
 
 // shareNamespace gives the namespace that one of two matched objects states to the other.

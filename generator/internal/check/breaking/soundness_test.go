@@ -6,10 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
-	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/randobject"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
@@ -35,7 +33,7 @@ const knobSpec = head + "kinds: {Box: {spec: {required: true, properties: " +
 // A change without findings keeps every object that was valid: the server's own validators still accept and store it.
 func TestWhatPassesBreaksNoObject(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	passed, judged := 0, 0
+	passed, validated := 0, 0
 	for range 300 {
 		choices := make([]any, len(knobs))
 		for i, knob := range knobs {
@@ -56,32 +54,24 @@ func TestWhatPassesBreaksNoObject(t *testing.T) {
 			continue
 		}
 		passed++
-		before, after := validator(t, old), validator(t, p)
+		before, after := server.NewValidator(old.CRDs[0].CRD), server.NewValidator(p.CRDs[0].CRD)
 		for range 40 {
-			object := randobject.New(old.CRDs[0].SchemaJSON("v1"), rng)
+			object := randobject.New(old.CRDs[0].Schemas["v1"].JSON(), rng)
 			object["apiVersion"], object["kind"] = "example.com/v1", "Box"
 			if was := before.Create(object); was.Accepted() {
-				judged++
+				validated++
 				now := after.Create(was.Stored)
 				if jsonval.Get[any](was.Stored, "spec", "d") == nil {
 					delete(jsonval.Get[jsonval.Object](now.Stored, "spec"), "d") // A new field may have a default.
 				}
 				if !jsonval.Equal(was.Stored, now.Stored) {
-					t.Fatalf("from\n%s\nto\n%s\nhas no finding, but %s gives %s %v", e.before, e.after, jsonval.Text(was.Stored), jsonval.Text(now.Stored), now.Problems)
+					t.Fatalf("from\n%s\nto\n%s\nhas no finding, but %s gives %s %v",
+						e.before, e.after, jsonval.Text(was.Stored), jsonval.Text(now.Stored), now.Problems)
 				}
 			}
 		}
 	}
-	if passed < 30 || judged < 500 {
-		t.Errorf("only %d changes passed, with %d objects", passed, judged)
+	if passed < 30 || validated < 500 {
+		t.Errorf("only %d changes passed, with %d objects", passed, validated)
 	}
-}
-
-func validator(t *testing.T, p *compile.Project) *resources.Validator {
-	t.Helper()
-	typed, err := openapi.Typed(p.CRDs[0].Object)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return resources.New(typed)
 }
