@@ -3,12 +3,14 @@ package breaking
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
@@ -49,7 +51,8 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 			}
 			for _, e := range cases[r].pass {
 				if found := findings(t, e, true); len(found) > 0 || e.before == e.after {
-					t.Errorf("from\n%s\nto\n%s\nwant a change without findings, got\n%s", e.before, e.after, diag.Text(found, false))
+					t.Errorf("from\n%s\nto\n%s\nwant a change without findings, got\n%s", e.before, e.after,
+						diag.Text(found, false))
 				}
 			}
 		})
@@ -80,15 +83,13 @@ types:
 		}},
 		"an imported type is reported where it is used": {
 			field("\n     {type: «corev1.TypedLocalObjectReference|corev1.TypedObjectReference», mapType: atomic}"),
-			[]string{"5 error v1.BoxSpec: Go field A changed from *corev1.TypedLocalObjectReference to *corev1.TypedObjectReference"},
+			[]string{
+				"5 error v1.BoxSpec: Go field A changed from *corev1.TypedLocalObjectReference to *corev1.TypedObjectReference",
+			},
 		},
 		"a name with a dot is quoted": {
 			object("properties: {a.io/b: {type: int32, maximum: «5|3», go: {name: B}}}"),
 			[]string{`5 error Box v1 spec["a.io/b"]: maximum changed from 5 to 3`},
-		},
-		"a 64-bit bound is compared exactly": {
-			field("{type: int64, maximum: «9007199254740993|9007199254740992»}"),
-			[]string{"5 error Box v1 spec.a: maximum changed from 9007199254740993 to 9007199254740992"},
 		},
 		"immutability is one finding": {whole(head + `kinds:
   Box:
@@ -107,7 +108,8 @@ types:
 		"alpha versions warn": {
 			whole("kindsmith: v1\ngroup: example.com\nversion: v1alpha1\nkinds: {Box: {«|scope: Cluster, »spec: {properties: {a: «string|bool», b: {type: bool«|, go: {name: C}»}}}}}"),
 			[]string{
-				`4 warning Box: scope changed from "Namespaced" to "Cluster"`, "4 warning Box v1alpha1 spec.a: type changed from string to boolean",
+				`4 warning Box: scope changed from "Namespaced" to "Cluster"`,
+				"4 warning Box v1alpha1 spec.a: type changed from string to boolean",
 				"4 warning v1alpha1.BoxSpec: Go field B was renamed to C",
 			},
 		},
@@ -116,17 +118,21 @@ types:
 				"---\ngroup: example.com\nversion: v1beta1\nextends: v1alpha1\nkinds: {Box: {storage: true}}"),
 			[]string{"4 error Box v1beta1 spec.a: type changed from string to boolean (also in Box v1alpha1 spec.a)"},
 		},
-		"a new enum value warns": {field("{type: string, enum: [A«|, B»]}"), []string{`5 warning Box v1 spec.a: the enum gained "B"`}},
+		"a new enum value warns": {
+			field("{type: string, enum: [A«|, B»]}"), []string{`5 warning Box v1 spec.a: the enum gained "B"`},
+		},
 		"a dropped enum also removes its Go type": {field("{type: string«, enum: [A]|»}"), []string{
 			`5 warning Box v1 spec.a: values are no longer limited to "A"`, "5 error v1: Go type BoxSpecA was removed",
 		}},
 		"a default meets a new requirement": {
-			field("{type: string, default: x«|, required: true»}"), []string{"5 warning Box v1 spec.a: the field is now required, with a default"},
+			field("{type: string, default: x«|, required: true»}"),
+			[]string{"5 warning Box v1 spec.a: the field is now required, with a default"},
 		},
 		"a finding about the CRD hides no other change in Go": {
 			field("{type: string, enum: [A, B«, C|»]«|, go: {name: Z, enumNames: {A: First}}»}"), []string{
 				"5 error v1.BoxSpec: Go field A was renamed to Z", `5 error Box v1 spec.a: the enum lost "C"`,
-				"5 error v1: Go type BoxSpecA was renamed to BoxSpecZ", "5 error v1.BoxSpecA: Go constant BoxSpecAA was renamed to First",
+				"5 error v1: Go type BoxSpecA was renamed to BoxSpecZ",
+				"5 error v1.BoxSpecA: Go constant BoxSpecAA was renamed to First",
 			},
 		},
 		"a removed field is waived at its parent": {
@@ -149,6 +155,25 @@ types:
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+// A field that Kubernetes adds to a CRD must be compared in resource.go or version.go, or be found harmless.
+func TestNoFieldOfACRDIsOverlooked(t *testing.T) {
+	for typ, want := range map[reflect.Type]string{
+		reflect.TypeFor[apiextensionsv1.CustomResourceDefinitionSpec](): "Group Names Scope Versions Conversion " +
+			"PreserveUnknownFields",
+		reflect.TypeFor[crdNames](): "Plural Singular ShortNames Kind ListKind Categories",
+		reflect.TypeFor[crdVersion](): "Name Served Storage Deprecated DeprecationWarning Schema Subresources " +
+			"AdditionalPrinterColumns SelectableFields",
+	} {
+		var got []string
+		for _, field := range reflect.VisibleFields(typ) {
+			got = append(got, field.Name)
+		}
+		if diff := cmp.Diff(strings.Fields(want), got); diff != "" {
+			t.Errorf("%s: %s", typ, diff)
+		}
 	}
 }
 

@@ -65,14 +65,26 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	},
 	scopeChanged: {fire: []edit{kind("«|scope: Cluster»")}, pass: []edit{kind("«|scope: Namespaced»")}},
 	namesChanged: {
-		fire: []edit{kind("«|plural: boxen»"), kind("«|singular: crate»"), kind("«|listKind: Boxes»"), whole(head + "kinds: {«Box|Bag»: {plural: boxes}}")},
-		pass: []edit{kind("«|plural: boxes, singular: box, listKind: BoxList»"), kind("«|labels: {a: b}, annotations: {c: d}»")},
+		fire: []edit{
+			kind("«|plural: boxen»"),
+			kind("«|singular: crate»"),
+			kind("«|listKind: Boxes»"),
+			whole(head + "kinds: {«Box|Bag»: {plural: boxes}}"),
+		},
+		pass: []edit{
+			kind("«|plural: boxes, singular: box, listKind: BoxList»"), kind("«|labels: {a: b}, annotations: {c: d}»"),
+		},
 	},
-	shortNameRemoved: {fire: []edit{kind("shortNames: [bx«, b|»]")}, pass: []edit{kind("shortNames: [«b, bx|bx, bo, b»]")}},
-	categoryRemoved:  {fire: []edit{kind("«categories: [all]|»")}, pass: []edit{kind("«|categories: [all]»")}},
+	shortNameRemoved: {
+		fire: []edit{kind("shortNames: [bx«, b|»]")}, pass: []edit{kind("shortNames: [«b, bx|bx, bo, b»]")},
+	},
+	categoryRemoved: {fire: []edit{kind("«categories: [all]|»")}, pass: []edit{kind("«|categories: [all]»")}},
 	conversionRemoved: {
 		fire: []edit{versions("storage: true«, conversion: {service: a/b}|»", v2(""))},
-		pass: []edit{versions("storage: true, conversion: {service: «a/b|c/d»}", v2("")), versions("storage: true«|, conversion: {service: a/b}»", v2(""))},
+		pass: []edit{
+			versions("storage: true, conversion: {service: «a/b|c/d»}", v2("")),
+			versions("storage: true«|, conversion: {service: a/b}»", v2("")),
+		},
 	},
 	moveChanged: {
 		fire: []edit{
@@ -90,11 +102,17 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			kind(scalable + "«, subresources: {status: {}}|»"),
 			kind(scalable + ", subresources: {status: {}«, scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n}|»}"),
 		},
-		pass: []edit{kind(scalable + "«|, subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n}}»")},
+		pass: []edit{
+			kind(scalable + "«|, subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n}}»"),
+		},
 	},
 	scaleChanged: {
-		fire: []edit{kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.«a|b», statusReplicasPath: .status.n}}")},
-		pass: []edit{kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n«|, labelSelectorPath: .status.s»}}")},
+		fire: []edit{
+			kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.«a|b», statusReplicasPath: .status.n}}"),
+		},
+		pass: []edit{
+			kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n«|, labelSelectorPath: .status.s»}}"),
+		},
 	},
 	statusSplit: {
 		fire: []edit{kind(scalable + "«|, subresources: {status: {}}»")},
@@ -122,14 +140,23 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	},
 	typeChanged: {
 		fire: []edit{
-			field("«string|int32»"), field("list<«string|bool»>"), field("map<«string|bool»>"), field("«int32|intOrString»"), field("«any|string»"),
+			field("«string|int32»"),
+			field("list<«string|bool»>"),
+			field("map<«string|bool»>"),
+			field("«int32|intOrString»"),
+			field("«any|string»"),
 			field("«map<string>|{properties: {x: string}}»"), field("{type: «string, enum: [A]|bool»}"),
 			typed("a: T", "T: «string|bool»"),
 		},
 		pass: []edit{field("«bool|boolean»"), field("«list<string>|{type: array, items: string}»")},
 	},
 	formatChanged: {
-		fire: []edit{field("«int64|int32»"), field("«int32|int64»"), field("«string|time»"), field("{type: string, format: «uri|email»}")},
+		fire: []edit{
+			field("«int64|int32»"),
+			field("«int32|int64»"),
+			field("«string|time»"),
+			field("{type: string, format: «uri|email»}"),
+		},
 		pass: []edit{field("«integer|int64»"), field("«float64|number»")},
 	},
 	requiredAdded: {
@@ -145,32 +172,58 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	},
 	boundTightened: {
 		fire: []edit{
-			field("{type: int32, maximum: «5|4»}"), field("{type: int32, minimum: «-2|-1»}"), field("{type: int32«|, minimum: 0»}"),
-			field("{type: number, maximum: 5«|, exclusiveMaximum: true»}"), field("{type: int32, minimum: 0«|, exclusiveMinimum: true»}"),
+			field("{type: int32, maximum: «5|4»}"),
+			field("{type: int32, minimum: «-2|-1»}"),
+			field("{type: int32«|, minimum: 0»}"),
+			field("{type: number, maximum: 5«|, exclusiveMaximum: true»}"),
+			field("{type: int32, minimum: 0«|, exclusiveMinimum: true»}"),
 			field("{type: int32, multipleOf: «2|4»}"), field("{type: number«|, multipleOf: 1»}"),
-			field("{type: string«|, maxLength: 9»}"), field("{type: string«|, minLength: 1»}"), field("{type: string«|, maxLength: 0»}"),
+			field("{type: string«|, maxLength: 9»}"),
+			field("{type: string«|, minLength: 1»}"),
+			field("{type: string«|, maxLength: 0»}"),
 			field("{type: list<string>, maxItems: «2|1»}"), field("{type: list<string>, minItems: «1|2»}"),
 			field("{type: map<string>, maxProperties: «2|1»}"), field("{type: map<string>«|, minProperties: 1»}"),
 			field("{type: map<list<string>>, additionalProperties: {items: {maxLength: «2|1»}}}"),
 			kind("«|properties: {metadata: {properties: {name: {type: string, maxLength: 9}}}}»"),
-			field("{type: string, enum: [a, abc]«|, maxLength: 2»}"), field("{type: int32, enum: [2, 1]«|, minimum: 1, exclusiveMinimum: true»}"),
-			field("{type: int32«|, maximum: 2147483646»}"), object("maxProperties: 1, properties: {a: string«|, b: {type: bool, default: true}»}"),
+			field("{type: string, enum: [a, abc]«|, maxLength: 2»}"),
+			field("{type: int32, enum: [2, 1]«|, minimum: 1, exclusiveMinimum: true»}"),
+			field("{type: int32«|, maximum: 2147483646»}"),
+			object("maxProperties: 1, properties: {a: string«|, b: {type: bool, default: true}»}"),
 		},
 		pass: []edit{
-			field("{type: int32, maximum: «4|5», minimum: «1|0»}"), field("{type: int32«, maximum: 5|»}"), field("{type: string«|, minLength: 0»}"),
-			field("{type: int32, «maximum: 4|maximum: 5, exclusiveMaximum: true»}"), field("{type: int32, «minimum: -1, exclusiveMinimum: true|minimum: 0»}"),
-			field("{type: number, maximum: 5«, exclusiveMaximum: true|»}"), field("{type: number, multipleOf: «0.3|0.1»}"), field("{type: int32«|, multipleOf: 1»}"),
+			field("{type: int32, maximum: «4|5», minimum: «1|0»}"),
+			field("{type: int32«, maximum: 5|»}"),
+			field("{type: string«|, minLength: 0»}"),
+			field("{type: int32, «maximum: 4|maximum: 5, exclusiveMaximum: true»}"),
+			field("{type: int32, «minimum: -1, exclusiveMinimum: true|minimum: 0»}"),
+			field("{type: number, maximum: 5«, exclusiveMaximum: true|»}"),
+			field("{type: number, multipleOf: «0.3|0.1»}"),
+			field("{type: int32«|, multipleOf: 1»}"),
 			kind("«properties: {metadata: {properties: {name: {type: string, maxLength: 9}}}}|»"),
-			field("{type: string, enum: [a, äbc]«|, minLength: 1, maxLength: 3»}"), field("{type: int32, enum: [2, 1]«|, minimum: 1, maximum: 2»}"),
-			field("{type: int32«|, maximum: 2147483647»}"), object("maxProperties: 2, properties: {a: string«|, b: {type: bool, default: true}»}"),
+			field("{type: string, enum: [a, äbc]«|, minLength: 1, maxLength: 3»}"),
+			field("{type: int32, enum: [2, 1]«|, minimum: 1, maximum: 2»}"),
+			field("{type: int32«|, maximum: 2147483647»}"),
+			object("maxProperties: 2, properties: {a: string«|, b: {type: bool, default: true}»}"),
 		},
 	},
 	patternChanged: {
-		fire: []edit{field("{type: string«|, pattern: a»}"), field("{type: string, pattern: «a|b»}"), field("{type: string, enum: [a, b]«|, pattern: a»}")},
-		pass: []edit{field("{type: string, enum: [a, ab]«|, pattern: a»}"), field("{type: string«, pattern: a|»}"), field(`{type: string, pattern: '^«[0-9]|\d»+$'}`)},
+		fire: []edit{
+			field("{type: string«|, pattern: a»}"),
+			field("{type: string, pattern: «a|b»}"),
+			field("{type: string, enum: [a, b]«|, pattern: a»}"),
+		},
+		pass: []edit{
+			field("{type: string, enum: [a, ab]«|, pattern: a»}"),
+			field("{type: string«, pattern: a|»}"),
+			field(`{type: string, pattern: '^«[0-9]|\d»+$'}`),
+		},
 	},
 	enumNarrowed: {
-		fire: []edit{field("{type: string, enum: [A«, B|»]}"), field("{type: string«|, enum: [A]»}"), typed("a: list<T>", "T: {type: int32, enum: [1«, 2|»]}")},
+		fire: []edit{
+			field("{type: string, enum: [A«, B|»]}"),
+			field("{type: string«|, enum: [A]»}"),
+			typed("a: list<T>", "T: {type: int32, enum: [1«, 2|»]}"),
+		},
 		pass: []edit{field("{type: string, enum: [«A, B|B, A»]}")},
 	},
 	enumWidened: {
@@ -178,12 +231,18 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		pass: []edit{object("properties: {a: string«|, b: {type: string, enum: [A]}»}")},
 	},
 	defaultAdded: {
-		fire: []edit{field("{type: bool«|, default: false»}"), field("{" + three + "«|, default: {}»}"), field("{type: list<string>«|, default: []»}")},
+		fire: []edit{
+			field("{type: bool«|, default: false»}"),
+			field("{" + three + "«|, default: {}»}"),
+			field("{type: list<string>«|, default: []»}"),
+		},
 		pass: []edit{object("properties: {a: string«|, b: {type: bool, default: false}»}")},
 	},
 	defaultChanged: {
 		fire: []edit{field("{type: int64, default: «9007199254740992|9007199254740993»}")},
-		pass: []edit{field("{type: number, default: «1|1.0»}"), field("{type: map<int32>, default: {«a: 1, b: 2|b: 2, a: 1»}}")},
+		pass: []edit{
+			field("{type: number, default: «1|1.0»}"), field("{type: map<int32>, default: {«a: 1, b: 2|b: 2, a: 1»}}"),
+		},
 	},
 	defaultRemoved: {
 		fire: []edit{field("{type: int32«, default: 0|»}"), field("{type: string, required: true«, default: x|»}")},
@@ -211,7 +270,10 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			typed("a: {type: list<T>, listMapKeys: [«a, b|b, a»]}", "T: {"+three+", required: [a, b]}"),
 		},
 	},
-	mapTypeChanged: {fire: []edit{field("{type: map<string>«|, mapType: atomic»}")}, pass: []edit{field("{type: map<string>«|, mapType: granular»}")}},
+	mapTypeChanged: {
+		fire: []edit{field("{type: map<string>«|, mapType: atomic»}")},
+		pass: []edit{field("{type: map<string>«|, mapType: granular»}")},
+	},
 	ruleAdded: {
 		fire: []edit{
 			field("{type: int32«|, validations: [self > 0]»}"), field("{type: int32, validations: [self > «0|1»]}"),
@@ -219,7 +281,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			// The old rule ran only on updates.
 			field("{type: int32, validations: ['self > 0« && self >= oldSelf|»']}"),
 			field("{type: int32, validations: [{rule: 'self > 0 && oldSelf == oldSelf', optionalOldSelf: «false|true»}]}"),
-			object(grown + "«|, validations: [has(self.c)]»"), object(three + "«|, validations: ['!has(self.c) ¦¦ has(self.a)']»"),
+			object(grown + "«|, validations: [has(self.c)]»"),
+			object(three + "«|, validations: ['!has(self.c) ¦¦ has(self.a)']»"),
 			object(grown + "«|, validations: ['self.c == \"x\"']»"),
 			object("properties: {a: string«|, c: {type: string, default: x}»}«|, validations: ['!has(self.c) ¦¦ has(self.a)']»"),
 			// It fails where p is absent.
@@ -227,9 +290,11 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			object("properties: {a: string«|, c: any»}, preserveUnknownFields: true«|, validations: ['has(self.a)']»"),
 		},
 		pass: []edit{
-			field("{type: int32«, validations: [self > 0]|»}"), field("{type: int32, validations: [{rule: self > 0, message: «old|new»}]}"),
+			field("{type: int32«, validations: [self > 0]|»}"),
+			field("{type: int32, validations: [{rule: self > 0, message: «old|new»}]}"),
 			field("{type: int32, validations: [«self > 0, self < 9|self<9, (self > 0)»]}"),
-			field("{type: int32, validations: [«'self > 0 && self < 9'|self < 9»]}"), field("{type: int32, validations: ['self > 0«| ¦¦ self == -1»']}"),
+			field("{type: int32, validations: [«'self > 0 && self < 9'|self < 9»]}"),
+			field("{type: int32, validations: ['self > 0«| ¦¦ self == -1»']}"),
 			field("{type: list<int32>, maxItems: 5, validations: ['self.all(x,«| »x > 0)']}"),
 			object(grown + "«|, validations: ['!has(self.c) ¦¦ self.c == self.a']»"),
 			object(grown + "«|, validations: ['has(self.c) ? self.c == self.a : true']»"),
@@ -240,15 +305,23 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	},
 	unionAdded: {
 		fire: []edit{
-			object(three + "«|, exactlyOneOf: [a, b]»"), object(three + ", exactlyOneOf: [a, b«|, c»]"), object(three + ", atLeastOneOf: [a, b«, c|»]"),
+			object(three + "«|, exactlyOneOf: [a, b]»"),
+			object(three + ", exactlyOneOf: [a, b«|, c»]"),
+			object(three + ", atLeastOneOf: [a, b«, c|»]"),
 			object(three + ", «atMostOneOf|exactlyOneOf»: [a, b]"), object(grown + "«|, exactlyOneOf: [a, c]»"),
-			object(three + "«|, oneOf: [{required: [a]}, {required: [b]}]»"), object(three + ", anyOf: [{required: [a]}«, {required: [b]}|»]"),
+			object(three + "«|, oneOf: [{required: [a]}, {required: [b]}]»"),
+			object(three + ", anyOf: [{required: [a]}«, {required: [b]}|»]"),
 			object(three + ", oneOf: [{required: [a]}, {required: [b]}«|, {required: [c]}»]"),
 		},
 		pass: []edit{
-			object(grown + ", exactlyOneOf: [a, b«|, c»]"), object(grown + "«|, atMostOneOf: [a, c]»"), object(three + ", exactlyOneOf: [«a, b|b, a»]"),
-			object(three + ", «exactlyOneOf|atMostOneOf»: [a, b]"), object(three + ", atLeastOneOf: [a, b«|, c»]"), object(three + ", atMostOneOf: [a, b«, c|»]"),
-			object(three + ", anyOf: [{required: [a]}«|, {required: [b]}»]"), object(three + "«, oneOf: [{required: [a]}, {required: [b]}]|»"),
+			object(grown + ", exactlyOneOf: [a, b«|, c»]"),
+			object(grown + "«|, atMostOneOf: [a, c]»"),
+			object(three + ", exactlyOneOf: [«a, b|b, a»]"),
+			object(three + ", «exactlyOneOf|atMostOneOf»: [a, b]"),
+			object(three + ", atLeastOneOf: [a, b«|, c»]"),
+			object(three + ", atMostOneOf: [a, b«, c|»]"),
+			object(three + ", anyOf: [{required: [a]}«|, {required: [b]}»]"),
+			object(three + "«, oneOf: [{required: [a]}, {required: [b]}]|»"),
 			object(grown + ", oneOf: [«|{required: [c]}, »{required: [a]}, {not: {anyOf: [{required: [a]}«|, {required: [c]}»]}}]"),
 		},
 	},
@@ -271,26 +344,34 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			object(three + "«|, not: {required: [a, b]}»"), field("{type: string«|, allOf: [{minLength: 1}]»}"),
 		},
 		pass: []edit{
-			field("{type: string, allOf: [{minLength: 1}«, {maxLength: 5}|»]}"), object(grown + "«|, not: {required: [a, c]}»"),
+			field("{type: string, allOf: [{minLength: 1}«, {maxLength: 5}|»]}"),
+			object(grown + "«|, not: {required: [a, c]}»"),
 			field("{type: string«|, externalDocs: {url: 'https://example.com'}»}"),
 		},
 	},
 	goRemoved: {
 		fire: []edit{
-			typed("a: string", "T: string«, U: {properties: {a: string}}|»"), typed("a: string", "T: {properties: {a: string«, b: string|»}}"),
-			typed("a: «T|string»", "U: bool«, T: string|»"), typed("a: T", "T: {type: string«, go: {constants: {Extra: x}}|»}"),
+			typed("a: string", "T: string«, U: {properties: {a: string}}|»"),
+			typed("a: string", "T: {properties: {a: string«, b: string|»}}"),
+			typed("a: «T|string»", "U: bool«, T: string|»"),
+			typed("a: T", "T: {type: string«, go: {constants: {Extra: x}}|»}"),
 			typed("a: T", "T: {«properties: {x: string}|embeds: [U]»}«|, U: {properties: {x: string}}»"),
 			typed("a: T", "T: {«embeds: [U]|properties: {x: string}»}, U: {properties: {x: string}}"),
 			whole(head + "«internal: true\n|»kinds: {Box: {}}"),
-			whole(head + "«|go: {omit: [Kind]}\n»kinds: {Box: {}}"), versions("storage: true", "«"+v2("served: false")+"|»"),
+			whole(head + "«|go: {omit: [Kind]}\n»kinds: {Box: {}}"),
+			versions("storage: true", "«"+v2("served: false")+"|»"),
 		},
-		pass: []edit{typed("a: string", "T: string«|, U: bool»"), typed("a: T", "T: {properties: {a: string}«|, embeds: [U]»}, U: {properties: {x: string}}")},
+		pass: []edit{
+			typed("a: string", "T: string«|, U: bool»"),
+			typed("a: T", "T: {properties: {a: string}«|, embeds: [U]»}, U: {properties: {x: string}}"),
+		},
 	},
 	goRenamed: {
 		fire: []edit{
 			field("{type: string«|, go: {name: B}»}"), field("{type: string, enum: [X, Y]«|, go: {typeName: B}»}"),
 			field("{type: string, enum: [X]«|, go: {enumNames: {X: B}}»}"),
-			typed("a: list<«T|U»>, b: «T|U»", "«T|U»: {properties: {x: string}}"), typed("a: string", "T: {type: string«|, go: {name: U}»}"),
+			typed("a: list<«T|U»>, b: «T|U»", "«T|U»: {properties: {x: string}}"),
+			typed("a: string", "T: {type: string«|, go: {name: U}»}"),
 			typed("a: «{properties: {x: string}}|T»", "U: bool«|, T: {properties: {x: string}}»"),
 			typed("a: {embeds: [«T|U»]}", "«T|U»: {properties: {x: string}}"),
 			versions("storage: true, conversion: {service: a/b}", v2("")+"«|go: {conversionPackage: convert}»"),
@@ -304,12 +385,16 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	},
 	goRetyped: {
 		fire: []edit{
-			field("{type: string«, required: true|»}"), field("{type: string«|, go: {pointer: false}»}"), field("{type: int64«|, go: {type: uint32}»}"),
-			typed("a: list<«string|T»>", "T: string"), typed("a: «T|U»", "T: {properties: {x: string}}, U: {properties: {x: string}}"),
+			field("{type: string«, required: true|»}"),
+			field("{type: string«|, go: {pointer: false}»}"),
+			field("{type: int64«|, go: {type: uint32}»}"),
+			typed("a: list<«string|T»>", "T: string"),
+			typed("a: «T|U»", "T: {properties: {x: string}}, U: {properties: {x: string}}"),
 			typed("a: string", "T: «string|bool»"), typed("a: T", "T: {type: string, go: {constants: {Extra: «x|y»}}}"),
 		},
 		pass: []edit{
-			object("required: true, properties: {a: {type: string«, required: true|, go: {pointer: false}»}}"), typed("a: «T|U»", "T: {properties: {x: string}}, U: T"),
+			object("required: true, properties: {a: {type: string«, required: true|, go: {pointer: false}»}}"),
+			typed("a: «T|U»", "T: {properties: {x: string}}, U: T"),
 			field("{type: corev1.Toleration, description: «a|b»}"),
 		},
 	},

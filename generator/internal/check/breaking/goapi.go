@@ -84,7 +84,8 @@ func (g goComparison) goType(old, t *model.Type) {
 		g.report(goRenamed, t.Pos, goTarget(old.Package), "Go type %s was renamed to %s", old.Name, t.Name)
 	} else if old.Kind != nil && t.Kind != nil && old.Kind.ListName != t.Kind.ListName &&
 		old.Kind.Resource.ListKind == t.Kind.Resource.ListKind {
-		g.report(goRenamed, t.Pos, goTarget(old.Package), "Go type %s was renamed to %s", old.Kind.ListName, t.Kind.ListName)
+		g.report(goRenamed, t.Pos, goTarget(old.Package), "Go type %s was renamed to %s",
+			old.Kind.ListName, t.Kind.ListName)
 	}
 	before, after := structureOf(old), structureOf(t)
 	switch {

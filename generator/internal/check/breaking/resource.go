@@ -49,7 +49,9 @@ func findKind(kinds []*model.Kind, version string) *model.Kind {
 func (c *comparison) resource(before *openapi.CRD) {
 	group, kind := before.Spec.Group, before.Spec.Names.Kind
 	// Clients and stored objects depend on no other version.
-	inUse := slices.DeleteFunc(slices.Clone(before.Spec.Versions), func(v crdVersion) bool { return !v.Served && !v.Storage })
+	inUse := slices.DeleteFunc(slices.Clone(before.Spec.Versions), func(v crdVersion) bool {
+		return !v.Served && !v.Storage
+	})
 	alpha := !slices.ContainsFunc(inUse, func(v crdVersion) bool { return !alphaVersion.MatchString(v.Name) })
 
 	oldKinds := kindsOf(c.old.API, before)

@@ -15,15 +15,38 @@ import (
 
 // knobs are the choices of a random spec. Each fills one %s of knobSpec.
 var knobs = [][]string{
-	{"", ", minimum: 0", ", minimum: 1", ", minimum: 0, exclusiveMinimum: true", ", maximum: 3", ", multipleOf: 2", ", multipleOf: 4", ", enum: [1, 2]", ", default: 1"},
+	{
+		"",
+		", minimum: 0",
+		", minimum: 1",
+		", minimum: 0, exclusiveMinimum: true",
+		", maximum: 3",
+		", multipleOf: 2",
+		", multipleOf: 4",
+		", enum: [1, 2]",
+		", default: 1",
+	},
 	{"", ", maxLength: 1", ", maxLength: 3", ", minLength: 1", ", enum: [x]", ", enum: [x, y]", ", nullable: true"},
 	{"", ", maxItems: 1", ", minItems: 1", ", listType: set", ", default: []"},
 	{"", ", d: bool", ", d: {type: bool, required: true}", ", d: {type: bool, default: true}"},
 	{
-		"", ", exactlyOneOf: [a, b]", ", exactlyOneOf: [a, b, d]", ", atMostOneOf: [a, b]", ", atMostOneOf: [a, b, c]", ", atMostOneOf: [a, d]",
-		", atLeastOneOf: [a, b]", ", atLeastOneOf: [a, b, c]", ", required: [a]", ", maxProperties: 2", ", preserveUnknownFields: true",
-		", validations: ['!has(self.d) || has(self.a)']", ", validations: ['has(self.a) == has(self.b)']", ", not: {required: [a, d]}",
-		", oneOf: [{required: [a]}, {required: [b]}]", ", anyOf: [{required: [a]}, {required: [b]}]", ", oneOf: [{required: [a]}, {required: [b]}, {required: [d]}]",
+		"",
+		", exactlyOneOf: [a, b]",
+		", exactlyOneOf: [a, b, d]",
+		", atMostOneOf: [a, b]",
+		", atMostOneOf: [a, b, c]",
+		", atMostOneOf: [a, d]",
+		", atLeastOneOf: [a, b]",
+		", atLeastOneOf: [a, b, c]",
+		", required: [a]",
+		", maxProperties: 2",
+		", preserveUnknownFields: true",
+		", validations: ['!has(self.d) || has(self.a)']",
+		", validations: ['has(self.a) == has(self.b)']",
+		", not: {required: [a, d]}",
+		", oneOf: [{required: [a]}, {required: [b]}]",
+		", anyOf: [{required: [a]}, {required: [b]}]",
+		", oneOf: [{required: [a]}, {required: [b]}, {required: [d]}]",
 	},
 }
 

@@ -26,11 +26,20 @@ const item = "types: {Item: {properties: {type: {type: string, required: true}}}
 // cases has, for each rule, specs that give one finding, and near misses that give none.
 var cases = map[diag.Code]struct{ fire, pass []string }{
 	"kind-description": {
-		fire: []string{kind(""), kind("description: ' '"), kind("") + "---\ngroup: example.com\nversion: v2\nextends: v1\nkinds: {Box: {storage: true}}"},
+		fire: []string{
+			kind(""),
+			kind("description: ' '"),
+			kind("") + "---\ngroup: example.com\nversion: v2\nextends: v1\nkinds: {Box: {storage: true}}",
+		},
 		pass: []string{kind("description: A box.")},
 	},
 	"field-name": {
-		fire: []string{fields("max_age: string"), fields("dry-run: bool"), fields("Name: string"), fields("a: T, b: T") + "types: {T: {properties: {x_y: bool}}}"},
+		fire: []string{
+			fields("max_age: string"),
+			fields("dry-run: bool"),
+			fields("Name: string"),
+			fields("a: T, b: T") + "types: {T: {properties: {x_y: bool}}}",
+		},
 		pass: []string{fields("podIP: string, s3: map<string>")},
 	},
 	"status-subresource": {
@@ -47,11 +56,21 @@ var cases = map[diag.Code]struct{ fire, pass []string }{
 	},
 	"conditions-shape": {
 		fire: []string{status("conditions: list<metav1.Condition>"), status("conditions: map<string>")},
-		pass: []string{status("conditions: conditions"), status("conditions: {type: list<Item>, listMapKeys: [type]}") + item},
+		pass: []string{
+			status("conditions: conditions"), status("conditions: {type: list<Item>, listMapKeys: [type]}") + item,
+		},
 	},
 	"list-type": {
-		fire: []string{fields("a: list<Item>") + item, fields("a: map<list<Item>>") + item, fields("a: list<corev1.Toleration>"), fields("conditions: list<Item>") + item},
-		pass: []string{fields("a: {type: list<Item>, listType: atomic}, b: list<string>") + item, status("conditions: list<Item>") + item},
+		fire: []string{
+			fields("a: list<Item>") + item,
+			fields("a: map<list<Item>>") + item,
+			fields("a: list<corev1.Toleration>"),
+			fields("conditions: list<Item>") + item,
+		},
+		pass: []string{
+			fields("a: {type: list<Item>, listType: atomic}, b: list<string>") + item,
+			status("conditions: list<Item>") + item,
+		},
 	},
 	"float": {
 		fire: []string{fields("a: float64"), fields("a: list<number>"), fields("a: T") + "types: {T: number}"},
@@ -60,30 +79,45 @@ var cases = map[diag.Code]struct{ fire, pass []string }{
 	"unused-type": {
 		fire: []string{kind("") + item, kind("") + "types: {T: {maxDepth: 2, properties: {next: list<T>}}}"},
 		pass: []string{
-			fields("a: map<list<Item>>") + item, kind("embeds: [Item]") + item, fields("a: {type: Item, properties: {more: bool}}") + item,
-			fields("a: {type: map<string>, go: {keyType: Key}}") + "types: {Key: string}", kind("") + "---\ngo: {package: shared}\n" + item,
+			fields("a: map<list<Item>>") + item,
+			kind("embeds: [Item]") + item,
+			fields("a: {type: Item, properties: {more: bool}}") + item,
+			fields("a: {type: map<string>, go: {keyType: Key}}") + "types: {Key: string}",
+			kind("") + "---\ngo: {package: shared}\n" + item,
 			fields("a: Item") + item + "\n---\ngroup: example.com\nversion: v2\nextends: v1\n" +
 				"kinds: {Box: {storage: true, conversion: {strategy: None}, spec: {properties: {a: string}}}}",
 		},
 	},
 	"field-description": {
 		fire: []string{fields("a: string")},
-		pass: []string{fields("a: {type: string, description: A.}, b: T, c: conditions") + "types: {T: {type: string, description: T.}}"},
+		pass: []string{
+			fields("a: {type: string, description: A.}, b: T, c: conditions") + "types: {T: {type: string, description: T.}}",
+		},
 	},
 	"unbounded-string": {
 		fire: []string{fields("a: string"), fields("a: list<string>"), fields("a: T") + "types: {T: string}"},
-		pass: []string{fields("a: {type: T, maxLength: 9}, b: {type: string, enum: [A]}, c: time, d: duration, e: {type: string, format: uuid}") + "types: {T: string}"},
+		pass: []string{
+			fields("a: {type: T, maxLength: 9}, b: {type: string, enum: [A]}, c: time, d: duration, e: {type: string, format: uuid}") + "types: {T: string}",
+		},
 	},
-	"unbounded-list": {fire: []string{fields("a: set<string>")}, pass: []string{fields("a: {type: list<string>, maxItems: 9}, b: conditions")}},
-	"unbounded-map":  {fire: []string{fields("a: map<string>")}, pass: []string{fields("a: {type: map<string>, maxProperties: 9}, b: corev1.ResourceList")}},
-	"integer-size":   {fire: []string{fields("a: integer")}, pass: []string{fields("a: int32, b: int64, c: intOrString")}},
+	"unbounded-list": {
+		fire: []string{fields("a: set<string>")},
+		pass: []string{fields("a: {type: list<string>, maxItems: 9}, b: conditions")},
+	},
+	"unbounded-map": {fire: []string{fields("a: map<string>")},
+		pass: []string{fields("a: {type: map<string>, maxProperties: 9}, b: corev1.ResourceList")}},
+	"integer-size": {fire: []string{fields("a: integer")},
+		pass: []string{fields("a: int32, b: int64, c: intOrString")}},
 	"enum-case": {
 		fire: []string{fields("a: {type: string, enum: [Up, down]}"), fields("a: {type: string, enum: [ROUND_ROBIN]}")},
 		pass: []string{fields("a: {type: string, enum: [TCP, IfNotPresent, '8.0', '*', '']}")},
 	},
-	"boolean":        {fire: []string{fields("a: bool")}, pass: []string{fields("a: {type: string, enum: [On, Off]}")}},
-	"nullable":       {fire: []string{fields("a: {type: string, nullable: true}")}, pass: []string{fields("a: {type: string, nullable: false}")}},
-	"map-of-objects": {fire: []string{fields("a: map<Item>") + item}, pass: []string{fields("a: map<string>, b: list<Item>") + item}},
+	"boolean": {fire: []string{fields("a: bool")}, pass: []string{fields("a: {type: string, enum: [On, Off]}")}},
+	"nullable": {fire: []string{fields("a: {type: string, nullable: true}")},
+		pass: []string{fields("a: {type: string, nullable: false}")}},
+	"map-of-objects": {
+		fire: []string{fields("a: map<Item>") + item}, pass: []string{fields("a: map<string>, b: list<Item>") + item},
+	},
 	"required-default": {
 		fire: []string{fields("a: {type: string, required: true, default: x}")},
 		pass: []string{fields("a: {type: string, default: x}, b: {type: string, required: true}")},
@@ -133,13 +167,17 @@ func TestImportedTypesAreNotChecked(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	for settings, want := range map[string][]string{
-		"":                                  {"float", "kind-description"},
-		"check: {enable: [boolean]}":        {"boolean", "float", "kind-description"},
-		"check: {disable: [float]}":         {"kind-description"},
-		"check: {disable: [all]}":           nil,
-		"waive: [float, field-name]":        {"kind-description", "unused-waiver"},
-		"check: {disable: [flaot]}":         {"float", "invalid-value did you mean \"float\"?", "kind-description"},
-		"check: {disable: [inert-default]}": {"float", "invalid-value it is always checked: `waive: [inert-default]` accepts its findings", "kind-description"},
+		"":                           {"float", "kind-description"},
+		"check: {enable: [boolean]}": {"boolean", "float", "kind-description"},
+		"check: {disable: [float]}":  {"kind-description"},
+		"check: {disable: [all]}":    nil,
+		"waive: [float, field-name]": {"kind-description", "unused-waiver"},
+		"check: {disable: [flaot]}":  {"float", "invalid-value did you mean \"float\"?", "kind-description"},
+		"check: {disable: [inert-default]}": {
+			"float",
+			"invalid-value it is always checked: `waive: [inert-default]` accepts its findings",
+			"kind-description",
+		},
 		"check: {enable: [all], disable: [field-description]}": {"boolean", "float", "kind-description"},
 	} {
 		var got []string

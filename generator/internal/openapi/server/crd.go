@@ -25,7 +25,8 @@ var Prepare = sync.OnceFunc(func() { environment.MustBaseEnvSet(environment.Defa
 // ValidateCRD returns the API server's errors for a new CRD. The second result is for a CRD that it cannot read.
 func ValidateCRD(crd *openapi.CRD) (field.ErrorList, error) {
 	internal := &apiextensions.CustomResourceDefinition{}
-	err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd.V1(), internal, nil)
+	err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(
+		crd.V1(), internal, nil)
 	if err != nil {
 		return nil, err
 	}

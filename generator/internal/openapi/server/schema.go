@@ -97,7 +97,8 @@ func (s *Schema) Check(value any) []Problem {
 	problems := s.prune(value)
 	defaulting.Default(value, s.structural)
 	errs := validation.ValidateCustomResource(nil, value, s.validator())
-	errs = append(errs, objectmeta.Validate(context.Background(), nil, value, s.structural, s.structural.XEmbeddedResource)...)
+	embedded := s.structural.XEmbeddedResource
+	errs = append(errs, objectmeta.Validate(context.Background(), nil, value, s.structural, embedded)...)
 	// The server checks sets and list maps only inside an object, so wrap the value in one.
 	holder := &structuralschema.Structural{Properties: map[string]structuralschema.Structural{"": *s.structural}}
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, holder, map[string]any{"": value})...)

@@ -109,7 +109,8 @@ func (r *request) updateStatus(stored jsonval.Object) {
 func (r *request) inheritMeta(old *metav1.ObjectMeta) {
 	meta := r.meta
 	old.ResourceVersion = "1"
-	meta.ResourceVersion, meta.Generation, meta.CreationTimestamp = old.ResourceVersion, old.Generation, old.CreationTimestamp
+	meta.ResourceVersion, meta.Generation = old.ResourceVersion, old.Generation
+	meta.CreationTimestamp = old.CreationTimestamp
 	meta.UID = cmp.Or(meta.UID, old.UID)
 	old.UID = cmp.Or(old.UID, meta.UID)
 	meta.DeletionTimestamp = cmp.Or(old.DeletionTimestamp, meta.DeletionTimestamp)

@@ -118,7 +118,9 @@ func TestCreate(t *testing.T) {
 		{"apiVersion: example.com/v2", "apiVersion", "not served"},
 		{"kind: Gadget", "kind", "must be Widget"},
 	} {
-		t.Run(c.fields[:min(len(c.fields), 40)], func(t *testing.T) { expect(t, v.Create(widget(t, c.fields)), c.path, c.message) })
+		t.Run(c.fields[:min(len(c.fields), 40)], func(t *testing.T) {
+			expect(t, v.Create(widget(t, c.fields)), c.path, c.message)
+		})
 	}
 }
 
@@ -135,10 +137,13 @@ func TestUpdate(t *testing.T) {
 		{"spec: {}", "metadata: {name: w, finalizers: ['a b']}", "metadata.finalizers", "Invalid"},
 		{"apiVersion: example.com/v1beta1, spec: {class: a}", "spec: {class: b}", "spec.class", "is immutable"},
 	} {
-		t.Run(c.fields, func(t *testing.T) { expect(t, v.Update(widget(t, c.fields), widget(t, c.old)), c.path, c.message) })
+		t.Run(c.fields, func(t *testing.T) {
+			expect(t, v.Update(widget(t, c.fields), widget(t, c.old)), c.path, c.message)
+		})
 	}
 	v.crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter}
-	expect(t, v.Update(widget(t, "spec: {}"), widget(t, "apiVersion: example.com/v1beta1")), "apiVersion", "conversion webhook")
+	expect(t, v.Update(widget(t, "spec: {}"), widget(t, "apiVersion: example.com/v1beta1")), "apiVersion",
+		"conversion webhook")
 }
 
 func TestUpdateStatus(t *testing.T) {
