@@ -16,24 +16,22 @@ type Change struct{ Field, Change string }
 type outline map[string]entry
 
 type entry struct {
-	path openapi.Path
+	path, parent openapi.Path
 	// traits start with the type.
 	traits []string
 }
-
-func (e entry) parent() openapi.Path { return e.path[:max(len(e.path)-1, 0)] }
 
 func (e entry) isElement() bool { return len(e.path) > 0 && e.path[len(e.path)-1] == openapi.Each }
 
 func outlineOf(kind *model.Kind) outline {
 	o := outline{}
-	o.add(nil, kind.Type.Schema, properties(kind.Type), false, nil)
+	o.add(nil, nil, kind.Type.Schema, properties(kind.Type), false, nil)
 	return o
 }
 
 // add records a value and what is inside it. A type that is one of its own ancestors is not opened again.
 func (o outline) add(
-	path openapi.Path, s *model.Schema, fields []*model.Field, required bool, ancestors []*model.Schema,
+	path, parent openapi.Path, s *model.Schema, fields []*model.Field, required bool, ancestors []*model.Schema,
 ) {
 	external := false
 	// The names of the spec's own types do not show on the wire.
@@ -56,18 +54,23 @@ func (o outline) add(
 			traits = append(traits, "Rule "+code(rule.Rule))
 		}
 	}
-	o[path.String()] = entry{path, traits}
+	o[path.String()] = entry{path, parent, traits}
 	if external && s.Element() == nil || slices.Contains(ancestors, s.Underlying()) {
 		return
 	}
 	ancestors = append(slices.Clip(ancestors), s.Underlying())
 	if element := s.Element(); element != nil {
-		o.add(path.Child(openapi.Each), element, fieldsOf(element), false, ancestors)
+		o.add(path.Child(openapi.Each), path, element, fieldsOf(element), false, ancestors)
 	}
 	names := s.RequiredNames()
 	for _, field := range fields {
 		isRequired := slices.Contains(names, field.Name)
-		o.add(path.Child(field.Name), field.Schema, fieldsOf(field.Schema), isRequired, ancestors)
+		steps := []string{field.Name}
+		if s.Property(field.Name) == nil {
+			// The page lists metadata.name among a kind's own fields.
+			steps = strings.Split(field.Name, ".")
+		}
+		o.add(path.Child(steps...), path, field.Schema, fieldsOf(field.Schema), isRequired, ancestors)
 	}
 }
 
@@ -95,7 +98,7 @@ func changes(before, after *model.Kind) []Change {
 		was := old[path]
 		now, moved, kept := follow(was.path)
 		if !kept {
-			if _, _, parentKept := follow(was.parent()); parentKept && !was.isElement() {
+			if _, _, parentKept := follow(was.parent); parentKept && !was.isElement() {
 				found[path] = append(found[path], "Removed")
 			}
 			continue
@@ -111,7 +114,7 @@ func changes(before, after *model.Kind) []Change {
 		found[target] = append(found[target], differences(was.traits, now.traits, was.isElement())...)
 	}
 	for path, now := range current {
-		parent := now.parent().String()
+		parent := now.parent.String()
 		if !reached[path] && (reached[parent] || aroundMove[parent]) && !now.isElement() {
 			found[path] = append(found[path], "Added: "+strings.Join(now.traits, "; "))
 		}
