@@ -19,6 +19,11 @@ test: ## Run every test, those on a real API server included.
 	go test -timeout 60m ./...
 	cd golden && go test -timeout 60m ./...
 
+.PHONY: test-quick
+test-quick: ## Run the unit, golden and command tests, without the slow ones and without an API server.
+	go test -short -vet=off ./...
+	cd golden && go test -short -vet=off ./cases ./compat ./conversion
+
 .PHONY: vet
 vet: ## Run go vet.
 	go vet ./...
@@ -32,6 +37,13 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint, which is installed under bin/ first
 .PHONY: golden
 golden: ## Rewrite the expected output of the cases in specs/.
 	go test ./generator -run 'TestGolden|TestErrors' -update
+
+.PHONY: record-release
+record-release: ## Store what later releases must stay compatible with: make record-release NAME=v1.0.0.
+	$(if $(NAME),,$(error name the release: make record-release NAME=v1.0.0))
+	go test ./generator/internal/testutil/compat -count 1 -record "$(NAME)"
+	go test ./cmd/kindsmith -count 1 -run TestReleasedCommands -record "$(NAME)"
+	cd golden && go test ./compat -count 1 -record "$(NAME)"
 
 # The oldest releases that generated code supports, as docs/install.md states them.
 OLDEST_LANGUAGE := 1.24.0
@@ -52,7 +64,7 @@ oldest: build ## Vet and test the code of specs/ with the oldest Go and apimachi
 CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
 
 .PHONY: bench
-bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file] [CRDS=folder].
+bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file] [CRDS=dir].
 	go run ./generator/internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
 		$(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
 
@@ -89,7 +101,9 @@ FORCE:
 
 .PHONY: corpus
 corpus: ## Import the CRDs of each project under CORPUS=dir, and check the result.
-	go run ./generator/internal/testutil/corpus $(CORPUS)
+	$(if $(CORPUS),,$(error name the directory of projects: make corpus CORPUS=dir))
+	go run ./generator/internal/testutil/corpus "$(CORPUS)"
+	corpus=$$(cd "$(CORPUS)" && pwd) && cd golden && go test ./e2e -timeout 60m -run OnTheCorpus -corpus "$$corpus"
 
 MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
 PACKAGES ?= ...
@@ -101,7 +115,7 @@ import-go: $(CONTROLLER_GEN) ## Import a published Go module, and compare with c
 
 .PHONY: help
 help: ## List these targets.
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
 
 bin/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

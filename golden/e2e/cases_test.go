@@ -47,7 +47,9 @@ func TestCases(t *testing.T) {
 			for _, crd := range crds {
 				for _, version := range crd.Spec.Versions {
 					if version.Served {
-						listThroughClient(t, server, c, schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.ListKind}, crd.Spec.Names.Kind)
+						listThroughClient(t, server, c, schema.GroupVersionKind{
+							Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.ListKind,
+						}, crd.Spec.Names.Kind)
 					}
 				}
 			}
@@ -65,7 +67,9 @@ func TestCases(t *testing.T) {
 }
 
 // listThroughClient shows that the scheme and the RESTMapper agree with the server on a kind's names.
-func listThroughClient(t *testing.T, server *apiserver.Server, c cases.Case, listKind schema.GroupVersionKind, kind string) {
+func listThroughClient(
+	t *testing.T, server *apiserver.Server, c cases.Case, listKind schema.GroupVersionKind, kind string,
+) {
 	t.Helper()
 	scheme := c.NewScheme()
 	list, err := scheme.New(listKind)
@@ -81,7 +85,8 @@ func listThroughClient(t *testing.T, server *apiserver.Server, c cases.Case, lis
 
 func newClient(t *testing.T, server *apiserver.Server, scheme *runtime.Scheme, mapper meta.RESTMapper) client.WithWatch {
 	t.Helper()
-	c, err := client.NewWithWatch(server.Config, client.Options{Scheme: scheme, Mapper: mapper, FieldValidation: metav1.FieldValidationStrict})
+	c, err := client.NewWithWatch(server.Config,
+		client.Options{Scheme: scheme, Mapper: mapper, FieldValidation: metav1.FieldValidationStrict})
 	must(t, err)
 	return c
 }
@@ -98,7 +103,8 @@ func checkRejected(t *testing.T, server *apiserver.Server, objects []*unstructur
 	t.Helper()
 	for _, object := range objects {
 		_, err := server.DryRun(t.Context(), object)
-		if expected := object.GetAnnotations()["expect"]; !apierrors.IsInvalid(err) && !apierrors.IsBadRequest(err) || !strings.Contains(err.Error(), expected) {
+		expected := object.GetAnnotations()["expect"]
+		if !apierrors.IsInvalid(err) && !apierrors.IsBadRequest(err) || !strings.Contains(err.Error(), expected) {
 			t.Errorf("%s: got %v, want a refusal with %q", object.GetName(), err, expected)
 		}
 	}

@@ -35,7 +35,9 @@ func TestController(t *testing.T) {
 		Spec:       databasev1.MySQLSpec{Replicas: 1, TLS: new(false), Storage: new(resource.MustParse("1Gi"))},
 	}
 	must(t, c.Create(ctx, db))
-	must(t, c.Create(ctx, &databasev1.MySQL{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "other"}, Spec: databasev1.MySQLSpec{Replicas: 1}}))
+	must(t, c.Create(ctx, &databasev1.MySQL{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "other"}, Spec: databasev1.MySQLSpec{Replicas: 1},
+	}))
 	event := <-events.ResultChan()
 	same(t, "the first event", event.Type, watch.Added)
 	same(t, "its object", event.Object.(*databasev1.MySQL).Spec, db.Spec)
@@ -60,13 +62,17 @@ func TestController(t *testing.T) {
 	must(t, c.SubResource("scale").Update(ctx, read, client.WithSubResourceBody(scale)))
 
 	seen := &databasev1.MySQL{}
-	apiserver.Eventually(t, "the cache to see the scaled object", func() bool { return cached.Get(ctx, key, seen) == nil && seen.Spec.Replicas == 3 })
+	apiserver.Eventually(t, "the cache to see the scaled object", func() bool {
+		return cached.Get(ctx, key, seen) == nil && seen.Spec.Replicas == 3
+	})
 	same(t, "the cached status", seen.Status, read.Status)
 	*seen.Spec.TLS = true
 	must(t, cached.Get(ctx, key, seen))
 	same(t, "tls in the cache, after a change to a copy", *seen.Spec.TLS, false)
 	must(t, c.Delete(ctx, db))
-	apiserver.Eventually(t, "the cache to drop the object", func() bool { return cached.List(ctx, list) == nil && len(list.Items) == 1 })
+	apiserver.Eventually(t, "the cache to drop the object", func() bool {
+		return cached.List(ctx, list) == nil && len(list.Items) == 1
+	})
 
 	same(t, "the resource of the short name", expandShortName(t, server, "my"), databasev1.MySQLGVR)
 }
@@ -99,7 +105,8 @@ func (d oneGroup) ServerGroupsAndResources() ([]*metav1.APIGroup, []*metav1.APIR
 // expandShortName resolves a name as kubectl does.
 func expandShortName(t *testing.T, server *apiserver.Server, name string) (found schema.GroupVersionResource) {
 	t.Helper()
-	expander := restmapper.NewShortcutExpander(install.RESTMapper(), oneGroup{discovery.NewDiscoveryClientForConfigOrDie(server.Config)}, nil)
+	expander := restmapper.NewShortcutExpander(install.RESTMapper(),
+		oneGroup{discovery.NewDiscoveryClientForConfigOrDie(server.Config)}, nil)
 	apiserver.Eventually(t, "discovery", func() bool {
 		var err error
 		found, err = expander.ResourceFor(schema.GroupVersionResource{Resource: name})

@@ -13,17 +13,7 @@ import (
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 )
 
-// sharedExample returns the folder of an example from outside the repository, or skips the test.
-func sharedExample(t *testing.T, name string) string {
-	t.Helper()
-	dir := filepath.Join("../../../shared/examples", name)
-	if _, err := os.Stat(dir); err != nil {
-		t.Skipf("%s is not here", dir)
-	}
-	return dir
-}
-
-// generateModule generates a copy of a spec in a new module, example.com/m, and returns its folder.
+// generateModule generates a copy of a spec in a new module, example.com/m, and returns its directory.
 func generateModule(t *testing.T, specDir string) string {
 	t.Helper()
 	module := t.TempDir()
@@ -46,9 +36,10 @@ func generateModule(t *testing.T, specDir string) string {
 	return module
 }
 
-func TestSharedMySQL(t *testing.T) {
+// TestMySQLInANewModule builds a program from the generated code, and passes the server's objects through it.
+func TestMySQLInANewModule(t *testing.T) {
 	t.Parallel()
-	example := sharedExample(t, "mysql")
+	const example = "../../specs/mysql"
 	module := generateModule(t, example)
 	must(t, os.CopyFS(module, os.DirFS("testdata")))
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", "bin/", "./echo")
@@ -73,12 +64,4 @@ func TestSharedMySQL(t *testing.T) {
 			same(t, object.GetName()+" through Go", apiserver.ParseObjects(t, echoed)[0], object)
 		}
 	}
-}
-
-func TestSharedWorkload(t *testing.T) {
-	t.Parallel()
-	module := generateModule(t, sharedExample(t, "workload"))
-	server := apiserver.Start(t)
-	server.Install(t, apiserver.ReadCRDs(t, filepath.Join(module, "config"))...)
-	checkWidget(t, server)
 }

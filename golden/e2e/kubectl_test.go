@@ -92,14 +92,18 @@ func (k kubectl) get(resource, name, template string) string {
 // resource understands crd, a singular name, and plural.version.group.
 func (k kubectl) resource(name string) dynamic.ResourceInterface {
 	if name == "crd" {
-		return k.server.Dynamic.Resource(schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"})
+		return k.server.Dynamic.Resource(schema.GroupVersionResource{
+			Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions",
+		})
 	}
 	resource, _ := schema.ParseResourceArg(name)
 	crds, err := k.server.CRDs.List(k.t.Context(), metav1.ListOptions{})
 	k.check(err)
 	for _, crd := range crds.Items {
 		if names := crd.Spec.Names; slices.Contains([]string{names.Singular, names.Plural}, name) {
-			resource = &schema.GroupVersionResource{Group: crd.Spec.Group, Version: crd.Spec.Versions[0].Name, Resource: names.Plural}
+			resource = &schema.GroupVersionResource{
+				Group: crd.Spec.Group, Version: crd.Spec.Versions[0].Name, Resource: names.Plural,
+			}
 		}
 	}
 	if resource == nil {

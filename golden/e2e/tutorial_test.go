@@ -50,7 +50,7 @@ func TestTutorial(t *testing.T) {
 	}
 }
 
-// reader is someone who follows the tutorial in an empty folder.
+// reader is someone who follows the tutorial in an empty directory.
 type reader struct {
 	t       *testing.T
 	dir     string
@@ -61,10 +61,12 @@ type reader struct {
 func newReader(t *testing.T) *reader {
 	t.Helper()
 	bin, dir, server := t.TempDir(), t.TempDir(), apiserver.Start(t)
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-C", "../..", "-o", bin, "./cmd/kindsmith").CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "build", "-C", "../..", "-o", bin, "./cmd/kindsmith")
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building kindsmith: %v\n%s", err, out)
 	}
-	env := append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "KUBECONFIG="+server.Kubeconfig(t), "GOWORK=off")
+	env := append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"KUBECONFIG="+server.Kubeconfig(t), "GOWORK=off")
 	return &reader{t, dir, env, kubectl{t, server, dir}}
 }
 

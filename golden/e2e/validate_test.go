@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -23,6 +24,8 @@ import (
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 )
 
+var corpus = flag.String("corpus", "", "a directory of projects, each with crds/ and examples/")
+
 // uncheckedVersion is added to each CRD, without a schema, to store objects that its real versions refuse.
 const uncheckedVersion = "unchecked"
 
@@ -31,32 +34,39 @@ func TestValidateAgreesWithTheServer(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS("testdata/validate")))
 	session := tool.Session{Stdout: t.Output(), Stderr: t.Output()}
 	must(t, session.Generate(dir, false))
-	seeds := append(apiserver.ReadObjects(t, filepath.Join(dir, "samples")), apiserver.ReadObjects(t, filepath.Join(dir, "resources.yaml"))...)
+	seeds := append(apiserver.ReadObjects(t, filepath.Join(dir, "samples")),
+		apiserver.ReadObjects(t, filepath.Join(dir, "resources.yaml"))...)
 	server := apiserver.Start(t)
 	installWithUncheckedVersion(t, server, apiserver.ReadCRDs(t, filepath.Join(dir, "config")))
-	if refused := compareVerdicts(t, server, dir, seeds, 200); refused > 0 {
+	if refused := compareResults(t, server, dir, seeds, 200); refused > 0 {
 		t.Errorf("the server refuses %d of the samples", refused)
 	}
 }
 
 func TestValidateAgreesWithTheServerOnTheCorpus(t *testing.T) {
-	folders, _ := filepath.Glob("../../../shared/corpus/*/crds")
-	if len(folders) == 0 {
-		t.Skip("there is no corpus in ../shared")
+	if *corpus == "" {
+		t.Skip("needs -corpus, which `make corpus` passes")
+	}
+	dirs, err := filepath.Glob(filepath.Join(*corpus, "*", "crds"))
+	must(t, err)
+	if len(dirs) == 0 {
+		t.Skipf("no project in %s has a crds directory", *corpus)
 	}
 	server := apiserver.Start(t)
-	for _, folder := range folders {
-		t.Run(filepath.Base(filepath.Dir(folder)), func(t *testing.T) {
-			dir, crds := t.TempDir(), apiserver.ReadCRDs(t, folder)
+	for _, crdDir := range dirs {
+		t.Run(filepath.Base(filepath.Dir(crdDir)), func(t *testing.T) {
+			dir, crds := t.TempDir(), apiserver.ReadCRDs(t, crdDir)
 			must(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/m\n"), 0o644))
 			session := tool.Session{Stdout: t.Output(), Stderr: t.Output()}
-			must(t, session.ImportCRD([]string{folder}, tool.ImportTarget{Spec: filepath.Join(dir, tool.DefaultSpec)}, false))
+			target := tool.ImportTarget{Spec: filepath.Join(dir, tool.DefaultSpec)}
+			must(t, session.ImportCRD([]string{crdDir}, target, false))
 			installWithUncheckedVersion(t, server, crds)
-			examples := slices.DeleteFunc(apiserver.ReadObjects(t, filepath.Join(folder, "../examples")), func(object *unstructured.Unstructured) bool {
-				_, err := server.Resource(object)
-				return err != nil
-			})
-			t.Logf("%d examples, %d refused", len(examples), compareVerdicts(t, server, dir, examples, 8))
+			examples := slices.DeleteFunc(apiserver.ReadObjects(t, filepath.Join(crdDir, "../examples")),
+				func(object *unstructured.Unstructured) bool {
+					_, err := server.Resource(object)
+					return err != nil
+				})
+			t.Logf("%d examples, %d refused", len(examples), compareResults(t, server, dir, examples, 8))
 		})
 	}
 }
@@ -78,8 +88,10 @@ type exchange struct {
 	err               error
 }
 
-// compareVerdicts creates and updates the seeds and mutations of them, and returns how many seeds are refused as they are.
-func compareVerdicts(t *testing.T, server *apiserver.Server, dir string, seeds []*unstructured.Unstructured, mutations int) (refused int) {
+// compareResults creates and updates the seeds and mutations of them, and returns how many seeds are refused as they are.
+func compareResults(
+	t *testing.T, server *apiserver.Server, dir string, seeds []*unstructured.Unstructured, mutations int,
+) (refused int) {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(1, 2))
 	var creates, updates []exchange
@@ -111,7 +123,9 @@ func tryCreate(t *testing.T, server *apiserver.Server, object *unstructured.Unst
 }
 
 // tryUpdate stores a mutation of the seed unchecked, then writes a mutation of that, and then its status.
-func tryUpdate(t *testing.T, server *apiserver.Server, seed *unstructured.Unstructured, name string, rng *rand.Rand) (exchange, bool) {
+func tryUpdate(
+	t *testing.T, server *apiserver.Server, seed *unstructured.Unstructured, name string, rng *rand.Rand,
+) (exchange, bool) {
 	t.Helper()
 	first := seed.DeepCopy()
 	if rng.IntN(3) > 0 {
@@ -147,7 +161,7 @@ func tryUpdate(t *testing.T, server *apiserver.Server, seed *unstructured.Unstru
 	return exchange{sent: sent, old: old, stored: stored, err: err}, true
 }
 
-// compareExchanges has kindsmith judge the same writes, which it gets one on each line.
+// compareExchanges has kindsmith validate the same writes, which it gets one on each line.
 func compareExchanges(t *testing.T, dir string, exchanges []exchange) {
 	t.Helper()
 	var sent, old bytes.Buffer
@@ -185,11 +199,11 @@ func compareExchanges(t *testing.T, dir string, exchanges []exchange) {
 	}
 	t.Logf("%d writes (updates: %t), %d refused", len(exchanges), opts.Status, len(messages))
 	if len(exchanges) > 50 && (len(messages) == 0 || len(messages) == len(exchanges)) {
-		t.Error("all writes have one verdict, which proves little")
+		t.Error("all writes have one result, which proves little")
 	}
 }
 
-// differs compares the verdict, the stored object, and the server's causes with kindsmith's messages.
+// differs compares the result, the stored object, and the server's causes with kindsmith's messages.
 func (e exchange) differs(t *testing.T, stored *unstructured.Unstructured, messages []string) string {
 	t.Helper()
 	if (e.err == nil) != (stored != nil) {

@@ -31,10 +31,11 @@ func TestWorkload(t *testing.T) {
 
 	c := newClient(t, server, install.NewScheme(), install.RESTMapper())
 	labels := map[string]string{"app": "web"}
-	typed := &appsv1.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "typed"}, Spec: appsv1.WidgetSpec{Template: &corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: labels},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "web"}}},
-	}}}
+	typed := &appsv1.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "typed"},
+		Spec: appsv1.WidgetSpec{Template: &corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: labels},
+			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "web"}}},
+		}}}
 	must(t, c.Create(t.Context(), typed))
 	read := &appsv1.Widget{}
 	must(t, c.Get(t.Context(), client.ObjectKeyFromObject(typed), read))
@@ -45,8 +46,11 @@ func TestWorkload(t *testing.T) {
 // checkWidget tries the union, the immutable region and the pod template of an installed Widget.
 func checkWidget(t *testing.T, server *apiserver.Server) {
 	t.Helper()
-	for source, valid := range map[string]bool{"{git: a}": true, "{secret-ref: {name: a}}": true, "{}": false, "{git: a, secret-ref: {name: a}}": false} {
-		if _, err := server.DryRun(t.Context(), widget(t, "{source: "+source+"}")); valid && err != nil || !valid && !apierrors.IsInvalid(err) {
+	for source, valid := range map[string]bool{
+		"{git: a}": true, "{secret-ref: {name: a}}": true, "{}": false, "{git: a, secret-ref: {name: a}}": false,
+	} {
+		_, err := server.DryRun(t.Context(), widget(t, "{source: "+source+"}"))
+		if valid && err != nil || !valid && !apierrors.IsInvalid(err) {
 			t.Errorf("source %s: got %v, want valid = %v", source, err, valid)
 		}
 	}
@@ -57,7 +61,8 @@ func checkWidget(t *testing.T, server *apiserver.Server) {
 		{"{region: north}", "{}", false},
 		{"{}", "{region: north}", false},
 	})
-	stored, err := server.Create(t.Context(), widget(t, "{template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web}]}}}"))
+	stored, err := server.Create(t.Context(),
+		widget(t, "{template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web}]}}}"))
 	must(t, err)
 	labels, _, _ := unstructured.NestedStringMap(stored.Object, "spec", "template", "metadata", "labels")
 	same(t, "the template's labels", labels, map[string]string{"app": "web"})
@@ -76,7 +81,8 @@ func checkUpdates(t *testing.T, server *apiserver.Server, updates []update) {
 		must(t, err)
 		stored.Object["spec"] = widget(t, u.to).Object["spec"]
 		_, err = server.Update(t.Context(), stored)
-		if refused := apierrors.IsInvalid(err) && strings.Contains(err.Error(), "immutable"); u.allowed && err != nil || !u.allowed && !refused {
+		refused := apierrors.IsInvalid(err) && strings.Contains(err.Error(), "immutable")
+		if u.allowed && err != nil || !u.allowed && !refused {
 			t.Errorf("%s to %s: got %v, want allowed = %v", u.from, u.to, err, u.allowed)
 		}
 	}
@@ -84,5 +90,6 @@ func checkUpdates(t *testing.T, server *apiserver.Server, updates []update) {
 
 func widget(t *testing.T, spec string) *unstructured.Unstructured {
 	t.Helper()
-	return apiserver.ParseObjects(t, fmt.Appendf(nil, "{apiVersion: apps.example.com/v1, kind: Widget, metadata: {generateName: w-}, spec: %s}", spec))[0]
+	return apiserver.ParseObjects(t, fmt.Appendf(nil,
+		"{apiVersion: apps.example.com/v1, kind: Widget, metadata: {generateName: w-}, spec: %s}", spec))[0]
 }

@@ -17,7 +17,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	object, _, err := serializer.NewCodecFactory(install.NewScheme(), serializer.EnableStrict).UniversalDeserializer().Decode(text, nil, nil)
+	codecs := serializer.NewCodecFactory(install.NewScheme(), serializer.EnableStrict)
+	object, _, err := codecs.UniversalDeserializer().Decode(text, nil, nil)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,7 +1,7 @@
 # One of everything that the server checks in a resource.
 kindsmith: v1
 output: {module: example.com/m, samples: samples}
-group: verdicts.example.com
+group: results.example.com
 version: v1
 kinds:
   Cache:

@@ -1,4 +1,4 @@
-apiVersion: verdicts.example.com/v1
+apiVersion: results.example.com/v1
 kind: Cache
 metadata:
   name: reporting
@@ -18,7 +18,7 @@ status:
   phase: Up
   conditions: [{type: Ready, status: "True", reason: Up, message: "", lastTransitionTime: "2025-01-01T00:00:00Z"}]
 ---
-apiVersion: verdicts.example.com/v1
+apiVersion: results.example.com/v1
 kind: CacheClass
 metadata: {name: fast, namespace: ignored}
 driver: memory
