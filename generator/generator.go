@@ -25,7 +25,7 @@ func (r *Result) Failed() bool {
 
 // File is one generated file.
 type File struct {
-	// Path uses slashes and is relative to the spec's folder.
+	// Path uses slashes and is relative to the spec's directory.
 	Path    string
 	Content []byte
 }
@@ -51,7 +51,8 @@ type Diagnostic struct {
 
 // String returns "file:line:column: severity: message [code]".
 func (d Diagnostic) String() string {
-	return fmt.Sprintf("%s: %s: %s [%s]", diag.Pos{File: d.File, Line: d.Line, Column: d.Column}, d.Severity, d.Message, d.Code)
+	pos := diag.Pos{File: d.File, Line: d.Line, Column: d.Column}
+	return fmt.Sprintf("%s: %s: %s [%s]", pos, d.Severity, d.Message, d.Code)
 }
 
 // Generate reads the spec at a path and renders its files. What is wrong with the spec is in the
@@ -63,7 +64,7 @@ func Generate(specPath string) (*Result, error) {
 	}
 	result := &Result{}
 	for _, file := range render.Files(p, render.Options{}) {
-		result.Files = append(result.Files, File(file))
+		result.Files = append(result.Files, File{Path: file.Path, Content: file.Content})
 	}
 	for _, d := range p.Report() {
 		result.Diagnostics = append(result.Diagnostics, Diagnostic{

@@ -34,7 +34,7 @@ const (
 	staleHint    = "if this is intended, run `make golden`"
 )
 
-// TestGolden renders each folder of specs, and compares the result with the folder of that name in golden/cases.
+// TestGolden renders each directory of specs, and compares the result with the directory of that name in golden/cases.
 func TestGolden(t *testing.T) {
 	names := caseNames(t, specsDir)
 	for _, name := range names {
@@ -52,13 +52,14 @@ func TestGolden(t *testing.T) {
 	entries, err := os.ReadDir(casesDir)
 	must(t, err)
 	for _, entry := range entries {
-		if name, registers := strings.CutSuffix(entry.Name(), "_case.go"); (registers || entry.IsDir()) && !slices.Contains(names, name) {
+		name, registers := strings.CutSuffix(entry.Name(), "_case.go")
+		if (registers || entry.IsDir()) && !slices.Contains(names, name) {
 			t.Errorf("golden/cases/%s has no spec: remove it", entry.Name())
 		}
 	}
 }
 
-// TestErrors renders each folder of specs/errors, which is named for a code that it must report.
+// TestErrors renders each directory of specs/errors, which is named for a code that it must report.
 func TestErrors(t *testing.T) {
 	for _, name := range caseNames(t, errorsDir) {
 		t.Run(name, func(t *testing.T) {
@@ -118,7 +119,8 @@ func renderCase(t *testing.T, parent, name string) (*compile.Project, []output.F
 func compareDiagnostics(t *testing.T, p *compile.Project, dir string) {
 	t.Helper()
 	text := strings.ReplaceAll(diag.Text(p.Report(), false), p.Dir+string(filepath.Separator), "")
-	compareFile(t, filepath.Join(dir, "diagnostics.txt"), strings.ReplaceAll(text, filepath.Dir(filepath.Dir(p.Dir)), "MODULE"))
+	compareFile(t, filepath.Join(dir, "diagnostics.txt"),
+		strings.ReplaceAll(text, filepath.Dir(filepath.Dir(p.Dir)), "MODULE"))
 }
 
 // compareFile expects no file where the text is empty.
@@ -146,7 +148,8 @@ func compareFiles(t *testing.T, name string, files []output.File) {
 		act = output.Write
 	}
 	var diags diag.List
-	plan, err := act(output.Target{Spec: filepath.Join(casesDir, name, specFile), Folders: []string{"."}, Files: files}, &diags)
+	target := output.Target{Spec: filepath.Join(casesDir, name, specFile), Folders: []string{"."}, Files: files}
+	plan, err := act(target, &diags)
 	must(t, err)
 	if diags.Errors() > 0 {
 		t.Fatal(diag.Text(diags.Sorted(), false))
@@ -157,7 +160,8 @@ func compareFiles(t *testing.T, name string, files []output.File) {
 		}
 	}
 	for _, file := range files {
-		if formatted, _ := format.Source(file.Content); path.Ext(file.Path) == ".go" && !bytes.Equal(formatted, file.Content) {
+		formatted, _ := format.Source(file.Content)
+		if path.Ext(file.Path) == ".go" && !bytes.Equal(formatted, file.Content) {
 			t.Errorf("%s is not as gofmt would have it", file.Path)
 		}
 	}

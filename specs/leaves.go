@@ -1,15 +1,17 @@
 package specs
 
-// names are property names. CEL can spell the first celNames of them.
+// names are property names. CEL can refer to the first celNames of them.
 var names = []string{
-	"name", "type", "namespace", "dry-run", "a.io/b", "tlsConfig", "max_age", "on", "deepCopy", "func", "url", "-", "-Xmx", "string", "in", "out",
+	"name", "type", "namespace", "dry-run", "a.io/b", "tlsConfig", "max_age", "on", "deepCopy", "func", "url", "-",
+	"-Xmx", "string", "in", "out",
 	"3d", "größe", "a b", "$ref", "=",
 }
 
 const celNames = 16
 
 var descriptions = []string{
-	"Plain words.", "Ends a comment: */ and {{ .Template }} and `code`.", "Two\nlines, and\n\n  an indented one.", "Ünïcödé ☃ and \"quotes\".",
+	"Plain words.", "Ends a comment: */ and {{ .Template }} and `code`.", "Two\nlines, and\n\n  an indented one.",
+	"Ünïcödé ☃ and \"quotes\".",
 }
 
 func leaf(schema object, sample any) shape { return shape{schema: schema, sample: sample, typed: true} }
@@ -37,7 +39,9 @@ var leaves = []shape{
 	leaf(object{"type": "quantity"}, 2),
 	leaf(object{"type": "intOrString"}, "50%"),
 	leaf(object{"type": "intOrString"}, 0),
-	leaf(object{"x-kubernetes-int-or-string": true, "anyOf": []any{object{"type": "integer"}, object{"type": "string"}}}, int64(5000000000)),
+	leaf(object{
+		"x-kubernetes-int-or-string": true, "anyOf": []any{object{"type": "integer"}, object{"type": "string"}},
+	}, int64(5000000000)),
 	leaf(object{"type": "set<string>", "maxItems": 5}, []any{"a"}),
 	leaf(object{"type": "list<list<int32>>"}, []any{[]any{}, []any{0}}),
 	leaf(object{"type": "map<list<string>>"}, object{"a": []any{}}),

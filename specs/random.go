@@ -1,4 +1,4 @@
-// Package specs holds example specs, a folder each, and makes random ones for property tests.
+// Package specs holds example specs, a directory each, and makes random ones for property tests.
 package specs
 
 import (
@@ -42,7 +42,8 @@ func Random(seed uint64) []byte {
 		kinds[name] = m.kind()
 	}
 	data, err := json.MarshalIndent(object{
-		"kindsmith": "v1", "group": fmt.Sprintf("random%d.example.com", seed), "version": "v1", "kinds": kinds, "types": m.types,
+		"kindsmith": "v1", "group": fmt.Sprintf("random%d.example.com", seed), "version": "v1", "kinds": kinds,
+		"types": m.types,
 	}, "", "  ")
 	if err != nil {
 		panic(err)
@@ -56,7 +57,9 @@ func pick[T any](m *maker, items ...T) T { return items[m.IntN(len(items))] }
 
 func (m *maker) kind() object {
 	spec := m.object(3)
-	kind := object{"spec": m.asProperty(spec), "description": pick(m, descriptions...), "scope": pick(m, "Namespaced", "Cluster")}
+	kind := object{
+		"spec": m.asProperty(spec), "description": pick(m, descriptions...), "scope": pick(m, "Namespaced", "Cluster"),
+	}
 	if m.oneIn(2) {
 		kind["status"], kind["subresources"] = m.object(1).schema, object{"status": object{}}
 	}
@@ -93,7 +96,10 @@ func (m *maker) collection(depth int) shape {
 	if m.oneIn(4) {
 		element := m.object(depth)
 		asObject(element.schema["properties"])["id"] = object{"type": "string", "required": true, "maxLength": 20}
-		return shape{object{"items": element.schema, "listMapKeys": []string{"id"}, "maxItems": 4}, []any{}, true, element.transition}
+		return shape{
+			object{"items": element.schema, "listMapKeys": []string{"id"}, "maxItems": 4}, []any{}, true,
+			element.transition,
+		}
 	}
 	element := m.shape(depth)
 	if m.oneIn(6) {
@@ -125,7 +131,7 @@ func (m *maker) object(depth int) shape {
 	var optional []string
 	for _, i := range m.Perm(len(names))[:1+m.IntN(5)] {
 		name, child := names[i], m.shape(depth)
-		// No presence rule can spell a name that CEL cannot.
+		// A presence rule cannot name a property that CEL cannot refer to.
 		if child.transition && i >= celNames {
 			continue
 		}
@@ -158,7 +164,10 @@ func (m *maker) decorate(s *shape, optional []string) {
 	if m.oneIn(6) {
 		m.serial++
 		name := fmt.Sprint("Common", m.serial)
-		m.types[name] = object{"properties": object{fmt.Sprint("common", m.serial): m.asOptional(pick(m, leaves...))}, "preserveUnknownFields": m.oneIn(4)}
+		m.types[name] = object{
+			"properties":            object{fmt.Sprint("common", m.serial): m.asOptional(pick(m, leaves...))},
+			"preserveUnknownFields": m.oneIn(4),
+		}
 		s.schema["embeds"] = []string{name}
 	}
 	if m.oneIn(8) {
@@ -168,7 +177,9 @@ func (m *maker) decorate(s *shape, optional []string) {
 		s.schema["mapType"] = "atomic"
 	}
 	if m.oneIn(8) {
-		s.schema["validations"] = []any{object{"rule": "'' != 'a' && \"`\" != ''", "message": pick(m, "a \"quoted\", braced {text}", "it's; fine")}}
+		s.schema["validations"] = []any{object{
+			"rule": "'' != 'a' && \"`\" != ''", "message": pick(m, "a \"quoted\", braced {text}", "it's; fine"),
+		}}
 	}
 }
 

@@ -37,9 +37,10 @@ Nothing is written unless the spec still loads.`,
 	_ = command.MarkFlagRequired("version")
 	_ = command.MarkFlagFilename("spec", "yaml", "yml", "json")
 	for name, key := range map[string]string{"group": "group", "version": "version", "kind": "kinds"} {
-		_ = command.RegisterFlagCompletionFunc(name, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return tool.Declared(specPath, key), cobra.ShellCompDirectiveNoFileComp
-		})
+		_ = command.RegisterFlagCompletionFunc(name,
+			func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+				return tool.Declared(specPath, key), cobra.ShellCompDirectiveNoFileComp
+			})
 	}
 	return command
 }

@@ -15,7 +15,7 @@ func newBreaking(session *tool.Session) *cobra.Command {
 		Short: "Report the changes that break the API's users",
 		Long: `Report the changes to the CRDs and the Go packages that break their users.
 
-REF is a git ref, another spec, or CRDs in a file, a folder or standard input (-).
+REF is a git ref, another spec, or CRDs in a file, a directory or standard input (-).
 The work tree is not touched. Breaks in alpha versions are warnings, and "waive: [CODE]"
 in the spec accepts a finding.`,
 		Example: `  kindsmith breaking --against origin/main
@@ -33,12 +33,13 @@ in the spec accepts a finding.`,
 	return command
 }
 
-// baselineFlag is the value of --against. It refuses to be empty, so that an unset variable in CI cannot switch the gate off.
+// baselineFlag is the value of --against. It refuses to be empty, so that an unset variable in CI cannot switch the
+// check off.
 type baselineFlag string
 
 func (b *baselineFlag) Set(value string) error {
 	if value == "" {
-		return errors.New("name a git ref, a spec or a folder of CRDs")
+		return errors.New("name a git ref, a spec or a directory of CRDs")
 	}
 	*b = baselineFlag(value)
 	return nil

@@ -24,6 +24,7 @@ the findings of "breaking" and "lint" too.`,
 			return session.Check(specArgument(args), string(against))
 		},
 	}
-	command.Flags().Var(&against, "against", "also lint, and report breaking changes since this git ref, spec or folder of CRDs")
+	command.Flags().Var(&against, "against",
+		"also lint, and report breaking changes since this git ref, spec or directory of CRDs")
 	return command
 }

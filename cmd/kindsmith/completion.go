@@ -6,7 +6,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/tool"
 )
 
-// newCompletion replaces cobra's own command, which has no examples and takes an unknown shell without complaint.
+// newCompletion replaces cobra's own command, which has no examples and takes an unknown shell without an error.
 func newCompletion(session *tool.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion SHELL",

@@ -9,8 +9,9 @@ import (
 func newExplain(session *tool.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain [CODE]",
-		Short: "Say what a diagnostic means and how to mend it",
-		Long:  "Say what a diagnostic means and how to mend it. Its code is the word in brackets\nat its end. Without a code, list them all.",
+		Short: "Say what a diagnostic means and how to fix it",
+		Long: "Say what a diagnostic means and how to fix it. Its code is the word in brackets\n" +
+			"at its end. Without a code, list them all.",
 		Example: `  kindsmith explain cel-cost
   kindsmith explain`,
 		Args: cobra.MaximumNArgs(1),

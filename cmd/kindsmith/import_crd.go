@@ -11,7 +11,7 @@ func newImportCRD(session *tool.Session, target *tool.ImportTarget) *cobra.Comma
 	command := &cobra.Command{
 		Use:   "crd PATH...",
 		Short: "Write a spec from CRDs",
-		Long: `Write a spec from the CRDs in files, folders and standard input (-). Other objects are skipped.
+		Long: `Write a spec from the CRDs in files, directories and standard input (-). Other objects are skipped.
 
 The spec is written only if it generates CRDs equal to the input.`,
 		Example: `  kindsmith import crd config/crd/bases
@@ -20,6 +20,7 @@ The spec is written only if it generates CRDs equal to the input.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error { return session.ImportCRD(args, *target, adopt) },
 	}
-	command.Flags().BoolVar(&adopt, "adopt-kubernetes-types", false, "also use Kubernetes types where the CRDs have another release of them, and list what that changes")
+	command.Flags().BoolVar(&adopt, "adopt-kubernetes-types", false,
+		"also use Kubernetes types where the CRDs have another release of them, and list what that changes")
 	return command
 }

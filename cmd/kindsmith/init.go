@@ -16,11 +16,11 @@ func newInit(session *tool.Session) *cobra.Command {
 		Short: "Start a spec, and generate from it",
 		Long: `Start a spec with one kind, and generate its Go package and CRD. init also writes
 a go:generate directive, and the JSON Schema that gives editors completion.
-It never overwrites a file. DIR is the current folder by default.`,
+It never overwrites a file. DIR is the current directory by default.`,
 		Example: `  # In a Go module
   kindsmith init --group database.example.com --version v1 --kind MySQL
 
-  # In a new folder, with a new go.mod
+  # In a new directory, with a new go.mod
   kindsmith init operator --module example.com/operator \
     --group database.example.com --version v1alpha1 --kind MySQL`,
 		Args: cobra.MaximumNArgs(1),
@@ -47,6 +47,7 @@ It never overwrites a file. DIR is the current folder by default.`,
 	for _, name := range []string{"group", "kind", "module"} {
 		_ = command.RegisterFlagCompletionFunc(name, cobra.NoFileCompletions)
 	}
-	_ = command.RegisterFlagCompletionFunc("version", cobra.FixedCompletions([]string{"v1alpha1", "v1beta1", "v1"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = command.RegisterFlagCompletionFunc("version",
+		cobra.FixedCompletions([]string{"v1alpha1", "v1beta1", "v1"}, cobra.ShellCompDirectiveNoFileComp))
 	return command
 }

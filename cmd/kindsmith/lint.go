@@ -9,8 +9,8 @@ import (
 func newLint(session *tool.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "lint [SPEC]",
-		Short: "Hold the spec to the Kubernetes API conventions",
-		Long: `Hold the spec to the Kubernetes API conventions.
+		Short: "Check the spec against the Kubernetes API conventions",
+		Long: `Check the spec against the Kubernetes API conventions.
 
 Findings are warnings, which fail the run only with --strict. In the spec, "check: {enable: [all]}"
 adds the rules that are off by default, and "waive: [CODE]" accepts a finding.`,

@@ -74,7 +74,7 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	}
 }
 
-// gomod makes the current folder a module with kindsmith's own requirements, so that generated code
+// gomod makes the current directory a module with kindsmith's own requirements, so that generated code
 // compiles with nothing to download: `gomod example.com/m`.
 func gomod(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) != 1 {

@@ -10,9 +10,9 @@ func newTemplates(session *tool.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "templates DIR",
 		Short: "Copy the built-in templates, to override them",
-		Long: `Copy the built-in templates into a folder. A file that is already there stays as it is.
+		Long: `Copy the built-in templates into a directory. A file that is already there stays as it is.
 
-With "output: {templates: DIR}" in the spec, a file in the folder replaces the template
+With "output: {templates: DIR}" in the spec, a file in the directory replaces the template
 of its name, and a {{define}} replaces one block. A template in DIR/package or DIR/kind
 adds a file to each package or for each kind.`,
 		Example: "  kindsmith templates hack/templates",

@@ -10,10 +10,10 @@ func newValidate(session *tool.Session) *cobra.Command {
 	var opts tool.ValidateOptions
 	command := &cobra.Command{
 		Use:   "validate FILE...",
-		Short: "Judge custom resources as the API server would, offline",
-		Long: `Judge custom resources as the API server would, offline.
+		Short: "Validate custom resources as the API server would, offline",
+		Long: `Validate custom resources as the API server would, offline.
 
-FILE is a file, a folder, or - for standard input. Objects of groups that are not in the spec are skipped.`,
+FILE is a file, a directory, or - for standard input. Objects of groups that are not in the spec are skipped.`,
 		Example: `  kindsmith validate config/samples
   kustomize build overlays/prod | kindsmith validate -
   kubectl get mysqls -A -o yaml | kindsmith validate --old - deploy/
@@ -26,8 +26,9 @@ FILE is a file, a folder, or - for standard input. Objects of groups that are no
 	}
 	flags := command.Flags()
 	flags.StringVar(&opts.Spec, "spec", tool.DefaultSpec, "the spec that declares the kinds")
-	flags.StringArrayVar(&opts.Old, "old", nil, "a file or folder of stored objects; one with the same kind and name is judged as their update")
-	flags.BoolVar(&opts.Status, "status", false, "also judge status, as a write to the status subresource")
+	flags.StringArrayVar(&opts.Old, "old", nil,
+		"a file or directory of stored objects; one with the same kind and name is validated as their update")
+	flags.BoolVar(&opts.Status, "status", false, "also validate status, as a write to the status subresource")
 	flags.BoolVar(&opts.Print, "print", false, "print each valid object as the server would store it")
 	return command
 }

@@ -51,12 +51,14 @@ func (s *Server) established(ctx context.Context, name string) (bool, error) {
 		return false, err
 	}
 	if apihelpers.IsCRDConditionFalse(crd, apiextensionsv1.NamesAccepted) {
-		return false, fmt.Errorf("names not accepted: %s", apihelpers.FindCRDCondition(crd, apiextensionsv1.NamesAccepted).Message)
+		return false, fmt.Errorf("names not accepted: %s",
+			apihelpers.FindCRDCondition(crd, apiextensionsv1.NamesAccepted).Message)
 	}
 	if !apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established) {
 		return false, nil
 	}
-	apihelpers.FindCRDCondition(crd, apiextensionsv1.Established).LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Hour))
+	established := apihelpers.FindCRDCondition(crd, apiextensionsv1.Established)
+	established.LastTransitionTime = metav1.NewTime(time.Now().Add(-time.Hour))
 	if _, err = s.CRDs.UpdateStatus(ctx, crd, metav1.UpdateOptions{}); apierrors.IsConflict(err) {
 		return false, nil
 	}
@@ -68,7 +70,9 @@ func (s *Server) served(ctx context.Context, crd *apiextensionsv1.CustomResource
 		if !version.Served {
 			continue
 		}
-		resource := schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural}
+		resource := schema.GroupVersionResource{
+			Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural,
+		}
 		_, err := s.Dynamic.Resource(resource).List(ctx, metav1.ListOptions{})
 		if apierrors.IsNotFound(err) || apierrors.IsTooManyRequests(err) {
 			return false, nil

@@ -40,7 +40,7 @@ func ParseObjects(tb testing.TB, text []byte) []*unstructured.Unstructured {
 	}
 }
 
-// ReadObjects reads a YAML file, or all those in and below a folder.
+// ReadObjects reads a YAML file, or all those in and below a directory.
 func ReadObjects(tb testing.TB, path string) []*unstructured.Unstructured {
 	tb.Helper()
 	var objects []*unstructured.Unstructured

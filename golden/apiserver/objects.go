@@ -38,7 +38,9 @@ func (s *Server) DryRun(ctx context.Context, object *unstructured.Unstructured) 
 	return s.create(ctx, object, []string{metav1.DryRunAll})
 }
 
-func (s *Server) create(ctx context.Context, object *unstructured.Unstructured, dryRun []string) (*unstructured.Unstructured, error) {
+func (s *Server) create(
+	ctx context.Context, object *unstructured.Unstructured, dryRun []string,
+) (*unstructured.Unstructured, error) {
 	resource, err := s.Resource(object)
 	if err != nil {
 		return nil, err
@@ -47,7 +49,9 @@ func (s *Server) create(ctx context.Context, object *unstructured.Unstructured, 
 }
 
 // Update replaces an object, which must have its resourceVersion, and refuses unknown fields.
-func (s *Server) Update(ctx context.Context, object *unstructured.Unstructured, subresource ...string) (*unstructured.Unstructured, error) {
+func (s *Server) Update(
+	ctx context.Context, object *unstructured.Unstructured, subresource ...string,
+) (*unstructured.Unstructured, error) {
 	resource, err := s.Resource(object)
 	if err != nil {
 		return nil, err

@@ -67,7 +67,8 @@ func Start(tb testing.TB) *Server {
 		"--authorization-kubeconfig", coreConfig,
 		"--authentication-skip-lookup",
 		"--enable-priority-and-fairness=false",
-		"--disable-admission-plugins", "NamespaceLifecycle,MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ValidatingAdmissionPolicy,MutatingAdmissionPolicy",
+		"--disable-admission-plugins",
+		"NamespaceLifecycle,MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ValidatingAdmissionPolicy,MutatingAdmissionPolicy",
 	}, nil)
 	if err != nil {
 		tb.Fatalf("starting the API server: %v", err)

@@ -15,7 +15,7 @@ func (s *Session) Add(specPath string, target Target) error {
 		return err
 	}
 	if loaded.Failed() {
-		defer s.summaryf("nothing was added: mend the spec first")
+		defer s.summaryf("nothing was added: fix the spec first")
 		return s.report(loaded.Report())
 	}
 	edit, err := scaffold.Add(loaded, target, spec.Disk{})

@@ -15,17 +15,17 @@ func (s *Session) Breaking(specPath, against string) error {
 		return err
 	}
 	if p.Failed() {
-		return s.conclude(p, p.Report(), "")
+		return s.reportWithSummary(p, p.Report(), "")
 	}
 	baseline, err := s.baseline(p, against)
 	if err != nil {
 		return err
 	}
 	if baseline.Empty() {
-		return s.conclude(p, p.Report(), "nothing to compare with")
+		return s.reportWithSummary(p, p.Report(), "nothing to compare with")
 	}
 	breaking.Compare(baseline, p)
-	return s.conclude(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
+	return s.reportWithSummary(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
 }
 
 // baseline loads what a project without errors is compared with, and tells the user what that leaves out.
@@ -39,15 +39,15 @@ func (s *Session) baseline(p *compile.Project, against string) (*breaking.Baseli
 	return baseline, err
 }
 
-// conclude reports what was found and sums it up: with a count, or with allClear if there is nothing.
-func (s *Session) conclude(p *compile.Project, found []diag.Diagnostic, allClear string) error {
+// reportWithSummary reports what was found and sums it up: with a count, or with allClear if there is nothing.
+func (s *Session) reportWithSummary(p *compile.Project, found []diag.Diagnostic, allClear string) error {
 	err := s.report(found)
 	if err != nil && !errors.Is(err, ErrFindings) {
 		return err
 	}
 	summary := allClear
 	if len(found) > 0 {
-		summary = tally(found)
+		summary = countBySeverity(found)
 	}
 	s.summaryf("%s: %s", p.Path, summary)
 	return err

@@ -18,7 +18,7 @@ func (s *Session) Check(specPath, against string) error {
 	if err != nil {
 		return err
 	}
-	review, err := s.review(p, against)
+	checks, err := s.checkAPI(p, against)
 	if err != nil {
 		return err
 	}
@@ -26,12 +26,12 @@ func (s *Session) Check(specPath, against string) error {
 	if err != nil {
 		return err
 	}
-	p.Diags.Merge(&review.diags)
-	found := p.Report(append(review.ran, diag.AreaSamples)...)
+	p.Diags.Merge(&checks.diags)
+	found := p.Report(append(checks.ran, diag.AreaSamples)...)
 	if err = s.report(found); err != nil && !errors.Is(err, ErrFindings) {
 		return err
 	}
-	s.summaryf("%s: %s", p.Path, checkSummary(plan, review.passed, found))
+	s.summaryf("%s: %s", p.Path, checkSummary(plan, checks.passed, found))
 	return err
 }
 
@@ -40,9 +40,9 @@ func checkSummary(plan *output.Plan, passed []string, found []diag.Diagnostic) s
 	case len(found) == 0:
 		return strings.Join(append([]string{summarize(plan, true)}, passed...), ", ")
 	case plan != nil && len(plan.Changes) > 0:
-		return tally(found) + "; `kindsmith generate` mends " + count(len(plan.Changes), "file")
+		return countBySeverity(found) + "; `kindsmith generate` fixes " + count(len(plan.Changes), "file")
 	}
-	return tally(found)
+	return countBySeverity(found)
 }
 
 var driftMessages = map[output.Action]string{
@@ -63,7 +63,8 @@ func (s *Session) checkDrift(p *compile.Project) (*output.Plan, error) {
 		return nil, err
 	}
 	for _, change := range plan.Changes {
-		d := p.Diags.Errorf(diag.Pos{File: change.Location, Line: change.FirstLine(), Column: 1}, diag.Drift, "%s", driftMessages[change.Action])
+		pos := diag.Pos{File: change.Location, Line: change.FirstLine(), Column: 1}
+		d := p.Diags.Errorf(pos, diag.Drift, "%s", driftMessages[change.Action])
 		if s.Format == JSON || s.Format == GitHub {
 			// Standard output holds nothing but records.
 			d.WithHint("run `kindsmith generate`\n%s", s.diffHint(change.Diff()))
@@ -74,7 +75,7 @@ func (s *Session) checkDrift(p *compile.Project) (*output.Plan, error) {
 	return plan, nil
 }
 
-// diffHint cuts a diff short for GitHub, which shows an annotation in the midst of a review.
+// diffHint cuts a diff short for GitHub, which shows an annotation inside a pull request.
 func (s *Session) diffHint(diff string) string {
 	const annotationLines = 50
 	lines := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")

@@ -37,7 +37,8 @@ func (s *Session) Explain(code string) error {
 		if explanation.Area == diag.AreaResources {
 			place = "at the top of the spec"
 		}
-		text += "\n" + wrap("To accept it, put this "+place+":") + fmt.Sprintf("\n  waive: {%s: the reason}\n", explanation.Code)
+		text += "\n" + wrap("To accept it, put this "+place+":")
+		text += fmt.Sprintf("\n  waive: {%s: the reason}\n", explanation.Code)
 	}
 	_, err := io.WriteString(s.Stdout, text)
 	return err

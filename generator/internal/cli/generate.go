@@ -40,13 +40,13 @@ func (s *Session) write(p *compile.Project, target output.Target, dryRun bool) e
 	found := p.Report(diag.AreaSamples)
 	if err := s.report(found); err != nil {
 		if errors.Is(err, ErrFindings) {
-			s.summaryf("%s: %s; nothing was written", p.Path, tally(found))
+			s.summaryf("%s: %s; nothing was written", p.Path, countBySeverity(found))
 		}
 		return err
 	}
 	summary := summarize(plan, dryRun)
 	if len(found) > 0 {
-		summary += "; " + tally(found)
+		summary += "; " + countBySeverity(found)
 	}
 	if dryRun {
 		if err := s.list(plan.Changes); err != nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
-// ImportCRD writes a spec from the CRDs in files, folders and "-".
+// ImportCRD writes a spec from the CRDs in files, directories and "-".
 // With adopt, Kubernetes types also take the place of their forms from other releases.
 func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) error {
 	if err := specwrite.CheckFree(target.Spec, target.Force); err != nil {
@@ -35,20 +35,21 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 		reportNoCRDs(paths, reader.Diags)
 	default:
 		announce, done := s.progress()
-		result, err = fromcrd.Import(crds, fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce}, reader.Diags)
+		options := fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce}
+		result, err = fromcrd.Import(crds, options, reader.Diags)
 		if done(); err != nil {
 			return err
 		}
 	}
 	diagnostics := reader.Sources.Quote(reader.Diags.Sorted())
 	if err := s.report(diagnostics); err != nil {
-		s.summaryf("%s; nothing was written", tally(diagnostics))
+		s.summaryf("%s; nothing was written", countBySeverity(diagnostics))
 		return err
 	}
 	if err := specwrite.Save(result.Files, target.Force); err != nil {
 		return err
 	}
-	s.summariseCRDImport(result, target.Spec)
+	s.summarizeCRDImport(result, target.Spec)
 	s.summaryf("next:\n  %s", strings.Join(stepsAfterCRDImport(result, crds, target.Spec), "\n  "))
 	return nil
 }
@@ -59,26 +60,29 @@ func reportNoCRDs(paths []string, diags *diag.List) {
 			path = manifest.StdinName
 		}
 		diags.Errorf(diag.Pos{File: path}, fromcrd.NoCRDs, "there is no CustomResourceDefinition here").
-			WithHint("name the CRDs' files or folder, or pipe in `kubectl get crd NAME -o yaml`; for Go packages, use `kindsmith import go`")
+			WithHint("name the CRDs' files or directory, or pipe in `kubectl get crd NAME -o yaml`; " +
+				"for Go packages, use `kindsmith import go`")
 	}
 }
 
-func (s *Session) summariseCRDImport(result *fromcrd.Result, specPath string) {
+func (s *Session) summarizeCRDImport(result *fromcrd.Result, specPath string) {
 	written := specPath
 	if included := len(result.Files) - 1; included > 0 {
 		written += " and " + count(included, "included file")
 	}
-	verdict := "equal to the input"
+	comparison := "equal to the input"
 	if result.Adopted > 0 {
-		verdict += " but for " + count(result.Adopted, "adopted type")
+		comparison += " but for " + count(result.Adopted, "adopted type")
 	}
-	s.summaryf("wrote %s (%s): it generates %s, %s", written, count(specwrite.Lines(result.Files...), "line"), count(result.CRDs, "CRD"), verdict)
+	s.summaryf("wrote %s (%s): it generates %s, %s",
+		written, count(specwrite.Lines(result.Files...), "line"), count(result.CRDs, "CRD"), comparison)
 	if len(result.Waived) > 0 {
 		var counts []string
 		for _, code := range slices.Sorted(maps.Keys(result.Waived)) {
 			counts = append(counts, fmt.Sprintf("%s (%d)", code, result.Waived[code]))
 		}
-		s.summaryf("waived the warnings that the CRDs bring with them: %s; remove a line under `waive` to see them", strings.Join(counts, ", "))
+		s.summaryf("waived the warnings that the CRDs bring with them: %s; remove a line under `waive` to see them",
+			strings.Join(counts, ", "))
 	}
 }
 
@@ -93,16 +97,22 @@ func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPat
 	if machinery, _ := result.Module.Version("k8s.io/apimachinery"); api == "" && machinery == "" {
 		steps = append(steps, "go get k8s.io/api@"+typereader.CatalogRelease)
 	}
-	folder := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDFolder))
-	if output, err := os.Stat(folder); err == nil && slices.ContainsFunc(crds, func(crd manifest.Object) bool {
-		source, err := os.Stat(filepath.Dir(crd.Node.Pos.File))
-		return err == nil && os.SameFile(source, output)
-	}) {
-		steps = append(steps, "delete the imported files in "+folder+", which generate writes anew")
+	dir := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDFolder))
+	if anyReadFrom(dir, crds) {
+		steps = append(steps, "delete the imported files in "+dir+", which generate writes anew")
 	}
 	generate := "kindsmith generate"
 	if specPath != DefaultSpec {
 		generate += " " + specPath
 	}
 	return append(steps, generate, "go mod tidy")
+}
+
+// anyReadFrom reports whether one of the objects comes from a file in dir.
+func anyReadFrom(dir string, objects []manifest.Object) bool {
+	want, err := os.Stat(dir)
+	return err == nil && slices.ContainsFunc(objects, func(object manifest.Object) bool {
+		got, err := os.Stat(filepath.Dir(object.Node.Pos.File))
+		return err == nil && os.SameFile(got, want)
+	})
 }

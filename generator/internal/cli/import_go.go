@@ -23,15 +23,17 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 		return err
 	}
 	if err := s.report(result.Diagnostics); err != nil {
-		s.summaryf("%s; nothing was written", tally(result.Diagnostics))
+		s.summaryf("%s; nothing was written", countBySeverity(result.Diagnostics))
 		return err
 	}
 	if err := saveImport(result, target.Force); err != nil {
 		return err
 	}
-	s.summaryf("wrote %s: %s, %d found equal to controller-gen's", target.Spec, count(result.Resources, "CRD"), result.Equal)
+	s.summaryf("wrote %s: %s, %d found equal to controller-gen's", target.Spec, count(result.Resources, "CRD"),
+		result.Equal)
 	for _, path := range slices.Sorted(maps.Keys(result.Copied)) {
-		s.summaryf("%s is in another module: its types and constants go to %s, without their methods", path, result.Copied[path])
+		s.summaryf("%s is in another module: its types and constants go to %s, without their methods", path,
+			result.Copied[path])
 	}
 	for _, path := range result.Skipped {
 		s.summaryf("%s stays as it is: no kind uses it", path)
@@ -77,7 +79,8 @@ func migrationSteps(result *fromgo.Result, spec string) string {
 		fmt.Fprintf(&out, "# Move or delete %q: a generated file has that name.\n", path)
 	}
 	if len(result.Delete) > 0 {
-		out.WriteString("# From now on, run this in place of controller-gen's object and crd generators, in the Makefile too.\n")
+		out.WriteString("# From now on, run this in place of controller-gen's object and crd generators, " +
+			"in the Makefile too.\n")
 	}
 	if spec == DefaultSpec {
 		return out.String() + "kindsmith generate\n"

@@ -10,7 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 )
 
-// load reads a spec from the disk, and tells the user about slow steps. A folder stands for its kindsmith.yaml.
+// load reads a spec from the disk, and tells the user about slow steps. A directory stands for its kindsmith.yaml.
 func (s *Session) load(specPath string) (*compile.Project, error) {
 	return s.loadWith(specPath, compile.Options{})
 }
@@ -27,7 +27,8 @@ func (s *Session) loadWith(specPath string, options compile.Options) (*compile.P
 		_, err = os.Stat(specPath)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no spec at %s: name one, or start one with `kindsmith init` or `kindsmith import`", specPath)
+		return nil, fmt.Errorf("there is no spec at %s: name one, "+
+			"or start one with `kindsmith init` or `kindsmith import`", specPath)
 	}
 	announce, done := s.progress()
 	defer done()

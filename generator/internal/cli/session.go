@@ -1,5 +1,5 @@
-// Package cli does the work of kindsmith's commands. It exists for cmd/kindsmith and is not a stable API:
-// programs use package generator.
+// Package cli does the work of kindsmith's commands. A Session takes a command's arguments, runs the steps from
+// spec to files, and prints the diagnostics and a summary. Package tool exports it to cmd/kindsmith.
 package cli
 
 import (
@@ -96,8 +96,8 @@ func (s *Session) summaryf(format string, args ...any) {
 	fmt.Fprintf(s.Stderr, format+"\n", args...)
 }
 
-// tally counts diagnostics in words: "2 errors, 1 warning".
-func tally(diagnostics []diag.Diagnostic) string {
+// countBySeverity counts diagnostics in words: "2 errors, 1 warning".
+func countBySeverity(diagnostics []diag.Diagnostic) string {
 	warnings := 0
 	for _, d := range diagnostics {
 		if d.Severity == diag.Warning {

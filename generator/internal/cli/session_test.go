@@ -10,8 +10,11 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 )
 
-func TestReportChoosesStreamAndVerdict(t *testing.T) {
-	warning := diag.Diagnostic{Pos: diag.Pos{File: "a.yaml", Line: 2, Column: 3}, Severity: diag.Warning, Code: diag.UnknownPath, Message: "no such field"}
+func TestReportChoosesStreamAndResult(t *testing.T) {
+	warning := diag.Diagnostic{
+		Pos: diag.Pos{File: "a.yaml", Line: 2, Column: 3}, Severity: diag.Warning, Code: diag.UnknownPath,
+		Message: "no such field",
+	}
 	failure := warning
 	failure.Severity = diag.Error
 	for name, test := range map[string]struct {
@@ -20,8 +23,11 @@ func TestReportChoosesStreamAndVerdict(t *testing.T) {
 		stdout, stderr string
 		want           error
 	}{
-		"warning":    {found: []diag.Diagnostic{warning}, stderr: "a.yaml:2:3: warning: no such field [unknown-path]\n"},
-		"strict":     {session: Session{Strict: true}, found: []diag.Diagnostic{warning}, stderr: "a.yaml:2:3: warning: no such field [unknown-path]\n", want: ErrFindings},
+		"warning": {found: []diag.Diagnostic{warning}, stderr: "a.yaml:2:3: warning: no such field [unknown-path]\n"},
+		"strict": {
+			session: Session{Strict: true}, found: []diag.Diagnostic{warning},
+			stderr: "a.yaml:2:3: warning: no such field [unknown-path]\n", want: ErrFindings,
+		},
 		"empty JSON": {session: Session{Format: JSON, Strict: true}, stdout: "[]\n"},
 		"github": {
 			session: Session{Format: GitHub}, found: []diag.Diagnostic{failure}, want: ErrFindings,
@@ -37,8 +43,8 @@ func TestReportChoosesStreamAndVerdict(t *testing.T) {
 			}
 		})
 	}
-	if got := tally([]diag.Diagnostic{failure, failure, warning}); got != "2 errors, 1 warning" {
-		t.Errorf("tally = %q", got)
+	if got := countBySeverity([]diag.Diagnostic{failure, failure, warning}); got != "2 errors, 1 warning" {
+		t.Errorf("countBySeverity = %q", got)
 	}
 }
 

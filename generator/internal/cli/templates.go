@@ -11,7 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/templates"
 )
 
-// Templates copies the built-in templates into a folder. A file that is already there stays as it is.
+// Templates copies the built-in templates into a directory. A file that is already there stays as it is.
 func (s *Session) Templates(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
@@ -31,7 +31,8 @@ func (s *Session) Templates(dir string) error {
 			return err
 		}
 	}
-	s.summaryf("%s: %s written, %d already there; name the folder as output.templates, and delete what you do not change",
+	s.summaryf("%s: %s written, %d already there; name the directory as output.templates, "+
+		"and delete what you do not change",
 		dir, count(written, "template"), len(names)-written)
 	return nil
 }

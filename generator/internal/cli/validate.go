@@ -11,18 +11,18 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// ValidateOptions says what Validate judges.
+// ValidateOptions says what Validate validates.
 type ValidateOptions struct {
 	Spec string
-	// Paths and Old are files, folders or "-". Old has the stored objects that those in Paths replace.
+	// Paths and Old are files, directories or "-". Old has the stored objects that those in Paths replace.
 	Paths, Old []string
-	// Status also judges status, which a kind with the status subresource otherwise ignores.
+	// Status also validates status, which a kind with the status subresource otherwise ignores.
 	Status bool
 	// Print writes each accepted object to Stdout as the server would store it.
 	Print bool
 }
 
-// Validate judges custom resources as the API server would.
+// Validate validates custom resources as the API server would.
 func (s *Session) Validate(opts ValidateOptions) error {
 	if opts.Print && s.Format != Text {
 		return fmt.Errorf("--print and --format %s both need standard output", s.Format)
@@ -52,7 +52,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 		return err
 	}
 	if len(outcome.Stored) == 0 && diags.Errors() == 0 {
-		diags.Warnf(diag.Pos{}, resources.NotJudged, "found no object of the spec's groups")
+		diags.Warnf(diag.Pos{}, resources.NotValidated, "found no object of the spec's groups")
 	}
 	if opts.Print {
 		for _, object := range outcome.Stored {
@@ -76,7 +76,7 @@ func describeOutcome(outcome resources.Outcome, found []diag.Diagnostic) string 
 		text += fmt.Sprintf(", %d of other groups skipped", outcome.Skipped)
 	}
 	if len(found) > 0 {
-		text += "; " + tally(found)
+		text += "; " + countBySeverity(found)
 	}
 	return text
 }

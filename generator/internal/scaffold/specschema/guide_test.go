@@ -23,7 +23,8 @@ func guideBlocks(t *testing.T, opening string) []string {
 		t.Fatal(err)
 	}
 	var blocks []string
-	for _, match := range regexp.MustCompile("(?s)```"+opening+"\n(.*?)```").FindAllStringSubmatch(yamldoc.Decode(page), -1) {
+	block := regexp.MustCompile("(?s)```" + opening + "\n(.*?)```")
+	for _, match := range block.FindAllStringSubmatch(yamldoc.Decode(page), -1) {
 		blocks = append(blocks, match[1])
 	}
 	if len(blocks) == 0 {

@@ -22,7 +22,7 @@ const flagWords = `^([yYnN]|[yY]es|YES|[nN]o|NO|[oO]n|ON|[oO]ff|OFF)$`
 var snippetLines = regexp.MustCompile(`\{\s+("body": .*,)\s+("label": .*")\s+\}`)
 
 // JSONSchema returns a draft-07 JSON Schema of one document of a spec.
-// It judges form alone, and accepts every document that the reader accepts.
+// It validates form alone, and accepts every document that the reader accepts.
 func JSONSchema() ([]byte, error) {
 	root := builder{}.section(spec.Document)
 	root["$schema"] = "http://json-schema.org/draft-07/schema#"
@@ -30,9 +30,10 @@ func JSONSchema() ([]byte, error) {
 	root["type"] = []string{"object", "null"}
 
 	schema := builder{}.section(spec.Schema)
-	// Each alternative judges a bare type alike, so that an editor's message is right whichever it picks.
+	// Each alternative validates a bare type alike, so that an editor's message is right whichever it picks.
 	// They are alternatives so that it does not offer types among the keys of a mapping.
-	schema["type"], schema["pattern"], schema["patternErrorMessage"] = []string{"object", "string", "null"}, typePattern, typeAdvice
+	schema["type"] = []string{"object", "string", "null"}
+	schema["pattern"], schema["patternErrorMessage"] = typePattern, typeAdvice
 	root["definitions"] = jsonval.Object{
 		"schema": jsonval.Object{"anyOf": []jsonval.Object{schema, reference("type")}},
 		"type":   typeExpression(),
@@ -92,7 +93,8 @@ func (b builder) value(value spec.Value, nullable bool) jsonval.Object {
 	case spec.TextForm, spec.ScalarForm:
 		return scalar(value.Choices, nullable)
 	case spec.FlagForm:
-		return typed(jsonval.Object{"pattern": flagWords, "patternErrorMessage": "Write true or false."}, "boolean", "string")
+		words := jsonval.Object{"pattern": flagWords, "patternErrorMessage": "Write true or false."}
+		return typed(words, "boolean", "string")
 	case spec.CountForm:
 		return typed(jsonval.Object{"minimum": 0}, "integer")
 	case spec.IntegerForm:

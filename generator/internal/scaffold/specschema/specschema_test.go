@@ -159,7 +159,9 @@ func TestCompletionsAreTypes(t *testing.T) {
 		}
 		labels = append(labels, label)
 	}
-	for _, want := range []string{"duration", "set<T>", "corev1.PodTemplateSpec", "metav1.LabelSelector", "resource.Quantity"} {
+	for _, want := range []string{
+		"duration", "set<T>", "corev1.PodTemplateSpec", "metav1.LabelSelector", "resource.Quantity",
+	} {
 		if !slices.Contains(labels, want) {
 			t.Errorf("%s is not offered", want)
 		}

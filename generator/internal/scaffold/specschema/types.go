@@ -23,11 +23,13 @@ var collections = []spec.BuiltinType{
 func typeExpression() jsonval.Object {
 	var snippets []jsonval.Object
 	for _, builtin := range spec.BuiltinTypes {
-		snippets = append(snippets, jsonval.Object{"label": builtin.Name, "body": builtin.Name, "markdownDescription": builtin.Doc})
+		snippets = append(snippets,
+			jsonval.Object{"label": builtin.Name, "body": builtin.Name, "markdownDescription": builtin.Doc})
 	}
 	for _, collection := range collections {
 		snippets = append(snippets, jsonval.Object{
-			"label": collection.Name + "<T>", "body": collection.Name + "<${1:string}>", "markdownDescription": collection.Doc,
+			"label": collection.Name + "<T>", "body": collection.Name + "<${1:string}>",
+			"markdownDescription": collection.Doc,
 		})
 	}
 	for _, name := range typereader.CatalogTypes() {

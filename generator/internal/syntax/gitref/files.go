@@ -16,7 +16,7 @@ import (
 
 // The modes of tree entries, besides those of regular files.
 const (
-	modeFolder    = "040000"
+	modeDir       = "040000"
 	modeLink      = "120000"
 	modeSubmodule = "160000"
 )
@@ -44,7 +44,10 @@ func readTree(repo repository, commit, prefix string) (*Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Files{repo: repo, dir: dir, prefix: prefix, entries: map[string]entry{".": {mode: modeFolder}}, children: map[string][]string{}}
+	f := &Files{
+		repo: repo, dir: dir, prefix: prefix, entries: map[string]entry{".": {mode: modeDir}},
+		children: map[string][]string{},
+	}
 	for record := range strings.SplitSeq(listing, "\x00") {
 		head, name, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(head); len(fields) == 3 {
@@ -96,9 +99,9 @@ func (f *Files) locate(file string) (string, error) {
 
 // blob reads an object, but no more of it than the limit on files needs.
 func (f *Files) blob(id string) ([]byte, error) {
-	var complaint strings.Builder
+	var stderr strings.Builder
 	command := f.repo.command("cat-file", "blob", id)
-	command.Stderr = &complaint
+	command.Stderr = &stderr
 	out, err := command.StdoutPipe()
 	if err != nil {
 		return nil, err
@@ -110,7 +113,7 @@ func (f *Files) blob(id string) ([]byte, error) {
 	// Closing the pipe ends a git that has more to write.
 	err = errors.Join(err, out.Close())
 	if failure := command.Wait(); failure != nil && len(data) <= yamldoc.MaxFileSize {
-		return nil, fmt.Errorf("git cat-file: %w: %s", failure, strings.TrimSpace(complaint.String()))
+		return nil, fmt.Errorf("git cat-file: %w: %s", failure, strings.TrimSpace(stderr.String()))
 	}
 	return data, err
 }
@@ -121,7 +124,7 @@ func (f *Files) ReadFile(file string) ([]byte, error) {
 	switch {
 	case errors.Is(err, errOutside):
 		return spec.Disk{}.ReadFile(file)
-	case err == nil && f.entries[name].mode == modeFolder:
+	case err == nil && f.entries[name].mode == modeDir:
 		err = errors.New("is a directory")
 	}
 	if err != nil {
@@ -150,15 +153,15 @@ func (f *Files) Glob(dir, pattern string) ([]string, error) {
 	return matches, nil
 }
 
-// matchIn lists the names in a folder that match one segment of a pattern. A plain name need not exist.
+// matchIn lists the names in a directory that match one segment of a pattern. A plain name need not exist.
 func (f *Files) matchIn(dir, segment string) []string {
 	if !strings.ContainsAny(segment, `*?[\`) {
 		return []string{segment}
 	}
-	folder, err := f.locate(dir)
-	names := slices.Clone(f.children[folder])
+	directory, err := f.locate(dir)
+	names := slices.Clone(f.children[directory])
 	if errors.Is(err, errOutside) {
-		// A folder that cannot be read has no matches, as with filepath.Glob.
+		// A directory that cannot be read has no matches, as with filepath.Glob.
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			names = append(names, entry.Name())
@@ -180,7 +183,7 @@ func (f *Files) isFile(file string) bool {
 		// ReadFile tells of any other trouble.
 		return !errors.Is(err, fs.ErrNotExist)
 	}
-	return f.entries[name].mode != modeFolder
+	return f.entries[name].mode != modeDir
 }
 
 // Identity implements spec.Files.

@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// repository runs git in a folder.
+// repository runs git in a directory.
 type repository struct{ dir string }
 
 func (r repository) command(args ...string) *exec.Cmd {
@@ -20,7 +20,9 @@ func (r repository) command(args ...string) *exec.Cmd {
 	command.Dir = r.dir
 	// A hook gets GIT_DIR alone, which would make git take dir for the top of the work tree.
 	if os.Getenv("GIT_WORK_TREE") == "" {
-		command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") })
+		command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
+			return strings.HasPrefix(variable, "GIT_DIR=")
+		})
 	}
 	return command
 }
@@ -55,11 +57,11 @@ func Open(dir, ref string) (*Files, error) {
 	repo := repository{dir}
 	prefix, err := repo.output("rev-parse", "--show-prefix")
 	if err != nil {
-		return nil, fmt.Errorf("%q is not a file or a folder, and cannot be read as a git ref: %w", ref, err)
+		return nil, fmt.Errorf("%q is not a file or a directory, and cannot be read as a git ref: %w", ref, err)
 	}
 	id := repo.commit(ref)
 	if id == "" {
-		return nil, fmt.Errorf("%q is not a file, a folder or a commit in this clone\n%s", ref, repo.fetchAdvice(ref))
+		return nil, fmt.Errorf("%q is not a file, a directory or a commit in this clone\n%s", ref, repo.fetchAdvice(ref))
 	}
 	return readTree(repo, id, prefix)
 }
@@ -70,7 +72,7 @@ func (r repository) fetchAdvice(ref string) string {
 	case ref == "" || strings.HasPrefix(ref, "-"):
 		return "Name a branch, a tag or a commit, such as origin/main."
 	case looksLikePath(ref):
-		return "Check the path: it is relative to the current folder."
+		return "Check the path: it is relative to the current directory."
 	case strings.Contains(ref, ".."):
 		return "Name one commit, not a range. `git merge-base` gives the one where two branches part."
 	}
@@ -81,7 +83,8 @@ func (r repository) fetchAdvice(ref string) string {
 		return "Check the spelling: the repository has no remote to git fetch it from."
 	}
 	if answer == "true" {
-		return "The clone is shallow. Run `" + fetchCommand(ref, remotes, true) + "`, or set `fetch-depth: 0` on actions/checkout."
+		fetch := fetchCommand(ref, remotes, true)
+		return "The clone is shallow. Run `" + fetch + "`, or set `fetch-depth: 0` on actions/checkout."
 	}
 	return "Check the spelling, or run `" + fetchCommand(ref, remotes, false) + "`."
 }

@@ -16,7 +16,8 @@ import (
 
 func git(t *testing.T, dir string, args ...string) {
 	t.Helper()
-	command := exec.Command("git", append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	command := exec.Command("git",
+		append([]string{"-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
 	command.Dir = dir
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("git %v: %v\n%s", args, err, out)
@@ -52,13 +53,16 @@ func newRepository(t *testing.T, files ...string) string {
 }
 
 func TestACommitReadsAsTheDiskDid(t *testing.T) {
-	root := newRepository(t, "a[1]/spec.yaml", "a[1]/apis/é x.yaml", "a[1]/apis/b.yaml", "a[1]/apis/dir.yaml/c.yaml", "top.yaml", "shared/s.yaml",
+	root := newRepository(t, "a[1]/spec.yaml", "a[1]/apis/é x.yaml", "a[1]/apis/b.yaml", "a[1]/apis/dir.yaml/c.yaml",
+		"top.yaml", "shared/s.yaml",
 		"a[1]/linked -> ../shared", "a[1]/apis/link.yaml -> ../../top.yaml", "a[1]/apis/dangling.yaml -> nowhere")
 	must(t, os.WriteFile(filepath.Join(root, "../outside.yaml"), []byte("outside"), 0o644))
 	dir := filepath.Join(root, "a[1]")
 	read := func(files spec.Files) map[string]string {
 		contents := map[string]string{}
-		for _, pattern := range []string{"spec.yaml", "apis/*.yaml", "*/*.yaml", "../top.yaml", "../*/s.yaml", "../../*.yaml", "none.yaml", "apis"} {
+		for _, pattern := range []string{
+			"spec.yaml", "apis/*.yaml", "*/*.yaml", "../top.yaml", "../*/s.yaml", "../../*.yaml", "none.yaml", "apis",
+		} {
 			matches, err := files.Glob(dir, pattern)
 			must(t, err)
 			for _, match := range matches {
@@ -78,7 +82,8 @@ func TestACommitReadsAsTheDiskDid(t *testing.T) {
 	if diff := cmp.Diff(want, read(files)); diff != "" || len(want) != 6 {
 		t.Errorf("%d patterns match\n%s", len(want), diff)
 	}
-	if a, b := files.Identity(filepath.Join(dir, "apis/link.yaml")), files.Identity(filepath.Join(root, "top.yaml")); a != b {
+	a, b := files.Identity(filepath.Join(dir, "apis/link.yaml")), files.Identity(filepath.Join(root, "top.yaml"))
+	if a != b {
 		t.Errorf("a link is %q, and its target %q", a, b)
 	}
 	if _, err := files.ReadFile(filepath.Join(dir, "new.yaml")); !errors.Is(err, fs.ErrNotExist) {
@@ -135,7 +140,9 @@ func TestAMissingPathGetsNoAdviceToFetch(t *testing.T) {
 
 func TestOnlyACommitIsARef(t *testing.T) {
 	root := newRepository(t, "spec.yaml")
-	for _, ref := range []string{"", "--all", "--git-dir", "-h", "^main", "main..main", "main:spec.yaml", "main^{tree}", "mian"} {
+	for _, ref := range []string{
+		"", "--all", "--git-dir", "-h", "^main", "main..main", "main:spec.yaml", "main^{tree}", "mian",
+	} {
 		if _, err := Open(root, ref); err == nil || Exists(root, ref) {
 			t.Errorf("%q was taken for a commit", ref)
 		}

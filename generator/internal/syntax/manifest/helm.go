@@ -11,7 +11,8 @@ import (
 
 // HelmTemplate is reported for a manifest that has not been rendered.
 var HelmTemplate = diag.Define(diag.AreaError, "helm-template", "The file is a Helm template, not a manifest.",
-	"Its {{ … }} actions need the chart's values. Render it with `helm template --include-crds CHART`, and pass the output as a file or on standard input.")
+	"Its {{ … }} actions need the chart's values. Render it with `helm template --include-crds CHART`, "+
+		"and pass the output as a file or on standard input.")
 
 var (
 	// bareAction is an action where YAML expects a key or a value.
@@ -53,5 +54,6 @@ func findQuotedAction(node *yamldoc.Node) *yamldoc.Node {
 
 func reportTemplate(pos diag.Pos, diags *diag.List) {
 	diags.Errorf(pos, HelmTemplate, "this is a Helm template, not a manifest").
-		WithHint("render it first with `helm template --include-crds CHART`, and pass that output; `-` reads standard input")
+		WithHint("render it first with `helm template --include-crds CHART`, and pass that output; " +
+			"`-` reads standard input")
 }

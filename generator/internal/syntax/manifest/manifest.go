@@ -1,4 +1,5 @@
-// Package manifest reads Kubernetes objects from files, folders and standard input, as kubectl would, and keeps their positions.
+// Package manifest reads Kubernetes objects from files, directories and standard input, as kubectl would, and keeps
+// their positions.
 package manifest
 
 import (
@@ -22,7 +23,7 @@ const StdinName = "<stdin>"
 // Object is a document, or an item of a List. It need not be a Kubernetes object: Kind is then "".
 type Object struct {
 	Node *yamldoc.Node
-	// InFolder is set if its file was found in a folder, and not named by the user.
+	// InFolder is set if its file was found in a directory, and not named by the user.
 	InFolder bool
 	// RepeatsKey is set if it states a key twice, which the reader has reported.
 	RepeatsKey bool
@@ -45,17 +46,18 @@ type Reader struct {
 	Stdin   io.Reader
 	Sources diag.Sources
 	Diags   *diag.List
-	// Mention, if set, skips the files in folders that do not hold this text, so that unrelated files cannot fail a run.
+	// Mention, if set, skips the files in directories that do not hold this text, so that unrelated files cannot
+	// fail a run.
 	Mention string
 }
 
-// Read returns the objects in files, in folders at any depth, and in "-". Each file is read once.
+// Read returns the objects in files, in directories at any depth, and in "-". Each file is read once.
 // The error is for a path that cannot be read.
 func (r Reader) Read(paths ...string) ([]Object, error) {
 	var objects []Object
 	seen := map[string]bool{}
 	for _, path := range paths {
-		files, inFolder, err := list(path)
+		files, inDir, err := list(path)
 		if err != nil {
 			return nil, err
 		}
@@ -67,12 +69,13 @@ func (r Reader) Read(paths ...string) ([]Object, error) {
 			if err != nil {
 				return nil, err
 			}
-			if inFolder && r.Mention != "" && len(data) <= yamldoc.MaxFileSize && !strings.Contains(yamldoc.Decode(data), r.Mention) {
+			if inDir && r.Mention != "" && len(data) <= yamldoc.MaxFileSize &&
+				!strings.Contains(yamldoc.Decode(data), r.Mention) {
 				continue
 			}
 			seen[filepath.Clean(file)] = true
 			for _, object := range r.Parse(name, data) {
-				object.InFolder = inFolder
+				object.InFolder = inDir
 				objects = append(objects, object)
 			}
 		}
@@ -94,13 +97,13 @@ func (r Reader) load(file string) (name string, data []byte, err error) {
 	return StdinName, data, nil
 }
 
-// IsManifestFile reports whether a file in a folder is read, by its name.
+// IsManifestFile reports whether a file in a directory is read, by its name.
 func IsManifestFile(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// list returns a file itself, or the manifests below a folder. Hidden folders are left out.
-func list(path string) (files []string, isFolder bool, err error) {
+// list returns a file itself, or the manifests below a directory. Hidden directories are left out.
+func list(path string) (files []string, isDir bool, err error) {
 	if path == "-" {
 		return []string{path}, false, nil
 	}
@@ -108,7 +111,7 @@ func list(path string) (files []string, isFolder bool, err error) {
 	if err != nil || !info.IsDir() {
 		return []string{path}, false, err
 	}
-	// The separator makes the walk enter a folder that is named through a symbolic link.
+	// The separator makes the walk enter a directory that is named through a symbolic link.
 	root := path + string(filepath.Separator)
 	err = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -148,7 +151,9 @@ func (r Reader) Parse(name string, data []byte) []Object {
 // markRepeatedKeys blames each repeated key on the last object that starts before it.
 func markRepeatedKeys(objects []Object, problems []diag.Diagnostic) {
 	for _, problem := range problems {
-		next, _ := slices.BinarySearchFunc(objects, problem.Pos, func(o Object, pos diag.Pos) int { return o.Node.Pos.Compare(pos) })
+		next, _ := slices.BinarySearchFunc(objects, problem.Pos, func(o Object, pos diag.Pos) int {
+			return o.Node.Pos.Compare(pos)
+		})
 		if problem.Code == diag.DuplicateKey && next > 0 {
 			objects[next-1].RepeatsKey = true
 		}
@@ -169,7 +174,8 @@ func unpack(objects []Object, node *yamldoc.Node) []Object {
 		return append(objects, Object{Node: node})
 	}
 	for _, item := range items.Items {
-		if element := strings.TrimSuffix(kind, "List"); element != "" && item.Kind == yamldoc.Mapping && item.Get("kind") == nil {
+		element := strings.TrimSuffix(kind, "List")
+		if element != "" && item.Kind == yamldoc.Mapping && item.Get("kind") == nil {
 			item = withType(item, node.Get("apiVersion").String(), element)
 		}
 		objects = unpack(objects, item)

@@ -60,7 +60,7 @@ func TestWhatIsNotAV1CRD(t *testing.T) {
 	}
 }
 
-func TestReadFolder(t *testing.T) {
+func TestReadDirectory(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"crds/a.YML":         crdHead + "metadata: {name: a}",
@@ -87,7 +87,7 @@ func TestReadFolder(t *testing.T) {
 	}
 }
 
-func TestPatchesInFoldersAreSkipped(t *testing.T) {
+func TestPatchesInDirectoriesAreSkipped(t *testing.T) {
 	r := newReader()
 	objects := r.Parse("f", []byte(crdHead+"metadata: {name: a}\nspec: {conversion: {strategy: Webhook}}"))
 	objects[0].InFolder = true
@@ -97,7 +97,9 @@ func TestPatchesInFoldersAreSkipped(t *testing.T) {
 }
 
 func TestAuthored(t *testing.T) {
-	objects := newReader().Parse("f", []byte(crdHead+"metadata: {name: a, uid: b, labels: {c: d}, annotations: {"+lastApplied+": e}}\nspec: {}\nstatus: {}"))
+	objects := newReader().Parse("f",
+		[]byte(crdHead+"metadata: {name: a, uid: b, labels: {c: d}, annotations: {"+lastApplied+": e}}\n"+
+			"spec: {}\nstatus: {}"))
 	want := jsonval.Object{
 		"apiVersion": "apiextensions.k8s.io/v1", "kind": CRDKind, "spec": jsonval.Object{},
 		"metadata": jsonval.Object{"name": "a", "labels": jsonval.Object{"c": "d"}},

@@ -25,7 +25,7 @@ func main() {
 	flag.StringVar(&o.kindsmith, "kindsmith", "", "absolute path of the kindsmith binary")
 	flag.StringVar(&o.controllerGen, "controller-gen", "", "absolute path of the controller-gen binary")
 	flag.StringVar(&o.spec, "spec", "specs/mysql/kindsmith.yaml", "a spec in one file")
-	flag.StringVar(&o.crds, "crds", "", "a folder of CRDs to import and time too")
+	flag.StringVar(&o.crds, "crds", "", "a directory of CRDs to import and time too")
 	flag.IntVar(&o.runs, "runs", 11, "runs of each process")
 	flag.Parse()
 	if err := o.run(); err != nil {
@@ -69,7 +69,8 @@ func (o options) run() (err error) {
 	return errors.Join(err, table.Flush())
 }
 
-// compare runs both tools in turn on one API: a spec, or else the imported CRDs. controller-gen reads the Go that kindsmith wrote.
+// compare runs both tools in turn on one API: a spec, or else the imported CRDs. controller-gen reads the Go that
+// kindsmith wrote.
 func (o options) compare(dir string, spec []byte) (string, error) {
 	if err := newModule(dir, spec); err != nil {
 		return "", err
@@ -90,17 +91,19 @@ func (o options) compare(dir string, spec []byte) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		their, err := measure(dir, o.controllerGen, "object", "crd:allowDangerousTypes=true,generateEmbeddedObjectMeta=true", "paths=./api/...", "output:crd:dir=config/theirs")
+		their, err := measure(dir, o.controllerGen, "object",
+			"crd:allowDangerousTypes=true,generateEmbeddedObjectMeta=true", "paths=./api/...", "output:crd:dir=config/theirs")
 		if err != nil {
 			return "", err
 		}
 		ours, theirs = append(ours, our), append(theirs, their)
 	}
 	our, their := median(ours[1:]), median(theirs[1:])
-	return fmt.Sprintf("\t%v\t%v\t%.1f\t%.0f%%", our, their, their.wall.Seconds()/our.wall.Seconds(), 100*our.mebibytes/their.mebibytes), nil
+	return fmt.Sprintf("\t%v\t%v\t%.1f\t%.0f%%", our, their, their.wall.Seconds()/our.wall.Seconds(),
+		100*our.mebibytes/their.mebibytes), nil
 }
 
-// generate times a run into empty output folders.
+// generate times a run into empty output directories.
 func (o options) generate(dir string) (sample, error) {
 	if err := errors.Join(os.RemoveAll(filepath.Join(dir, "api")), os.RemoveAll(filepath.Join(dir, "config"))); err != nil {
 		return sample{}, err
@@ -120,5 +123,6 @@ func (o options) scale(dir string, kinds int) (string, error) {
 		}
 	}
 	typical := median(samples)
-	return fmt.Sprintf("%d\t%v\t%.2f ms, %.0f KiB", kinds, typical, 1000*typical.wall.Seconds()/float64(kinds), 1024*typical.mebibytes/float64(kinds)), nil
+	return fmt.Sprintf("%d\t%v\t%.2f ms, %.0f KiB", kinds, typical, 1000*typical.wall.Seconds()/float64(kinds),
+		1024*typical.mebibytes/float64(kinds)), nil
 }

@@ -44,6 +44,8 @@ func measure(dir, program string, args ...string) (sample, error) {
 func median(samples []sample) sample {
 	middle := len(samples) / 2
 	byWall := slices.SortedFunc(slices.Values(samples), func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
-	byMemory := slices.SortedFunc(slices.Values(samples), func(a, b sample) int { return cmp.Compare(a.mebibytes, b.mebibytes) })
+	byMemory := slices.SortedFunc(slices.Values(samples), func(a, b sample) int {
+		return cmp.Compare(a.mebibytes, b.mebibytes)
+	})
 	return sample{byWall[middle].wall, byMemory[middle].mebibytes}
 }

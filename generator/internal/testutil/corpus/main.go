@@ -1,6 +1,6 @@
 // Command corpus tries `import crd` on real projects. Run it from the repository's root, as `make corpus` does.
 //
-// Each folder of the corpus is a project, with CRDs and example resources at any depth. The command imports
+// Each directory of the corpus is a project, with CRDs and example resources at any depth. The command imports
 // and generates each one, compares the CRDs, vets the code, and passes the valid examples through the Go types.
 package main
 
@@ -35,9 +35,9 @@ func run(ctx context.Context, repository, corpus string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(m.dir) //nolint:errcheck // A temporary folder.
+	defer os.RemoveAll(m.dir) //nolint:errcheck // A temporary directory.
 	for _, p := range projects {
-		if err := p.importInto(filepath.Join(m.dir, p.folder)); err != nil {
+		if err := p.importInto(filepath.Join(m.dir, p.dir)); err != nil {
 			p.failf("%v", err)
 		}
 	}
@@ -47,7 +47,7 @@ func run(ctx context.Context, repository, corpus string, out io.Writer) error {
 	return report(projects, out)
 }
 
-// findProjects takes each folder with CRDs as a project, or the corpus itself if it has CRDs outside of them.
+// findProjects takes each directory with CRDs as a project, or the corpus itself if it has CRDs outside of them.
 func findProjects(corpus string) ([]*project, error) {
 	entries, err := os.ReadDir(corpus)
 	if err != nil {
@@ -86,7 +86,8 @@ func (f *figures) add(g figures) {
 }
 
 func (f *figures) row(name string) string {
-	return fmt.Sprintf("%s\t%d/%d\t%d/%[3]d\t%[5]d/%d\t%d\t%d\t%d\n", name, f.equal, f.crds, f.vetted, f.unchanged, f.valid, f.invalid, f.specLines, f.crdLines)
+	return fmt.Sprintf("%s\t%d/%d\t%d/%[3]d\t%[5]d/%d\t%d\t%d\t%d\n", name, f.equal, f.crds, f.vetted, f.unchanged,
+		f.valid, f.invalid, f.specLines, f.crdLines)
 }
 
 func report(projects []*project, out io.Writer) error {

@@ -30,13 +30,16 @@ func TestACRDThatIsNotImportedFailsTheRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	if err := run(t.Context(), repository, corpus, &out); err == nil || !strings.Contains(err.Error(), "would refuse") || !strings.Contains(out.String(), "0/1") {
+	err := run(t.Context(), repository, corpus, &out)
+	if err == nil || !strings.Contains(err.Error(), "would refuse") || !strings.Contains(out.String(), "0/1") {
 		t.Errorf("got the error %v and the figures:\n%s", err, &out)
 	}
 }
 
 func TestChanges(t *testing.T) {
-	before := jsonval.Object{"status": jsonval.Object{}, "spec": jsonval.Object{"a": false, "b": nil, "c": []any{"4h"}, "d": jsonval.Object{}}}
+	before := jsonval.Object{
+		"status": jsonval.Object{}, "spec": jsonval.Object{"a": false, "b": nil, "c": []any{"4h"}, "d": jsonval.Object{}},
+	}
 	after := jsonval.Object{"spec": jsonval.Object{"c": []any{"4h0m0s"}}}
 	want := []string{".spec.a was false and is null", `.spec.c[0] was "4h" and is "4h0m0s"`, ".spec.d was {} and is null"}
 	if got := changes("", before, after); !slices.Equal(got, want) {

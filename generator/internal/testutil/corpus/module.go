@@ -60,7 +60,7 @@ func (m *module) vet(ctx context.Context, projects []*project) error {
 			continue
 		}
 		if !allPass {
-			if out, err := m.goCommand(ctx, "vet", "./"+p.folder+"/...").CombinedOutput(); err != nil {
+			if out, err := m.goCommand(ctx, "vet", "./"+p.dir+"/...").CombinedOutput(); err != nil {
 				p.failf("go vet: %v\n%s", err, out)
 				continue
 			}
@@ -76,15 +76,15 @@ func (m *module) passExamples(ctx context.Context, all []*project) error {
 	if len(projects) == 0 {
 		return nil
 	}
-	var folders []string
+	var dirs []string
 	var program, input, log bytes.Buffer
 	for _, p := range projects {
-		folders = append(folders, p.folder)
+		dirs = append(dirs, p.dir)
 		for _, e := range p.examples {
-			input.WriteString(jsonval.Text(jsonval.Object{"project": p.folder, "object": e.object}))
+			input.WriteString(jsonval.Text(jsonval.Object{"project": p.dir, "object": e.object}))
 		}
 	}
-	if err := template.Must(template.New("").Parse(passTemplate)).Execute(&program, folders); err != nil {
+	if err := template.Must(template.New("").Parse(passTemplate)).Execute(&program, dirs); err != nil {
 		return err
 	}
 	if err := os.WriteFile(filepath.Join(m.dir, "main.go"), program.Bytes(), 0o644); err != nil {
@@ -103,14 +103,14 @@ func (m *module) passExamples(ctx context.Context, all []*project) error {
 			if err := answers.Decode(&answer); err != nil {
 				return err
 			}
-			p.judge(e, answer)
+			p.compare(e, answer)
 		}
 	}
 	return nil
 }
 
-// judge takes the program's answer for an example: the object, or the text of an error.
-func (p *project) judge(e example, answer []byte) {
+// compare checks the program's answer for an example: the object, or the text of an error.
+func (p *project) compare(e example, answer []byte) {
 	var passed any
 	if err := utiljson.Unmarshal(answer, &passed); err != nil || jsonval.Get[jsonval.Object](passed) == nil {
 		p.failf("%s does not pass through Go: %s", e.pos, answer)
@@ -130,8 +130,11 @@ func changes(path string, before, after any) []string {
 	beforeList, afterList := jsonval.Get[[]any](before), jsonval.Get[[]any](after)
 	switch {
 	case jsonval.Equal(before, after):
-	case beforeObject != nil && afterObject != nil, (path == ".spec" || path == ".status") && (beforeObject != nil || afterObject != nil):
-		for _, key := range slices.Compact(slices.Sorted(slices.Values(append(jsonval.Keys(beforeObject), jsonval.Keys(afterObject)...)))) {
+	case beforeObject != nil && afterObject != nil,
+		(path == ".spec" || path == ".status") && (beforeObject != nil || afterObject != nil):
+		keys := append(jsonval.Keys(beforeObject), jsonval.Keys(afterObject)...)
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
 			found = append(found, changes(path+"."+key, beforeObject[key], afterObject[key])...)
 		}
 	case len(beforeList) > 0 && len(beforeList) == len(afterList):

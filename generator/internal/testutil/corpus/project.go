@@ -7,21 +7,21 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 	"github.com/kindsmith/kindsmith/generator/tool"
 )
 
-// project is one folder of the corpus, with what came of it.
+// project is one directory of the corpus, with what came of it.
 type project struct {
-	// source is its folder in the corpus, and folder the one in the module.
-	source, folder string
-	definitions    map[string]jsonval.Object
-	examples       []example
-	generated      bool
+	// source is its directory in the corpus, and dir the one in the module.
+	source, dir string
+	definitions map[string]*openapi.CRD
+	examples    []example
+	generated   bool
 
 	figures
 	notes, failures []string
@@ -50,13 +50,15 @@ func readProject(source string, index int) (*project, error) {
 	if err != nil || len(crds)+refused.Errors() == 0 {
 		return nil, err
 	}
-	p := &project{source: source, folder: fmt.Sprintf("project%d", index), definitions: map[string]jsonval.Object{}}
-	validators, files := map[string]*resources.Validator{}, map[string]bool{}
+	p := &project{source: source, dir: fmt.Sprintf("project%d", index), definitions: map[string]*openapi.CRD{}}
+	validators, files := map[string]*server.Validator{}, map[string]bool{}
 	for _, object := range crds {
-		p.definitions[object.Name()], files[object.Node.Pos.File] = manifest.Authored(object), true
-		if typed, err := openapi.Typed(p.definitions[object.Name()]); err == nil {
-			validators[typed.Spec.Group+"/"+typed.Spec.Names.Kind] = resources.New(typed)
+		crd, err := openapi.DecodeCRD(manifest.Authored(object))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", object.Node.Pos, err)
 		}
+		p.definitions[object.Name()], files[object.Node.Pos.File] = crd, true
+		validators[crd.Spec.Group+"/"+crd.Spec.Names.Kind] = server.NewValidator(crd)
 	}
 	for file := range files {
 		p.crdLines += strings.Count(reader.Sources[file], "\n")
@@ -71,10 +73,10 @@ func readProject(source string, index int) (*project, error) {
 	return p, nil
 }
 
-func (p *project) addExample(object manifest.Object, verdict resources.Verdict) {
-	if !verdict.Accepted() {
+func (p *project) addExample(object manifest.Object, result server.Result) {
+	if !result.Accepted() {
 		p.invalid++
-		p.notes = append(p.notes, fmt.Sprintf("%s is invalid: %s", object.Node.Pos, verdict.Problems[0].Message))
+		p.notes = append(p.notes, fmt.Sprintf("%s is invalid: %s", object.Node.Pos, result.Problems[0].Message))
 		return
 	}
 	p.valid++
@@ -102,8 +104,8 @@ func (p *project) importInto(dir string) error {
 	p.generated = true
 	generated, err := reader.Read(filepath.Join(dir, "config", "crd", "bases"))
 	for _, object := range generated {
-		if differences := openapi.Differences(p.definitions[object.Name()], object.JSON()); len(differences) > 0 {
-			p.failf("%s differs: %s", object.Name(), differences[0])
+		if err := p.compareCRD(object); err != nil {
+			p.failf("%s: %v", object.Name(), err)
 		} else {
 			p.equal++
 		}
@@ -112,4 +114,20 @@ func (p *project) importInto(dir string) error {
 		p.failf("%d CRDs were generated from %d", len(generated), p.crds)
 	}
 	return err
+}
+
+// compareCRD returns the first difference between a generated CRD and the one that was imported.
+func (p *project) compareCRD(object manifest.Object) error {
+	imported := p.definitions[object.Name()]
+	if imported == nil {
+		return errors.New("the project has no such CRD")
+	}
+	generated, err := openapi.DecodeCRD(object.JSON())
+	if err != nil {
+		return err
+	}
+	if differences := imported.Differences(generated); len(differences) > 0 {
+		return fmt.Errorf("differs: %s", differences[0])
+	}
+	return nil
 }

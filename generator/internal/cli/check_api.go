@@ -14,8 +14,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
-// review is what check does beside looking for drift.
-type review struct {
+// apiChecks is the result of the checks that look at the API, and not at the generated files.
+type apiChecks struct {
 	// diags are kept apart from the project's until its files are rendered, which any error there would prevent.
 	diags diag.List
 	ran   []diag.Area
@@ -23,32 +23,32 @@ type review struct {
 	passed []string
 }
 
-// review validates the spec's resources and, given a baseline, looks for breaking changes and lints.
-func (s *Session) review(p *compile.Project, against string) (*review, error) {
-	r := &review{}
+// checkAPI validates the spec's resources and, given a baseline, looks for breaking changes and lints.
+func (s *Session) checkAPI(p *compile.Project, against string) (*apiChecks, error) {
+	r := &apiChecks{}
 	if p.Failed() {
 		return r, nil
 	}
-	reviewed := *p
-	reviewed.Diags = &r.diags
-	if err := r.resources(&reviewed); err != nil || against == "" {
+	checked := *p
+	checked.Diags = &r.diags
+	if err := r.validateResources(&checked); err != nil || against == "" {
 		return r, err
 	}
-	baseline, err := s.baseline(&reviewed, against)
+	baseline, err := s.baseline(&checked, against)
 	if err != nil {
 		return nil, err
 	}
 	if !baseline.Empty() {
-		breaking.Compare(baseline, &reviewed)
+		breaking.Compare(baseline, &checked)
 		r.ran, r.passed = append(r.ran, diag.AreaBreaking), append(r.passed, "no breaking changes since "+against)
 	}
-	lint.Run(&reviewed)
+	lint.Run(&checked)
 	r.ran, r.passed = append(r.ran, diag.AreaLint), append(r.passed, "no lint findings")
 	return r, nil
 }
 
-// resources judges the files and folders of check.resources.
-func (r *review) resources(p *compile.Project) error {
+// validateResources validates the files and directories of check.resources.
+func (r *apiChecks) validateResources(p *compile.Project) error {
 	listed := p.API.Check.Resources
 	var paths []string
 	for _, entry := range listed {
@@ -58,7 +58,8 @@ func (r *review) resources(p *compile.Project) error {
 		}
 		_, err := os.Stat(path)
 		if cause, failed := errors.AsType[*fs.PathError](err); failed {
-			p.Diags.Errorf(entry.Pos, diag.Include, "cannot read %q: %v", entry.Value, cause.Err).WithHint("name files and folders, relative to the spec")
+			p.Diags.Errorf(entry.Pos, diag.Include, "cannot read %q: %v", entry.Value, cause.Err).
+				WithHint("name files and directories, relative to the spec")
 			continue
 		}
 		paths = append(paths, path)
@@ -72,7 +73,8 @@ func (r *review) resources(p *compile.Project) error {
 	}
 	outcome, err := resources.Manifests(p.CRDs, resources.Batch{Objects: objects}, p.Diags)
 	if len(outcome.Stored) == 0 && p.Diags.Errors() == 0 {
-		p.Diags.Warnf(listed[0].Pos, resources.NotJudged, "check.resources has no object of the spec's groups").WithHint("check the paths, and the group in each `apiVersion`")
+		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the spec's groups").
+			WithHint("check the paths, and the group in each `apiVersion`")
 	}
 	r.passed = append(r.passed, count(len(outcome.Stored), "resource")+" valid")
 	return err
