@@ -112,3 +112,8 @@ func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
 	}
 	return p.Sources.Quote(kept.Sorted())
 }
+
+// Model resolves a parsed spec and lowers its shorthands, without version history or CRDs. options.Types is required.
+func Model(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
+	return resolve.Resolve(parsed, resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule}, diags)
+}
