@@ -57,7 +57,7 @@ func fromCatalog(importPath string) *Package {
 	return pkg
 }
 
-// CatalogTypes lists the catalog's types that have a schema, sorted, as a spec spells them: corev1.PodSpec.
+// CatalogTypes lists the catalog's types that have a schema, sorted, as a spec writes them: corev1.PodSpec.
 func CatalogTypes() []string {
 	var names []string
 	for alias, importPath := range Aliases {

@@ -1,7 +1,6 @@
 package typereader_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"go/token"
 	"maps"
@@ -10,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	utiljson "k8s.io/apimachinery/pkg/util/json"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
 	"sigs.k8s.io/controller-tools/pkg/loader"
 	"sigs.k8s.io/controller-tools/pkg/markers"
@@ -20,19 +20,20 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model/expand"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// asCRD puts a schema where crd.Differences looks, below the root, which has rules of its own.
-func asCRD(schema any) jsonval.Object {
-	root := jsonval.Object{"openAPIV3Schema": jsonval.Object{"properties": jsonval.Object{"it": schema}}}
-	return jsonval.Object{"spec": jsonval.Object{"versions": []any{jsonval.Object{"name": "v1", "schema": root}}}}
+// asCRD puts a schema where Differences looks, below the root, which has rules of its own.
+func asCRD(schema *openapi.Schema) *openapi.CRD {
+	crd := &openapi.CRD{Schemas: map[string]*openapi.Schema{"v1": {Properties: map[string]*openapi.Schema{"it": schema}}}}
+	crd.Spec.Versions = []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1"}}
+	return crd
 }
 
-// expand resolves a spec that only names a type. It returns the first error, if there is one.
-func expandType(source *typereader.Source, typeName string) (jsonval.Object, string) {
+// expandType resolves a spec that only names a type. It returns the first error, if there is one.
+func expandType(source *typereader.Source, typeName string) (*openapi.Schema, string) {
 	var diags diag.List
 	text := fmt.Sprintf("{kindsmith: v1, group: a.io, version: v1, types: {It: %s}}", typeName)
 	nodes, _ := yamldoc.Parse("spec.yaml", []byte(text), yamldoc.Spec, diag.Sources{}, &diags)
@@ -42,25 +43,29 @@ func expandType(source *typereader.Source, typeName string) (jsonval.Object, str
 			return nil, d.Message
 		}
 	}
-	return expand.JSON(api.Packages[0].Types[0].Schema), ""
+	return expand.Schema(api.Packages[0].Types[0].Schema), ""
 }
 
-func controllerGenSchema(t *testing.T, parser *ctcrd.Parser, id ctcrd.TypeIdent) (schema jsonval.Object) {
+func controllerGenSchema(t *testing.T, parser *ctcrd.Parser, id ctcrd.TypeIdent) *openapi.Schema {
 	t.Helper()
 	parser.NeedFlattenedSchemaFor(id)
-	data, err := json.Marshal(parser.FlattenedSchemata[id])
-	if err == nil {
-		err = utiljson.Unmarshal(data, &schema)
+	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(new(parser.FlattenedSchemata[id]))
+	if err != nil {
+		t.Fatal(err)
 	}
+	schema, err := openapi.DecodeSchema(object)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return schema
 }
 
-var refusal = regexp.MustCompile(`has no schema|cannot be deep-copied|recursive: JSONSchema`)
+var expectedProblem = regexp.MustCompile(`has no schema|cannot be deep-copied|recursive: JSONSchema`)
 
 func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads the Kubernetes libraries from source")
+	}
 	var generator ctcrd.Generator
 	parser := &ctcrd.Parser{
 		Collector: &markers.Collector{Registry: new(markers.Registry)}, Checker: &loader.TypeChecker{NodeFilters: []loader.NodeFilter{generator.CheckFilter()}},
@@ -79,7 +84,7 @@ func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, name := range pkg.Names() {
-			typeName := typereader.AliasOf(root.PkgPath) + "." + name
+			typeName := kubebuilder.AliasOf(root.PkgPath) + "." + name
 			id := ctcrd.TypeIdent{Package: root, Name: name}
 			// Of some packages, controller-gen only takes the types that it knows by heart.
 			if _, known := parser.Schemata[id]; !known && parser.Types[id] == nil {
@@ -91,13 +96,13 @@ func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
 			ours, problem := expandType(source, typeName)
 			if problem != "" {
 				// The libraries also have machinery that is not data, and a CRD's own schema type, which is recursive.
-				if strings.HasPrefix(root.PkgPath, "k8s.io/api/") || !refusal.MatchString(problem) {
+				if strings.HasPrefix(root.PkgPath, "k8s.io/api/") || !expectedProblem.MatchString(problem) {
 					t.Errorf("%s: %s", typeName, problem)
 				}
 				continue
 			}
 			compared++
-			if differences := openapi.Differences(asCRD(controllerGenSchema(t, parser, id)), asCRD(ours)); len(differences) > 0 {
+			if differences := asCRD(controllerGenSchema(t, parser, id)).Differences(asCRD(ours)); len(differences) > 0 {
 				t.Errorf("%s: controller-gen's and ours differ in %d places, first at %s", typeName, len(differences), differences[0])
 			}
 		}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -96,11 +94,11 @@ func (l *Loader) describe(id types.Name, decl *Decl) error {
 
 // alias describes `type A = B`.
 func (d describer) alias(set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
-	site, err := d.site(nil, d.source.Type)
+	use, err := d.readUse(nil, d.source.Type)
 	if err != nil {
 		return nil, err
 	}
-	return site.node(d.source.Comment, set)
+	return use.node(d.source.Comment, set)
 }
 
 func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
@@ -118,21 +116,21 @@ func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc
 	}
 	// gengo looks through every name on the way to the underlying type, so only the syntax shows the B of `type A B`.
 	underlying := typ.Underlying
-	if _, declared := d.spelledName(d.pkg, d.source.File, d.source.Type); declared {
+	if _, declared := d.writtenName(d.pkg, d.source.File, d.source.Type); declared {
 		underlying = nil
 	}
-	site, err := d.site(underlying, d.source.Type)
+	use, err := d.readUse(underlying, d.source.Type)
 	if err != nil {
 		return nil, err
 	}
 	if set.Has(crdmarkers.K8sEnumTag) {
 		set.Known = append(set.Known, kubebuilder.Parsed{Value: d.enumOf(typ)})
 	}
-	node, err := site.node(d.source.Comment, set)
-	if err != nil || site.named.Name == "" {
+	node, err := use.node(d.source.Comment, set)
+	if err != nil || use.named.Name == "" {
 		return node, err
 	}
-	return d.redefined(site.named, node)
+	return d.redefined(use.named, node)
 }
 
 // ownForm describes a type that marshals itself by its markers alone, if they give it a type.
@@ -196,110 +194,6 @@ func (d describer) redefined(base types.Name, use *yamldoc.Node) (*yamldoc.Node,
 	use.Delete("type")
 	mergeInto(node, use)
 	return node, nil
-}
-
-func (d describer) structure(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
-	fields := d.pkg.Fields(d.source)
-	if len(fields) != len(typ.Members) {
-		return nil, errors.New("it does not type-check")
-	}
-	embeds, properties := &yamldoc.Node{Kind: yamldoc.Sequence}, yamldoc.NewMapping()
-	root := site{describer: d, stub: apiextensionsv1.JSONSchemaProps{Type: "object"}, spelled: "object"}
-	for i, member := range typ.Members {
-		tag, tagged := reflect.StructTag(member.Tags).Lookup("json")
-		pos := fields[i].Pos
-		if tag == "-" || !member.Embedded && !token.IsExported(member.Name) {
-			if !isUnknownFields(member) {
-				d.decl.Irregular = fmt.Sprintf("field %s is not in its JSON", member.Name)
-			}
-			continue
-		}
-		if !tagged && !member.Embedded {
-			return nil, withPos(fmt.Errorf("field %s has no JSON tag", member.Name), pos)
-		}
-		node, err := d.field(member, fields[i], tag, &root.stub)
-		if err != nil {
-			return nil, withPos(fmt.Errorf("field %s: %w", member.Name, err), pos)
-		}
-		name, options, _ := strings.Cut(tag, ",")
-		if name == "" || slices.Contains(strings.Split(options, ","), "inline") {
-			// encoding/json inlines only what is embedded, so the schema does not show such a field's Go side.
-			if !member.Embedded || name != "" {
-				d.irregular("field %s is inline in the schema and not in encoding/json", member.Name)
-			}
-			node.Delete("required")
-			embeds.Items = append(embeds.Items, node)
-		} else {
-			properties.Set(name, node)
-		}
-	}
-	node, err := root.node(d.source.Comment, kubebuilder.MarkerSet{Known: set.Known, Other: set.Other})
-	if err != nil {
-		return nil, err
-	}
-	if len(embeds.Items) > 0 {
-		node.Set("embeds", embeds)
-	}
-	if len(embeds.Items)+len(properties.Pairs) > 0 {
-		node.Delete("type")
-	}
-	node.Set("properties", properties)
-	restore(node, set.Remainder)
-	return node, nil
-}
-
-// field describes a struct field, and adds the rules that it puts on its struct to parent.
-func (d describer) field(member types.Member, source FieldSource, tag string, parent *apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
-	set, err := kubebuilder.ParseMarkers(source.Markers, markers.DescribesField)
-	if err != nil {
-		return nil, err
-	}
-	site, err := d.site(member.Type, source.Type)
-	if err != nil {
-		return nil, err
-	}
-	node, err := site.node(source.Comment, set)
-	if err != nil {
-		return nil, err
-	}
-	name, _, _ := strings.Cut(tag, ",")
-	if d.isRequired(set, tag) {
-		node.Set("required", yamldoc.FromJSON(true))
-	} else if set.Has("k8s:immutable") && name != "" {
-		parent.XValidations = append(parent.XValidations, apiextensionsv1.ValidationRule{
-			Rule: fmt.Sprintf("!has(oldSelf.%s) || has(self.%[1]s)", name), Message: fmt.Sprintf("field %s is immutable once set", name),
-		})
-	}
-	settings := node.Ensure("go")
-	settings.Set("name", text(member.Name))
-	settings.Set("pointer", yamldoc.FromJSON(site.pointer))
-	if member.Embedded && name != "" {
-		settings.Set("embedded", yamldoc.FromJSON(true))
-	}
-	tags := map[string]string{"json": tag}
-	if d.Complete {
-		maps.Copy(tags, model.ParseTags(member.Tags))
-	}
-	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		settings.Ensure("tags").Set(key, text(tags[key]))
-	}
-	return node, nil
-}
-
-func (d describer) isRequired(set kubebuilder.MarkerSet, tag string) bool {
-	switch {
-	case set.Has("kubebuilder:validation:Optional"):
-		return false
-	case set.Has("kubebuilder:validation:Required"):
-		return true
-	case set.Has("optional", "k8s:optional"):
-		return false
-	case set.Has("required", "k8s:required"):
-		return true
-	}
-	options := strings.Split(tag, ",")[1:]
-	optionalByDefault := slices.ContainsFunc(d.pkg.Markers, func(m kubebuilder.Marker) bool { return m.Text == "+kubebuilder:validation:Optional" })
-	return !optionalByDefault && !slices.Contains(options, "omitempty") && !slices.Contains(options, "omitzero")
 }
 
 // topLevel returns the keywords that a declared type has at its top, and whether it has no fields or elements.

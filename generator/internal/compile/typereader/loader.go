@@ -57,7 +57,7 @@ func (l *Loader) Load(patterns ...string) (paths []string, err error) {
 	}()
 	// gengo remembers every package that it was asked for, also one that failed.
 	earlier := l.parser.UserRequestedPackages()
-	// Despite its name, this is gengo's only way to load in a folder other than the current one.
+	// Despite its name, this is gengo's only way to load in a directory other than the current one.
 	if err := l.parser.LoadPackagesWithConfigForTesting(&packages.Config{Dir: l.dir}, patterns...); err != nil {
 		// One cause, such as a missing go.sum entry, is told again for each package that it affects.
 		first, _, _ := strings.Cut(err.Error(), "\nerror(s) in ")

@@ -10,7 +10,7 @@ import (
 
 func text(value string) *yamldoc.Node { return yamldoc.FromJSON(value) }
 
-// shorten gives a schema's own keys their short spelling.
+// shorten gives a schema's own keys their short names.
 func shorten(node *yamldoc.Node) {
 	for i, pair := range node.Pairs {
 		node.Pairs[i].Key = spec.ShortName(pair.Key)

@@ -9,10 +9,10 @@ import (
 )
 
 // reference writes a use of a named type: the type, and the keywords that differ from the type's own.
-func (s *site) reference(own []crd.SchemaMarker) (*yamldoc.Node, error) {
+func (s *typeUse) reference(own []crd.SchemaMarker) (*yamldoc.Node, error) {
 	node := yamldoc.NewMapping()
-	node.Set("type", text(s.spelled))
-	if s.odd {
+	node.Set("type", text(s.specType))
+	if s.needsGoType {
 		node.Ensure("go").Set("type", text(s.goType))
 	}
 	if len(own) == 0 {
@@ -43,7 +43,7 @@ func (s *site) reference(own []crd.SchemaMarker) (*yamldoc.Node, error) {
 	}
 	if flat.Type != base.Type && isLeaf {
 		flat.Description = base.Description
-		return s.spellOut(flat)
+		return s.explicit(flat)
 	}
 	flat.Type, flat.XValidations, base.XValidations, base.Description = base.Type, use.XValidations, nil, ""
 	return node, addDifference(node, base, flat)

@@ -38,6 +38,9 @@ func TestTheCatalogServesItsOwnReleaseWithoutTheGoCommand(t *testing.T) {
 }
 
 func TestAnotherReleaseIsReadFromSourceAndCachedByVersion(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads the Kubernetes libraries from source")
+	}
 	dir, cache := t.TempDir(), t.TempDir()
 	t.Setenv("KINDSMITH_CACHE", cache)
 	expect := func(when, want string) {
@@ -85,6 +88,9 @@ func TestOneBadPackageDoesNotFailTheOthers(t *testing.T) {
 }
 
 func TestTheCatalogIsUpToDate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loads the Kubernetes libraries from source")
+	}
 	if version, _ := NewSource(".", nil).module.Version("k8s.io/api"); !strings.HasPrefix(version, CatalogRelease+".") {
 		t.Errorf("go.mod has k8s.io/api %s, and CatalogRelease is %s", version, CatalogRelease)
 	}

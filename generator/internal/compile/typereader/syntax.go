@@ -16,7 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 )
 
-// PackageSource is a package as gengo typed it, with the syntax that gengo leaves out: how a type was spelled
+// PackageSource is a package as gengo typed it, with the syntax that gengo leaves out: how a type was written
 // (an alias, or `type A B`), markers that stand apart from a field's comment, and package markers in any file.
 type PackageSource struct {
 	*types.Package
@@ -146,8 +146,8 @@ func (p *PackageSource) Fields(declared *TypeSource) []FieldSource {
 	return fields
 }
 
-// spelledName returns the type that an identifier or selector names, as it is written.
-func (l *Loader) spelledName(pkg *PackageSource, file *ast.File, expr ast.Expr) (types.Name, bool) {
+// writtenName returns the type that an identifier or selector names, as it is written.
+func (l *Loader) writtenName(pkg *PackageSource, file *ast.File, expr ast.Expr) (types.Name, bool) {
 	switch expr := ast.Unparen(expr).(type) {
 	case *ast.Ident:
 		_, declared := pkg.Specs[expr.Name]

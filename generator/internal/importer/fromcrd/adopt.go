@@ -1,6 +1,7 @@
 package fromcrd
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,19 +24,19 @@ func (im *importer) adopt(library *library) int {
 	a := &adopter{im, library, map[*shape]bool{}}
 	for _, d := range im.definitions {
 		for _, k := range d.versions {
-			k.entry["schema"] = jsonval.Object{"openAPIV3Schema": k.root.rewrite(func(child use, name string) jsonval.Object {
+			d.crd.Schemas[k.version()] = k.root.rewrite(func(child use, name string) *openapi.Schema {
 				if isObjectHeader(name) {
 					return child.schema
 				}
 				return a.schema(child, naming.Exported(name), false)
-			})}
+			})
 		}
 		d.internVersions(im.shapes)
 	}
 	return len(a.reported)
 }
 
-func (a *adopter) schema(u use, label string, isElement bool) jsonval.Object {
+func (a *adopter) schema(u use, label string, isElement bool) *openapi.Schema {
 	if a.library.identical(u, label) != nil {
 		return u.schema
 	}
@@ -46,8 +47,8 @@ func (a *adopter) schema(u use, label string, isElement bool) jsonval.Object {
 			return adopted.schema
 		}
 	}
-	return u.rewrite(func(child use, name string) jsonval.Object {
-		if u.element != nil && name == "" {
+	return u.rewrite(func(child use, name string) *openapi.Schema {
+		if u.element != nil && name == openapi.Each {
 			return a.schema(child, singular(label), true)
 		}
 		return a.schema(child, naming.Exported(name), false)
@@ -55,21 +56,21 @@ func (a *adopter) schema(u use, label string, isElement bool) jsonval.Object {
 }
 
 // replacement returns the schema of t with what u's own place says. A CRD without descriptions gains none.
-func replacement(u use, t *libraryType, isElement bool) jsonval.Object {
-	schema := merged(t.schema, u.own)
+func replacement(u use, t *libraryType, isElement bool) *openapi.Schema {
+	schema := t.schema.Clone()
 	if !isDescribed(u.shape) {
-		schema = merged(t.undescribed(), u.own)
+		schema = t.undescribed()
 	}
-	if u.description() == "" {
-		delete(schema, "description")
-	} else if isElement && t.description() != "" {
+	for keyword, value := range u.own.Keywords() {
+		_ = schema.SetKeyword(keyword, value) // The value comes from a schema, so it is valid.
+	}
+	schema.Description = u.own.Description
+	if isElement && u.own.Description != "" && t.own.Description != "" {
 		// An element has no comment in Go, so this was the type's.
-		schema["description"] = t.description()
+		schema.Description = t.own.Description
 	}
-	if rules := jsonval.Get[[]any](t.own, openapi.Validations); len(rules) > 0 {
-		if _, hasThem := rulesBefore(u.own, rules); !hasThem {
-			schema[openapi.Validations] = slices.Concat(jsonval.Get[[]any](u.own, openapi.Validations), rules)
-		}
+	if !u.endsWithRules(t.own.Rules) {
+		schema.Rules = slices.Concat(u.own.Rules, t.own.Rules)
 	}
 	return schema
 }
@@ -80,11 +81,12 @@ func (a *adopter) report(old, now use, t *libraryType) {
 	}
 	a.reported[old.shape] = true
 	var c changes
-	c.compare("", old, now)
+	c.compare(nil, old, now)
 	if c.descriptions > 0 {
 		c.lines = append(c.lines, fmt.Sprintf("descriptions that change: %d", c.descriptions))
 	}
-	a.diags.Warnf(old.pos, Adopted, "this becomes %s.%s, here and wherever it is repeated", t.alias, t.name).WithHint("%s", strings.Join(c.lines, "\n"))
+	a.diags.Warnf(old.pos, Adopted, "this becomes %s.%s, here and wherever it is repeated", t.alias, t.name).
+		WithHint("%s", strings.Join(c.lines, "\n"))
 }
 
 // changes lists what an adoption does to a schema.
@@ -93,15 +95,12 @@ type changes struct {
 	descriptions int
 }
 
-func (c *changes) addf(path, format string, args ...any) {
-	if path == "" {
-		path = "the object"
-	}
-	c.lines = append(c.lines, strings.TrimPrefix(path, ".")+": "+fmt.Sprintf(format, args...))
+func (c *changes) addf(path openapi.Path, format string, args ...any) {
+	c.lines = append(c.lines, cmp.Or(path.String(), "the object")+": "+fmt.Sprintf(format, args...))
 }
 
-func (c *changes) compare(path string, old, now use) {
-	before, after := merged(old.keywords, old.own), merged(now.keywords, now.own)
+func (c *changes) compare(path openapi.Path, old, now use) {
+	before, after := old.allKeywords(), now.allKeywords()
 	for _, keyword := range jsonval.Keys(merged(before, after)) {
 		switch name := spec.ShortName(keyword); {
 		case jsonval.Equal(before[keyword], after[keyword]):
@@ -118,19 +117,19 @@ func (c *changes) compare(path string, old, now use) {
 	for _, f := range now.fields {
 		was := old.field(f.name)
 		if was == nil {
-			c.addf(path+"."+f.name, "is new")
+			c.addf(path.Child(f.name), "is new")
 		} else {
-			c.compare(path+"."+f.name, was.use, f.use)
+			c.compare(path.Child(f.name), was.use, f.use)
 		}
 		if wasRequired := was != nil && was.required; f.required && !wasRequired {
-			c.addf(path+"."+f.name, "becomes required")
+			c.addf(path.Child(f.name), "becomes required")
 		} else if wasRequired && !f.required {
-			c.addf(path+"."+f.name, "becomes optional")
+			c.addf(path.Child(f.name), "becomes optional")
 		}
 	}
 	if old.element != nil && now.element != nil {
-		c.compare(path+"[*]", *old.element, *now.element)
+		c.compare(path.Child(openapi.Each), *old.element, *now.element)
 	} else if now.element != nil {
-		c.addf(path+"[*]", "is new")
+		c.addf(path.Child(openapi.Each), "is new")
 	}
 }

@@ -36,14 +36,14 @@ func (im *importer) loadLibrary() (*library, error) {
 	for _, candidate := range candidates {
 		alias, name, _ := strings.Cut(candidate, ".")
 		if schema := schemas[naming.Exported(candidate)]; schema != nil {
-			l.add(alias, name, openapi.NormalizeSchema(schema), im.shapes)
+			l.add(alias, name, schema.Normalize(), im.shapes)
 		}
 	}
 	return l, cmp.Or(unreadable, err)
 }
 
 // expand returns the schemas of types by their exported names, and leaves out those that a spec cannot use.
-func (im *importer) expand(names []string) (map[string]jsonval.Object, error) {
+func (im *importer) expand(names []string) (map[string]*openapi.Schema, error) {
 	document := yamldoc.FromJSON(jsonval.Object{"group": "types.example.com", "version": "v1"})
 	for _, name := range names {
 		document.Ensure("types").Set(naming.Exported(name), yamldoc.FromJSON(name))
@@ -63,10 +63,10 @@ func (im *importer) expand(names []string) (map[string]jsonval.Object, error) {
 		}
 		return im.expand(usable)
 	}
-	schemas := map[string]jsonval.Object{}
+	schemas := map[string]*openapi.Schema{}
 	for _, pkg := range loaded.API.Packages {
 		for _, t := range pkg.Types {
-			schemas[t.SpecName] = expand.JSON(t.Schema)
+			schemas[t.SpecName] = expand.Schema(t.Schema)
 		}
 	}
 	return schemas, nil

@@ -29,32 +29,35 @@ func withExtends(documents []*yamldoc.Node) []*yamldoc.Node {
 // extend returns a document as a patch on base, or nil if it is no later form of base or no patch can say it.
 func extend(base, document *yamldoc.Node) *yamldoc.Node {
 	isShared := func(kind string) bool { return base.Get("kinds", kind) != nil }
-	if base.Get("group").String() != document.Get("group").String() || !slices.ContainsFunc(document.Get("kinds").Keys(), isShared) {
+	if base.Get("group").String() != document.Get("group").String() ||
+		!slices.ContainsFunc(document.Get("kinds").Keys(), isShared) {
 		return nil
 	}
 	patch := &yamldoc.Node{Kind: yamldoc.Mapping, Pairs: slices.Clone(document.Pairs)}
 	patch.Set("extends", base.Get("version"))
 	for _, section := range []string{"kinds", "types"} {
 		isExact := true
-		changes := diffEntries(base.Get(section), document.Get(section), func(_ string, old, now *yamldoc.Node) *yamldoc.Node {
+		diffDeclaration := func(_ string, old, now *yamldoc.Node) *yamldoc.Node {
 			if section == "kinds" {
 				old = inherited(old)
 			}
 			change := diffSchema(old, now)
 			isExact = isExact && (change == nil || isSameSchema(spec.Patch(old, change, new(diag.List)), now))
 			return change
-		})
+		}
+		changes := diffEntries(base.Get(section), document.Get(section), diffDeclaration)
 		if !isExact {
 			return nil
 		}
-		if patch.Delete(section); changes != nil {
+		patch.Delete(section)
+		if changes != nil {
 			patch.Set(section, changes)
 		}
 	}
 	return patch
 }
 
-// isSameSchema compares two kinds or schemas, of which the first may spell out the `type: object` that `properties` implies.
+// isSameSchema compares two kinds or schemas, of which the first may state the `type: object` that `properties` implies.
 func isSameSchema(a, b *yamldoc.Node) bool {
 	if a.Kind != yamldoc.Mapping || b.Kind != yamldoc.Mapping {
 		return jsonval.Equal(a.JSON(), b.JSON())
@@ -96,7 +99,9 @@ func diffSchema(old, now *yamldoc.Node) *yamldoc.Node {
 	return diffEntries(old, now, func(key string, old, now *yamldoc.Node) *yamldoc.Node {
 		switch key {
 		case "properties":
-			return diffEntries(old, now, func(_ string, old, now *yamldoc.Node) *yamldoc.Node { return diffSchema(old, now) })
+			return diffEntries(old, now, func(_ string, old, now *yamldoc.Node) *yamldoc.Node {
+				return diffSchema(old, now)
+			})
 		case "spec", "status", "items", "additionalProperties":
 			return diffSchema(old, now)
 		}

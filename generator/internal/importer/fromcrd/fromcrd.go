@@ -1,8 +1,8 @@
-// Package fromcrd writes a spec from CRDs, and proves that it gives them back.
+// Package fromcrd takes CRDs, and gives a spec that generates the same CRDs.
 //
 // Schemas are reduced to shapes, so that equal ones are one value. A plan for each version says which shapes
 // become named types or are Kubernetes' own. The documents are then loaded as `generate` would load them,
-// mended where Go names clash, and compared with the input.
+// clashes of Go names are fixed, and the result is compared with the input.
 package fromcrd
 
 import (
@@ -31,7 +31,7 @@ type Result struct {
 	CRDs, Adopted int
 	// Waived counts, by code, the warnings that the CRDs bring with them and the spec accepts.
 	Waived map[diag.Code]int
-	// Module is the Go module of the spec's folder, or nil.
+	// Module is the Go module of the spec's directory, or nil.
 	Module *gomod.Module
 }
 
@@ -59,18 +59,20 @@ func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, er
 	}
 	library, err := im.loadLibrary()
 	if err != nil {
-		diags.Warnf(crds[0].Node.Pos, NoLibrary, "some Kubernetes types cannot be read, and are not recognised: %v", err).
+		diags.Warnf(crds[0].Node.Pos, NoLibrary,
+			"some Kubernetes types cannot be read, and are not recognised: %v", err).
 			WithHint("run `go list -mod=mod k8s.io/api/...`, which completes go.mod and go.sum, then import again with --force")
 	}
 	result := &Result{CRDs: len(im.definitions), Module: module}
 	if opts.Adopt {
 		result.Adopted = im.adopt(library)
 	}
-	proven, err := im.prove(writeDocuments(groupVersions(im.definitions), library))
-	if diags.Merge(&proven.problems); err != nil || proven.problems.Errors() > 0 {
+	verified, err := im.verify(writeDocuments(groupVersions(im.definitions), library))
+	diags.Merge(&verified.problems)
+	if err != nil || verified.problems.Errors() > 0 {
 		return nil, err
 	}
-	result.Waived = proven.warnings
-	result.Files = im.layOut(proven.documents, waivers(proven.warnings))
+	result.Waived = verified.warnings
+	result.Files = im.layOut(verified.documents, waivers(verified.warnings))
 	return result, nil
 }

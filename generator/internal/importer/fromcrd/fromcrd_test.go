@@ -42,7 +42,7 @@ func (a attempt) run(tb testing.TB, options fromcrd.Options) attempt {
 	if a.diags.Errors() > 0 || len(a.crds) == 0 {
 		return a
 	}
-	// A folder that is in no module.
+	// A directory that is in no module.
 	options.SpecPath = filepath.Join(string(filepath.Separator), "nowhere", "kindsmith.yaml")
 	result, err := fromcrd.Import(a.crds, options, a.diags)
 	if err != nil {
@@ -62,7 +62,7 @@ func (a attempt) text() string {
 	return text.String()
 }
 
-// generate fails the test unless the spec was written and gives Go that compiles, all inside the spec's folder.
+// generate fails the test unless the spec was written and gives Go that compiles, all inside the spec's directory.
 func (a attempt) generate(tb testing.TB) *compile.Project {
 	tb.Helper()
 	if a.Result == nil {
@@ -71,7 +71,7 @@ func (a attempt) generate(tb testing.TB) *compile.Project {
 	files := spec.Memory{}
 	for _, file := range a.Files {
 		if files[file.Path] = file.Content; !strings.HasPrefix(filepath.Clean(file.Path), filepath.Dir(a.specPath)+string(filepath.Separator)) {
-			tb.Fatalf("%s is outside the spec's folder", file.Path)
+			tb.Fatalf("%s is outside the spec's directory", file.Path)
 		}
 	}
 	p, err := compile.Load(a.specPath, compile.Options{Files: files, WithoutModule: true})
@@ -84,41 +84,46 @@ func (a attempt) generate(tb testing.TB) *compile.Project {
 	}
 	for _, file := range generated {
 		if !filepath.IsLocal(file.Path) {
-			tb.Fatalf("%s is outside the spec's folder", file.Path)
+			tb.Fatalf("%s is outside the spec's directory", file.Path)
 		}
 	}
-	projecttest.TypeCheck(tb, p.API, generated)
+	// Type-checking loads the Kubernetes libraries.
+	if !testing.Short() {
+		projecttest.TypeCheck(tb, p.API, generated)
+	}
 	return p
 }
 
-// prove is generate, and also compares the generated CRDs with the input.
-func (a attempt) prove(tb testing.TB) attempt {
+// verify is generate, and also compares the generated CRDs with the input.
+func (a attempt) verify(tb testing.TB) attempt {
 	tb.Helper()
-	generated := map[string]jsonval.Object{}
+	generated := map[string]*openapi.CRD{}
 	for _, c := range a.generate(tb).CRDs {
-		generated[c.Resource.Name()] = c.Object
+		generated[c.Resource.Name()] = c.CRD
 	}
 	for _, input := range a.crds {
-		if differences := openapi.Differences(stored(tb, manifest.Authored(input)), stored(tb, generated[input.Name()])); len(differences) > 0 {
+		if generated[input.Name()] == nil {
+			tb.Fatalf("%s is not generated:\n%s", input.Name(), a.text())
+		}
+		if differences := decode(tb, manifest.Authored(input)).Differences(generated[input.Name()]); len(differences) > 0 {
 			tb.Fatalf("%s differs: %v\n%s", input.Name(), differences, a.text())
 		}
 	}
 	return a
 }
 
-// stored returns what the server keeps of a CRD.
-func stored(tb testing.TB, object jsonval.Object) jsonval.Object {
+func decode(tb testing.TB, object jsonval.Object) *openapi.CRD {
 	tb.Helper()
-	kept, err := openapi.Stored(object)
+	crd, err := openapi.DecodeCRD(object)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return kept
+	return crd
 }
 
 func mustImport(tb testing.TB, text string) attempt {
 	tb.Helper()
-	return read(text).run(tb, fromcrd.Options{}).prove(tb)
+	return read(text).run(tb, fromcrd.Options{}).verify(tb)
 }
 
 // thing returns a CRD of the kind Thing with a root schema.
@@ -178,7 +183,7 @@ func TestOrderOfInputDoesNotMatter(t *testing.T) {
 	}
 	forward, backward := read(strings.Join(all, "\n---\n")), read(strings.Join(all, "\n---\n"))
 	slices.Reverse(backward.crds)
-	forward, backward = forward.run(t, fromcrd.Options{}).prove(t), backward.run(t, fromcrd.Options{})
+	forward, backward = forward.run(t, fromcrd.Options{}).verify(t), backward.run(t, fromcrd.Options{})
 	if !reflect.DeepEqual(forward.Result, backward.Result) {
 		t.Error(cmp.Diff(forward.text(), backward.text()))
 	}

@@ -21,9 +21,9 @@ func FuzzImportCRD(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		switch a := read(text).run(t, fromcrd.Options{}); {
 		case a.Result != nil:
-			a.prove(t)
+			a.verify(t)
 		case len(a.crds) > 0 && a.diags.Errors() == 0:
-			t.Fatal("it failed without a word")
+			t.Fatal("it failed without an error")
 		case slices.ContainsFunc(a.diags.Sorted(), func(d diag.Diagnostic) bool { return d.Code == fromcrd.Different }):
 			t.Fatal(a.report())
 		}

@@ -3,11 +3,12 @@ package fromcrd
 import (
 	"regexp"
 	"slices"
-	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
@@ -15,8 +16,8 @@ import (
 
 // kind writes one version of a kind. What belongs to all its versions is stated in the oldest.
 func (p *plan) kind(k *kindVersion) *yamldoc.Node {
-	node := keywordsNode(merged(k.root.keywords, k.root.own), k.root)
-	if k.root.jsonType() == "object" {
+	node := keywordsNode(k.root.allKeywords(), k.root.rules(), k.root)
+	if k.root.keywords.Type == "object" {
 		node.Delete("type")
 	}
 	p.addFields(node, k.root.shape)
@@ -31,7 +32,7 @@ func (p *plan) kind(k *kindVersion) *yamldoc.Node {
 			node.Delete("properties")
 		}
 	}
-	keys := k.versionKeys()
+	keys := specwrite.VersionKeys(k.item, len(k.versions) == 1)
 	if k == k.versions[0] {
 		keys = merged(keys, k.resourceKeys())
 	}
@@ -39,6 +40,9 @@ func (p *plan) kind(k *kindVersion) *yamldoc.Node {
 		node.Set(key, yamldoc.FromJSON(keys[key]))
 	}
 	for _, column := range node.Get("printerColumns").Elements() {
+		if column.Get("type").String() == k.columnType(column.Get("jsonPath").String()) {
+			column.Delete("type")
+		}
 		ordered(column, spec.Column)
 	}
 	if k.hasWebhook() {
@@ -49,72 +53,46 @@ func (p *plan) kind(k *kindVersion) *yamldoc.Node {
 }
 
 func (d *definition) hasWebhook() bool {
-	return jsonval.Get[string](d.object, "spec", "conversion", "strategy") == "Webhook"
+	return d.crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
 }
 
 // resourceKeys returns the keys that belong to the kind, without those that have their default.
 func (d *definition) resourceKeys() jsonval.Object {
-	keys := merged(jsonval.Get[jsonval.Object](d.object, "spec", "names"), jsonval.Get[jsonval.Object](d.object, "metadata"))
-	keys["scope"] = jsonval.Get[string](d.object, "spec", "scope")
-	delete(keys, "kind")
-	defaults := jsonval.Object{"plural": naming.Plural(d.name()), "singular": strings.ToLower(d.name()), "listKind": d.name() + "List", "scope": "Namespaced"}
-	for key, value := range defaults {
-		if keys[key] == value {
-			delete(keys, key)
-		}
-	}
+	keys := specwrite.ResourceKeys(d.name(), &d.crd.CustomResourceDefinition)
+	differs := func(other *kindVersion) bool { return other.root.shape != d.versions[0].root.shape }
 	if d.hasWebhook() {
-		keys["conversion"] = webhookKeys(jsonval.Get[jsonval.Object](d.object, "spec", "conversion"))
-	} else if slices.ContainsFunc(d.versions, func(other *kindVersion) bool { return other.root.shape != d.versions[0].root.shape }) {
+		keys["conversion"] = webhookKeys(d.crd.Spec.Conversion)
+	} else if slices.ContainsFunc(d.versions, differs) {
 		keys["conversion"] = jsonval.Object{"strategy": "None"}
 	}
 	return keys
 }
 
 // webhookKeys returns a conversion block, as its shorthand where that says the same.
-func webhookKeys(conversion jsonval.Object) jsonval.Object {
-	service := jsonval.Get[jsonval.Object](conversion, "webhook", "clientConfig", "service")
-	usual := jsonval.Object{"namespace": service["namespace"], "name": service["name"], "path": "/convert"}
-	if jsonval.Equal(service["port"], int64(443)) {
-		usual["port"] = service["port"]
+func webhookKeys(conversion *apiextensionsv1.CustomResourceConversion) jsonval.Object {
+	service := conversion.Webhook.ClientConfig.Service
+	if service == nil {
+		return specwrite.JSON(conversion)
 	}
-	namespace, name := jsonval.Get[string](service, "namespace"), jsonval.Get[string](service, "name")
+	usual := &apiextensionsv1.WebhookConversion{
+		ConversionReviewVersions: []string{"v1"},
+		ClientConfig: &apiextensionsv1.WebhookClientConfig{Service: &apiextensionsv1.ServiceReference{
+			Namespace: service.Namespace, Name: service.Name, Path: new("/convert"), Port: new(int32(443)),
+		}},
+	}
 	// The server also takes a placeholder such as $(NAMESPACE), which the shorthand does not.
-	if len(validation.IsDNS1123Label(namespace))+len(validation.IsDNS1123Label(name)) > 0 ||
-		!jsonval.Equal(conversion["webhook"], jsonval.Object{"conversionReviewVersions": []any{"v1"}, "clientConfig": jsonval.Object{"service": usual}}) {
-		return conversion
+	isLabel := func(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }
+	if !isLabel(service.Namespace) || !isLabel(service.Name) || !equality.Semantic.DeepEqual(conversion.Webhook, usual) {
+		return specwrite.JSON(conversion)
 	}
-	return jsonval.Object{"service": namespace + "/" + name}
-}
-
-// versionKeys returns the keys of one version, without those that have their default.
-func (k *kindVersion) versionKeys() jsonval.Object {
-	keys := jsonval.Object{}
-	for _, key := range []string{"storage", "deprecated", "deprecationWarning", "subresources"} {
-		if value, ok := k.entry[key]; ok && (key != "storage" || len(k.versions) > 1) {
-			keys[key] = value
-		}
-	}
-	if k.entry["served"] != true {
-		keys["served"] = false
-	}
-	for _, selectable := range jsonval.Get[[]any](k.entry, "selectableFields") {
-		keys["selectableFields"] = append(jsonval.Get[[]any](keys, "selectableFields"), jsonval.Get[string](selectable, "jsonPath"))
-	}
-	for _, item := range jsonval.Get[[]any](k.entry, "additionalPrinterColumns") {
-		column := merged(jsonval.Get[jsonval.Object](item))
-		if column["type"] == k.columnType(jsonval.Get[string](column, "jsonPath")) {
-			delete(column, "type")
-		}
-		keys["printerColumns"] = append(jsonval.Get[[]any](keys, "printerColumns"), column)
-	}
-	return keys
+	return jsonval.Object{"service": service.Namespace + "/" + service.Name}
 }
 
 // pathStep matches .name, [*], [0] or [?(@.type=="Ready")].
 var pathStep = regexp.MustCompile(`^(?:\.([\w-]+)|\[(?:\*|\d|\?\(@\.\w+ ?== ?(?:"\w+"|'\w+')\))\])`)
 
-// columnType returns the type that a column with plain names or simple filters has if it states none, and "" for any other.
+// columnType returns the type that a column gets if it states none.
+// It returns "" unless the path has only plain names and simple filters.
 func (k *kindVersion) columnType(path string) string {
 	if path == ".metadata.creationTimestamp" {
 		return "date"
@@ -132,5 +110,5 @@ func (k *kindVersion) columnType(path string) string {
 		}
 		path = path[len(step[0]):]
 	}
-	return at.jsonType()
+	return at.keywords.Type
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // distinctive is the number of properties from which a shape without descriptions is unlikely to equal a Kubernetes type by chance.
@@ -26,15 +25,13 @@ type library struct {
 	byShape map[*shape][]*libraryType
 }
 
-func (l *library) add(alias, name string, schema jsonval.Object, shapes shapeTable) {
+func (l *library) add(alias, name string, schema *openapi.Schema, shapes shapeTable) {
 	described := &libraryType{use: shapes.intern(schema, nil, diag.Pos{}), alias: alias, name: name}
 	if !described.isStruct() {
 		return
 	}
 	bare := described.undescribed()
-	if description := described.description(); description != "" {
-		bare["description"] = description
-	}
+	bare.Description = schema.Description
 	undescribed := &libraryType{use: shapes.intern(bare, nil, diag.Pos{}), alias: alias, name: name, hidesDescriptions: true}
 	l.types = append(l.types, described)
 	l.byShape[described.shape] = append(l.byShape[described.shape], described)
@@ -47,7 +44,7 @@ func (l *library) add(alias, name string, schema jsonval.Object, shapes shapeTab
 func (l *library) identical(u use, label string) *libraryType {
 	var matches []*libraryType
 	for _, t := range l.byShape[u.shape] {
-		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](t.own, openapi.Validations)); keepsRules {
+		if u.endsWithRules(t.own.Rules) {
 			matches = append(matches, t)
 		}
 	}
@@ -55,20 +52,21 @@ func (l *library) identical(u use, label string) *libraryType {
 	if best == nil || isDescribed(u.shape) {
 		return best
 	}
-	if isCalledSo := label == best.name || sharedWords(label, best.name) > 1; isCalledSo || len(matches) == 1 && isDistinctive(u) {
+	hasSimilarName := label == best.name || sharedWords(label, best.name) > 1
+	if hasSimilarName || len(matches) == 1 && isDistinctive(u) {
 		return best
 	}
 	return nil
 }
 
 func isDescribed(s *shape) bool {
-	return slices.ContainsFunc(s.fields, func(f property) bool { return f.description() != "" })
+	return slices.ContainsFunc(s.fields, func(f property) bool { return f.own.Description != "" })
 }
 
 // isDistinctive reports whether a shape is large, or has the mark of a reference type of Kubernetes.
 func isDistinctive(u use) bool {
 	// A wrapper, such as a status with only conditions, is no more than what it wraps.
-	return u.size >= distinctive && len(u.fields) > 1 || u.own[openapi.MapType] != nil && u.size > 1
+	return u.size >= distinctive && len(u.fields) > 1 || u.own.MapType != "" && u.size > 1
 }
 
 // closestName returns the type whose name is most like label, or nil if there are none.
@@ -77,6 +75,9 @@ func closestName(types []*libraryType, label string) *libraryType {
 		return nil
 	}
 	return slices.MinFunc(types, func(a, b *libraryType) int {
-		return cmp.Or(cmp.Compare(sharedWords(b.name, label), sharedWords(a.name, label)), cmp.Compare(len(words(a.name)), len(words(b.name))))
+		return cmp.Or(
+			cmp.Compare(sharedWords(b.name, label), sharedWords(a.name, label)),
+			cmp.Compare(len(words(a.name)), len(words(b.name))),
+		)
 	})
 }

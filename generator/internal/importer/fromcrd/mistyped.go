@@ -5,7 +5,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// tagMistyped tags the numbers and booleans that a keyword has where the shape s takes text: a spec would read them as text.
+// tagMistyped gives a YAML tag to each number and boolean that a keyword has where the shape s takes text.
+// Without the tag, a spec would read them as text.
 func tagMistyped(keyword string, value *yamldoc.Node, s *shape) {
 	constraints := func(schema *yamldoc.Node, of *shape) {
 		for _, pair := range schema.Pairs {
@@ -29,7 +30,7 @@ func tagMistyped(keyword string, value *yamldoc.Node, s *shape) {
 	case "not":
 		constraints(value, s)
 	case "items", "additionalProperties":
-		constraints(value, s.member(""))
+		constraints(value, s.member(openapi.Each))
 	case "properties":
 		for _, pair := range value.Pairs {
 			constraints(pair.Value, s.member(pair.Key))
@@ -41,15 +42,14 @@ func tagValue(value *yamldoc.Node, s *shape) {
 	if s == nil {
 		return
 	}
-	isIntOrString := s.keywords[openapi.IntOrString] != nil
 	switch value.Value.(type) {
 	case int64:
-		value.Tagged = s.jsonType() == "string" && !isIntOrString
+		value.Tagged = s.keywords.Type == "string" && !s.keywords.IntOrString
 	case bool, float64:
-		value.Tagged = s.jsonType() == "string" || isIntOrString
+		value.Tagged = s.keywords.Type == "string" || s.keywords.IntOrString
 	}
 	for _, item := range value.Items {
-		tagValue(item, s.member(""))
+		tagValue(item, s.member(openapi.Each))
 	}
 	for _, pair := range value.Pairs {
 		tagValue(pair.Value, s.member(pair.Key))

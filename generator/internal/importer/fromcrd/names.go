@@ -10,12 +10,14 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// generatedNames are declared by every generated package. A clash with a rarer name is mended later.
-var generatedNames = []string{"AddToScheme", "GroupName", "GroupVersion", "Kind", "Resource", "SchemeBuilder", "SchemeGroupVersion", model.WideIntOrString}
+// generatedNames are declared by every generated package. A clash with a rarer name is fixed later.
+var generatedNames = []string{
+	"AddToScheme", "GroupName", "GroupVersion", "Kind", "Resource", "SchemeBuilder", "SchemeGroupVersion",
+	model.WideIntOrString,
+}
 
 // assignNames gives each named entry the first of its candidates that is free.
 // Nothing here depends on the order of the input files, and no name is numbered.
@@ -33,15 +35,18 @@ func (p *plan) assignNames(version *groupVersion) {
 	inline := inlineTypes{}
 	for _, e := range p.entries {
 		if !e.isNamed {
-			inline[e.sites[0].label] = append(inline[e.sites[0].label], e)
+			inline[e.occurrences[0].label] = append(inline[e.occurrences[0].label], e)
 		}
 		if e.name != "" && !taken[e.name] {
 			taken[e.name] = true
-		} else if e.name = ""; e.isNamed {
+			continue
+		}
+		e.name = ""
+		if e.isNamed {
 			waiting = append(waiting, e)
 		}
 	}
-	slices.SortStableFunc(waiting, func(a, b *entry) int { return cmp.Compare(len(b.sites), len(a.sites)) })
+	slices.SortStableFunc(waiting, func(a, b *entry) int { return cmp.Compare(len(b.occurrences), len(a.occurrences)) })
 	isFree := func(name string) bool {
 		return !taken[name] && naming.IsExported(name) && !isVague(name) && !inline.have(name)
 	}
@@ -74,13 +79,13 @@ func (t inlineTypes) have(name string) bool {
 
 func (e *entry) isInlineName(name string) bool {
 	switch {
-	case len(e.sites) == 0:
+	case len(e.occurrences) == 0:
 		return name == e.label
 	case e.isNamed:
 		return name == e.name
 	}
-	rest, ok := strings.CutSuffix(name, e.sites[0].label)
-	return ok && e.sites[0].parent.isInlineName(rest)
+	rest, ok := strings.CutSuffix(name, e.occurrences[0].label)
+	return ok && e.occurrences[0].parent.isInlineName(rest)
 }
 
 // knownNames returns the names that a shape is likely to have had in Go.
@@ -90,7 +95,7 @@ func (p *plan) knownNames(e *entry) []string {
 		// Any name from one place would mislead at the others.
 		return []string{name}
 	}
-	if relative := p.library.relative(e.sites[0].use, e.label); relative != nil {
+	if relative := p.library.relative(e.occurrences[0].use, e.label); relative != nil {
 		names = append(names, relative.name)
 	}
 	for _, name := range []string{e.documentedName(), wellKnownScalar(e.shape)} {
@@ -103,14 +108,14 @@ func (p *plan) knownNames(e *entry) []string {
 
 // documentedName returns the name in a description that is the comment of a Go type, and not that of a field.
 func (e *entry) documentedName() string {
-	for _, at := range e.sites {
-		subject := commentSubject(at.description())
+	for _, at := range e.occurrences {
+		subject := commentSubject(at.own.Description)
 		if subject != "" && at.isElement && !isVague(subject) {
 			return subject
 		}
 	}
-	for _, at := range e.sites {
-		subject := commentSubject(at.description())
+	for _, at := range e.occurrences {
+		subject := commentSubject(at.own.Description)
 		if len(words(subject)) > 1 && len(subject) > len(at.label) && strings.HasSuffix(subject, at.label) && e.isStruct() {
 			return subject
 		}
@@ -121,12 +126,12 @@ func (e *entry) documentedName() string {
 // hasCommonName reports whether most places of an entry call it the same, by a word that says something.
 func (e *entry) hasCommonName() bool {
 	label, count := commonLabel(e.labels())
-	return 2*count > len(e.sites) && !isVague(label)
+	return 2*count > len(e.occurrences) && !isVague(label)
 }
 
 // patternOf returns the test of a shape's pattern.
 func patternOf(s *shape) func(string) bool {
-	pattern, err := regexp.Compile(jsonval.Get[string](s.keywords, "pattern"))
+	pattern, err := regexp.Compile(s.keywords.Pattern)
 	return func(text string) bool { return err == nil && pattern.MatchString(text) }
 }
 
@@ -148,7 +153,7 @@ func wellKnownScalar(s *shape) string {
 		return "Quantity"
 	case !admits("word") && admits("1h") && admits("30s"):
 		return "Duration"
-	case s.keywords[openapi.IntOrString] != nil && s.keywords["pattern"] == nil && s.keywords[openapi.Validations] == nil:
+	case s.keywords.IntOrString && s.keywords.Pattern == "" && s.keywords.Rules == nil:
 		return "IntOrString"
 	}
 	return ""
@@ -157,7 +162,7 @@ func wellKnownScalar(s *shape) string {
 // derivedNames returns names made of what a shape and its ancestors are called, shortest first. The last is always free.
 func (p *plan) derivedNames(e *entry) []string {
 	bases := p.knownNames(e)
-	if _, count := commonLabel(e.labels()); 2*count <= len(e.sites) {
+	if _, count := commonLabel(e.labels()); 2*count <= len(e.occurrences) {
 		if name := contentName(e.shape); name != "" {
 			bases = append(bases, name)
 		}
@@ -176,10 +181,10 @@ func (p *plan) derivedNames(e *entry) []string {
 		path = qualify(qualifier, path)
 		names = append(names, path)
 	}
-	for _, at := range e.sites {
+	for _, at := range e.occurrences {
 		names = append(names, at.label, qualify(cmp.Or(at.parent.name, at.parent.label), at.label))
 	}
-	sum := sha256.Sum256([]byte(jsonval.Text(e.sites[0].schema)))
+	sum := sha256.Sum256([]byte(jsonval.Text(e.occurrences[0].schema.JSON())))
 	return append(names, fmt.Sprintf("%s%X", e.label, sum[:2]), fmt.Sprintf("%s%X", e.label, sum))
 }
 
@@ -188,7 +193,7 @@ func contentName(s *shape) string {
 	const mostParts, longest = 3, 32
 	parts, joint := slices.Sorted(slices.Values(s.fieldNames())), "And"
 	if !s.isStruct() {
-		parts, joint = jsonval.Strings(s.keywords["enum"]), "Or"
+		parts, joint = jsonval.Strings(s.keywords.Enum), "Or"
 	}
 	if len(parts) < 2 || len(parts) > mostParts {
 		return ""
@@ -209,7 +214,7 @@ func (e *entry) qualifiers() []string {
 		var parents []*entry
 		var labels []string
 		for _, child := range level {
-			for _, at := range child.sites {
+			for _, at := range child.occurrences {
 				if !slices.Contains(parents, at.parent) {
 					parents, labels = append(parents, at.parent), append(labels, at.parent.label)
 				}

@@ -83,7 +83,7 @@ func TestAValueOfTheWrongTypeIsReportedAtItsLine(t *testing.T) {
 		{withSpec("a: {type: string,\nmaxLength: 1.5}"), "maxLength", "a whole number"},
 		{withSpec("a: {type: object, required: [b,\n5]}"), "required", "text"},
 		{withSpec("a: {type: object,\nrequired: {b: true}}"), "required", "a list"},
-		{withSpec("a: {type: string},\nb: string"), "b", "not an object"},
+		{withSpec("a: {type: string},\nb: string"), "b", "a mapping"},
 		{renamed(bare, "served: true", "\nserved: 'true'"), "served", "true or false"},
 	} {
 		found := read(c.text).run(t, fromcrd.Options{}).diags.Sorted()

@@ -22,9 +22,9 @@ const (
 type plan struct {
 	library *library
 	version string
-	// lender, if not nil, is another version whose types this one uses.
-	lender  *plan
-	byShape map[*shape]*entry
+	// typesFrom, if not nil, is another version whose types this one uses.
+	typesFrom *plan
+	byShape   map[*shape]*entry
 	// entries is in order of first use.
 	entries []*entry
 }
@@ -32,16 +32,16 @@ type plan struct {
 // entry is a shape that could be a named type, or the root of a kind.
 type entry struct {
 	*shape
-	sites []site
+	occurrences []occurrence
 	// label is what its places call it, and name is empty while it stays inline.
 	label, name string
 	isNamed     bool
 	// shared holds the keywords of its uses that the type states once.
-	shared jsonval.Object
+	shared *openapi.Schema
 }
 
-// site is a place where a shape is used.
-type site struct {
+// occurrence is a place where a shape is used.
+type occurrence struct {
 	use
 	parent    *entry
 	label     string
@@ -50,13 +50,13 @@ type site struct {
 }
 
 // newPlan plans a version. What previous, which may be nil, has named keeps its name.
-func newPlan(version *groupVersion, library *library, previous, lender *plan) *plan {
-	p := &plan{library: library, version: version.version, lender: lender, byShape: map[*shape]*entry{}}
+func newPlan(version *groupVersion, library *library, previous, typesFrom *plan) *plan {
+	p := &plan{library: library, version: version.version, typesFrom: typesFrom, byShape: map[*shape]*entry{}}
 	for _, kind := range version.kinds {
 		root := &entry{shape: kind.root.shape, label: naming.TypeName(kind.name()), isNamed: true}
 		for _, f := range root.fields {
 			if !isObjectHeader(f.name) {
-				p.visit(site{use: f.use, parent: root, label: naming.Exported(f.name), required: f.required})
+				p.visit(occurrence{use: f.use, parent: root, label: naming.Exported(f.name), required: f.required})
 			}
 		}
 	}
@@ -83,64 +83,65 @@ func isObjectHeader(name string) bool {
 }
 
 // visit records a use. It looks inside a shape that could be named only once, because its content is then written once.
-func (p *plan) visit(at site) {
+func (p *plan) visit(at occurrence) {
 	if p.library.identical(at.use, at.label) != nil || p.borrowed(at.use) != nil {
 		return
 	}
 	parent := at.parent
 	if isWorthAName(at.shape) {
 		if known := p.byShape[at.shape]; known != nil {
-			known.sites = append(known.sites, at)
+			known.occurrences = append(known.occurrences, at)
 			return
 		}
-		e := &entry{shape: at.shape, sites: []site{at}}
+		e := &entry{shape: at.shape, occurrences: []occurrence{at}}
 		p.byShape[at.shape], p.entries = e, append(p.entries, e)
 		if at.isStruct() {
 			parent = e
 		}
 	}
 	for _, f := range at.fields {
-		p.visit(site{use: f.use, parent: parent, label: naming.Exported(f.name), required: f.required})
+		p.visit(occurrence{use: f.use, parent: parent, label: naming.Exported(f.name), required: f.required})
 	}
 	if at.element != nil {
-		p.visit(site{use: *at.element, parent: parent, label: singular(at.label), isElement: true})
+		p.visit(occurrence{use: *at.element, parent: parent, label: singular(at.label), isElement: true})
 	}
 }
 
 // isWorthAName reports whether writing a shape twice is worse than naming it.
 func isWorthAName(s *shape) bool {
-	if name, rest := builtin(s.keywords); name != "" && len(rest) == 0 {
+	if name, rest := builtin(s.keywords.JSON()); name != "" && len(rest) == 0 {
 		return false
 	}
-	return s.isStruct() || len(jsonval.Get[[]any](s.keywords, "enum")) > 1 || len(jsonval.Get[string](s.keywords, "pattern")) >= longPattern ||
-		len(jsonval.Text(s.keywords[openapi.Validations])) >= longRules || s.keywords[openapi.IntOrString] != nil
+	return s.isStruct() || len(s.keywords.Enum) > 1 || len(s.keywords.Pattern) >= longPattern ||
+		len(jsonval.Text(s.keywords.Keyword(openapi.Validations))) >= longRules || s.keywords.IntOrString
 }
 
 // deservesName reports whether an entry is repeated, or reads better with a name that it is known by.
 func (e *entry) deservesName() bool {
 	switch {
 	case e.isStruct():
-		return len(e.sites) > 1 || e.sites[0].isElement && e.documentedName() != ""
+		return len(e.occurrences) > 1 || e.occurrences[0].isElement && e.documentedName() != ""
 	case e.element != nil:
-		return len(e.sites) > 1
-	case e.keywords[openapi.IntOrString] != nil && wellKnownScalar(e.shape) != "":
+		return len(e.occurrences) > 1
+	case e.keywords.IntOrString && wellKnownScalar(e.shape) != "":
 		return true
 	}
 	// Two scalars with different names may be equal by chance, and either name would mislead at the other's place.
 	_, agreeing := commonLabel(e.labels())
-	return agreeing > 1 || len(e.sites) > 2 && contentName(e.shape)+dnsName(e.shape) != "" || len(e.sites) > 1 && wellKnownScalar(e.shape) != "" ||
-		len(e.sites) >= often
+	return agreeing > 1 || len(e.occurrences) > 2 && contentName(e.shape)+dnsName(e.shape) != "" ||
+		len(e.occurrences) > 1 && wellKnownScalar(e.shape) != "" || len(e.occurrences) >= often
 }
 
 // nameDeepShapes keeps indentation, and the Go names of inline types, within bounds. A parent comes before its children.
 func (p *plan) nameDeepShapes() {
 	depths := map[*entry]int{}
 	for _, e := range p.entries {
-		depth := depths[e.sites[0].parent] + 1
+		depth := depths[e.occurrences[0].parent] + 1
 		if e.isStruct() && depth > deepestInline && e.size >= sizeable {
 			e.isNamed = true
 		}
-		if depths[e] = depth; e.isNamed {
+		depths[e] = depth
+		if e.isNamed {
 			depths[e] = 1
 		}
 	}
@@ -154,19 +155,17 @@ func (p *plan) named(s *shape) *entry {
 	return p.byShape[s]
 }
 
-// borrowed returns the lender's type that u can refer to, or nil.
+// borrowed returns the other version's type that u can refer to, or nil.
 func (p *plan) borrowed(u use) *entry {
-	if e := p.lender.named(u.shape); e != nil {
-		if _, keepsRules := rulesBefore(u.own, jsonval.Get[[]any](e.shared, openapi.Validations)); keepsRules {
-			return e
-		}
+	if e := p.typesFrom.named(u.shape); e != nil && u.endsWithRules(e.shared.Rules) {
+		return e
 	}
 	return nil
 }
 
 func (e *entry) labels() []string {
-	labels := make([]string, len(e.sites))
-	for i, at := range e.sites {
+	labels := make([]string, len(e.occurrences))
+	for i, at := range e.occurrences {
 		labels[i] = at.label
 	}
 	return labels

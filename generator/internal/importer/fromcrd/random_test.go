@@ -35,7 +35,7 @@ func crdsOf(tb testing.TB, spec string) string {
 	tb.Helper()
 	var documents []string
 	for _, c := range projecttest.Load(tb, spec).CRDs {
-		documents = append(documents, jsonval.Text(c.Object))
+		documents = append(documents, jsonval.Text(c.JSON()))
 	}
 	return "[" + strings.Join(documents, ",") + "]"
 }
@@ -54,7 +54,7 @@ func TestRandomCRDs(t *testing.T) {
 				t.Log(text)
 			}
 		}()
-		read(text).run(t, fromcrd.Options{}).prove(t)
+		read(text).run(t, fromcrd.Options{}).verify(t)
 	})
 }
 
@@ -111,8 +111,8 @@ func asRoot(schema jsonval.Object) bool {
 	if err != nil {
 		return false
 	}
-	complaints, err := server.ValidateCRD(crd)
-	return err == nil && len(complaints) == 0
+	problems, err := server.ValidateCRD(crd)
+	return err == nil && len(problems) == 0
 }
 
 // isKind leaves out the root that says it is a number or text, which no resource is.

@@ -13,13 +13,15 @@ var driftingKeywords = []string{"description", "default", "format", openapi.List
 
 // likeness compares a shape with a Kubernetes type, at every depth.
 type likeness struct {
-	// described counts the shape's properties with a description, and alike those whose description starts as upstream's does.
+	// described counts the shape's properties with a description, and alike counts those whose
+	// description starts as upstream's does.
 	described, alike int
 	// conflicts counts what the shape has and upstream lacks: properties, constraints, and other types.
 	conflicts int
 }
 
-// relative returns the Kubernetes type that u seems to be in another release, or nil. label is what u's place is called.
+// relative returns the Kubernetes type that u seems to be in another release, or nil.
+// label is what u's place is called.
 func (l *library) relative(u use, label string) *libraryType {
 	if !u.isStruct() {
 		return nil
@@ -31,7 +33,8 @@ func (l *library) relative(u use, label string) *libraryType {
 			continue
 		}
 		c := compare(u.shape, t.shape)
-		isEvident := 2*c.alike > c.described && sharesOwnText(u.shape, t.shape) || c.described == 0 && isEvidentWithoutDescriptions(u, label, t)
+		isEvident := 2*c.alike > c.described && sharesOwnText(u.shape, t.shape) ||
+			c.described == 0 && isEvidentWithoutDescriptions(u, label, t)
 		// A few conflicts in a large type are fields that upstream has withdrawn.
 		if !isEvident || c.conflicts*20 > u.size {
 			continue
@@ -51,11 +54,12 @@ func (l *library) relative(u use, label string) *libraryType {
 func sharesOwnText(ours, theirs *shape) bool {
 	return slices.ContainsFunc(ours.fields, func(f property) bool {
 		other := theirs.field(f.name)
-		return other != nil && f.description() != "" && opening(f.description()) == opening(other.description())
+		return other != nil && f.own.Description != "" && opening(f.own.Description) == opening(other.own.Description)
 	})
 }
 
-// isEvidentWithoutDescriptions asks more of a small shape, since many APIs have their own Condition or ObjectReference.
+// isEvidentWithoutDescriptions asks more of a small shape,
+// since many APIs have their own Condition or ObjectReference.
 func isEvidentWithoutDescriptions(u use, label string, t *libraryType) bool {
 	return u.size >= 2*distinctive && len(u.fields) > 1 || u.size > 1 && strings.HasSuffix(label, t.name)
 }
@@ -87,9 +91,9 @@ func (c *likeness) compareShapes(ours, theirs *shape) {
 			c.conflicts++
 			continue
 		}
-		if f.description() != "" {
+		if f.own.Description != "" {
 			c.described++
-			if opening(f.description()) == opening(other.description()) {
+			if opening(f.own.Description) == opening(other.own.Description) {
 				c.alike++
 			}
 		}
@@ -103,9 +107,9 @@ func (c *likeness) compareShapes(ours, theirs *shape) {
 }
 
 func (c *likeness) compareUses(ours, theirs use) {
-	for _, keywords := range []jsonval.Object{ours.keywords, ours.own} {
-		for keyword, value := range keywords {
-			if !slices.Contains(driftingKeywords, keyword) && !jsonval.Equal(value, theirs.schema[keyword]) {
+	for _, keywords := range []*openapi.Schema{ours.keywords, ours.own} {
+		for keyword, value := range keywords.JSON() {
+			if !slices.Contains(driftingKeywords, keyword) && !jsonval.Equal(value, theirs.schema.Keyword(keyword)) {
 				c.conflicts++
 			}
 		}
@@ -113,7 +117,8 @@ func (c *likeness) compareUses(ours, theirs use) {
 	c.compareShapes(ours.shape, theirs.shape)
 }
 
-// opening returns the first words of a description. Releases wrap lines anew, add sentences and change the case of the first word.
+// opening returns the first words of a description.
+// Releases wrap lines anew, add sentences and change the case of the first word.
 func opening(description string) string {
 	const length, enough = 5, 200
 	all := strings.Fields(strings.ToLower(description[:min(len(description), enough)]))

@@ -1,6 +1,7 @@
 package fromcrd
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,8 +18,9 @@ var unionKeys = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
 
 var unionMembers = regexp.MustCompile(` one of (.+) \w+ be set$`)
 
-// setRules writes the CEL rules of a schema with the shape s. The last ones become unions if they are just what those expand to.
-func setRules(node *yamldoc.Node, rules []any, s *shape) {
+// setRules writes the CEL rules of a schema with the shape s.
+// The last ones become unions if they are just what those expand to.
+func setRules(node *yamldoc.Node, rules []openapi.Rule, s *shape) {
 	for _, key := range slices.Backward(unionKeys) {
 		var unions []any
 		for len(rules) > 0 {
@@ -37,18 +39,20 @@ func setRules(node *yamldoc.Node, rules []any, s *shape) {
 	if len(rules) == 0 {
 		return
 	}
-	list := yamldoc.FromJSON(rules)
-	for i, rule := range list.Items {
-		if list.Items[i] = ordered(rule, spec.Rule); len(rule.Pairs) == 1 {
-			list.Items[i] = rule.Get("rule")
+	list := &yamldoc.Node{Kind: yamldoc.Sequence}
+	for _, rule := range rules {
+		item := ordered(yamldoc.FromJSON(openapi.EncodeRule(rule)), spec.Rule)
+		if len(item.Pairs) == 1 {
+			item = item.Get("rule")
 		}
+		list.Items = append(list.Items, item)
 	}
 	node.Set("validations", list)
 }
 
 // union returns the members of the union that expands to a rule, or nil.
-func union(key string, rule any, s *shape) []string {
-	match := unionMembers.FindStringSubmatch(jsonval.Get[string](rule, "message"))
+func union(key string, rule openapi.Rule, s *shape) []string {
+	match := unionMembers.FindStringSubmatch(rule.Message)
 	if match == nil {
 		return nil
 	}
@@ -58,7 +62,8 @@ func union(key string, rule any, s *shape) []string {
 			return nil
 		}
 	}
-	if expansion, ok := shorthand.UnionRule(key, members); !ok || len(members) < 2 || !jsonval.Equal(openapi.EncodeRule(expansion), rule) {
+	expansion, ok := shorthand.UnionRule(key, members)
+	if !ok || len(members) < 2 || !sameRule(expansion, rule) {
 		return nil
 	}
 	return members
@@ -67,16 +72,37 @@ func union(key string, rule any, s *shape) []string {
 // isImmutable reports whether the one rule of a field of s is all that `immutable: true` would give it.
 // That takes a scalar which is always there: any other value needs more rules, or another comparison.
 func (p *plan) isImmutable(f property, s *shape) bool {
-	if name, _ := builtin(f.keywords); !f.required || f.own["nullable"] != nil || f.size > 0 || f.element != nil || f.jsonType() == "object" ||
-		f.jsonType() == "" || name == "duration" || f.keywords["enum"] != nil || p.named(f.shape) != nil || p.borrowed(f.use) != nil {
+	if !f.required || !slices.EqualFunc(f.keywords.Rules, []openapi.Rule{shorthand.ImmutableRule(f.name)}, sameRule) {
 		return false
 	}
-	return jsonval.Equal(f.keywords[openapi.Validations], []any{openapi.EncodeRule(shorthand.ImmutableRule(f.name))}) && p.byShape[s] != nil && p.byShape[s].isAlwaysThere()
+	name, _ := builtin(f.keywords.JSON())
+	isScalar := f.size == 0 && f.element == nil && f.keywords.Type != "object" && f.keywords.Type != ""
+	isPlain := !f.own.Nullable && name != "duration" && f.keywords.Enum == nil
+	isInline := p.named(f.shape) == nil && p.borrowed(f.use) == nil
+	return isScalar && isPlain && isInline && p.byShape[s] != nil && p.byShape[s].isAlwaysThere()
+}
+
+func sameRule(a, b openapi.Rule) bool { return reflect.DeepEqual(a, b) }
+
+// rulesBefore returns the rules that precede last, and false if rules does not end with last.
+func rulesBefore(rules, last []openapi.Rule) ([]openapi.Rule, bool) {
+	cut := len(rules) - len(last)
+	if cut < 0 || !slices.EqualFunc(rules[cut:], last, sameRule) {
+		return nil, false
+	}
+	return rules[:cut], true
+}
+
+// endsWithRules reports whether a use can refer to a type that has the rules last. Those follow the use's own.
+func (u use) endsWithRules(last []openapi.Rule) bool {
+	_, ok := rulesBefore(u.own.Rules, last)
+	return ok
 }
 
 // isAlwaysThere reports whether only required fields lead to each use of an entry, from the root's spec.
 func (e *entry) isAlwaysThere() bool {
-	return !slices.ContainsFunc(e.sites, func(at site) bool {
-		return !at.required || at.own["nullable"] != nil || len(at.parent.sites) == 0 && at.label != "Spec" || !at.parent.isAlwaysThere()
+	return !slices.ContainsFunc(e.occurrences, func(at occurrence) bool {
+		isOutsideSpec := len(at.parent.occurrences) == 0 && at.label != "Spec"
+		return !at.required || at.own.Nullable || isOutsideSpec || !at.parent.isAlwaysThere()
 	})
 }

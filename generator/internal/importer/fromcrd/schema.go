@@ -18,7 +18,7 @@ func (p *plan) types() *yamldoc.Node {
 	types := yamldoc.NewMapping()
 	for _, e := range p.entries {
 		if e.isNamed {
-			first := e.sites[0]
+			first := e.occurrences[0]
 			types.Set(e.name, p.inline(use{shape: e.shape, own: e.shared, pos: first.pos}, first.label))
 		}
 	}
@@ -36,7 +36,7 @@ func (p *plan) schema(u use, label string) *yamldoc.Node {
 		return node
 	}
 	if e := p.borrowed(u); e != nil {
-		return reference(p.lender.version+"."+e.name, e.shared, u)
+		return reference(p.typesFrom.version+"."+e.name, e.shared, u)
 	}
 	if e := p.named(u.shape); e != nil {
 		return reference(e.name, e.shared, u)
@@ -45,14 +45,12 @@ func (p *plan) schema(u use, label string) *yamldoc.Node {
 }
 
 // reference writes a use of a type, with the keywords in which it differs from what the type states.
-func reference(name string, stated jsonval.Object, u use) *yamldoc.Node {
-	keywords := merged(u.own)
-	for keyword, value := range stated {
-		switch own, has := u.own[keyword]; {
+func reference(name string, stated *openapi.Schema, u use) *yamldoc.Node {
+	keywords := u.own.JSON()
+	for keyword, value := range stated.Keywords() {
+		switch own, has := keywords[keyword]; {
 		case jsonval.Equal(own, value):
 			delete(keywords, keyword)
-		case keyword == openapi.Validations:
-			keywords[keyword], _ = rulesBefore(u.own, jsonval.Get[[]any](value))
 		case keyword == "description" && !has:
 			// Unlike null, this means the same in a version that extends another.
 			keywords[keyword] = ""
@@ -61,25 +59,26 @@ func reference(name string, stated jsonval.Object, u use) *yamldoc.Node {
 		}
 	}
 	keywords["type"] = name
-	return keywordsNode(keywords, u)
+	rules, _ := rulesBefore(u.own.Rules, stated.Rules)
+	return keywordsNode(keywords, rules, u)
 }
 
-// inline spells a shape out.
+// inline writes a shape in full.
 func (p *plan) inline(u use, label string) *yamldoc.Node {
-	keywords := merged(u.keywords, u.own)
+	keywords := u.allKeywords()
 	if u.element != nil {
 		return p.collection(u, keywords, label)
 	}
 	if name, rest := builtin(keywords); name != "" && !u.isStruct() && !u.hasInertKeyword() {
 		keywords = merged(rest, jsonval.Object{"type": name})
 	}
-	node := keywordsNode(keywords, u)
+	node := keywordsNode(keywords, u.rules(), u)
 	p.addFields(node, u.shape)
 	if slices.ContainsFunc(u.fields, func(f property) bool { return !naming.FitsJSONTag(f.name) }) {
 		// No Go struct can hold this object.
 		node.Ensure("go").Set("type", yamldoc.FromJSON("runtime.RawExtension"))
 	}
-	if u.isStruct() && u.jsonType() == "object" && u.keywords[openapi.IntOrString] == nil {
+	if u.isStruct() && u.keywords.Type == "object" && !u.keywords.IntOrString {
 		node.Delete("type")
 	}
 	return node
@@ -113,14 +112,16 @@ func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc
 	}
 	switch {
 	case u.hasInertKeyword() || u.element.hasInertKeyword():
-	case elementType == "metav1.Condition" && len(element.Pairs) == 1 && jsonval.Equal(keywords[openapi.ListMapKeys], []any{"type"}):
+	case elementType == "metav1.Condition" && len(element.Pairs) == 1 &&
+		jsonval.Equal(keywords[openapi.ListMapKeys], []any{"type"}):
 		delete(keywords, openapi.ListMapKeys)
 		keywords["type"] = "conditions"
 		element.Delete("type")
-	case u.jsonType() == "" || elementType == "" || elementType == "array" || elementType == "object" && len(element.Pairs) > 1:
+	case u.keywords.Type == "", elementType == "", elementType == "array":
+	case elementType == "object" && len(element.Pairs) > 1:
 	default:
 		collection := "list"
-		if u.jsonType() == "object" {
+		if u.keywords.Type == "object" {
 			collection = "map"
 		} else if keywords[openapi.ListType] == "set" {
 			collection = "set"
@@ -129,8 +130,8 @@ func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc
 		keywords["type"] = collection + "<" + elementType + ">"
 		element.Delete("type")
 	}
-	node := keywordsNode(keywords, u)
-	if len(element.Pairs) > 0 || keywords["type"] == u.keywords["type"] {
+	node := keywordsNode(keywords, u.rules(), u)
+	if len(element.Pairs) > 0 || keywords["type"] == u.keywords.Keyword("type") {
 		node.Set(u.elementKey(), element)
 	}
 	return node
@@ -152,7 +153,8 @@ func builtin(keywords jsonval.Object) (string, jsonval.Object) {
 			return name, rest
 		}
 	}
-	if rest, ok := without(keywords, jsonval.Object{openapi.PreserveUnknown: true}); ok && rest["type"] == nil && rest[openapi.IntOrString] == nil {
+	rest, ok := without(keywords, jsonval.Object{openapi.PreserveUnknown: true})
+	if ok && rest["type"] == nil && rest[openapi.IntOrString] == nil {
 		return "any", rest
 	}
 	return "", keywords
@@ -172,8 +174,8 @@ func without(keywords, part jsonval.Object) (jsonval.Object, bool) {
 	return rest, true
 }
 
-// keywordsNode writes keywords in their short spelling.
-func keywordsNode(keywords jsonval.Object, u use) *yamldoc.Node {
+// keywordsNode writes keywords under their short names. rules take the place of the CEL rules among them.
+func keywordsNode(keywords jsonval.Object, rules []openapi.Rule, u use) *yamldoc.Node {
 	node := &yamldoc.Node{Kind: yamldoc.Mapping, Pos: u.pos}
 	for _, keyword := range jsonval.Keys(keywords) {
 		key, value := spec.ShortName(keyword), yamldoc.FromJSON(keywords[keyword])
@@ -182,7 +184,7 @@ func keywordsNode(keywords jsonval.Object, u use) *yamldoc.Node {
 			// Only the long key leaves the type open.
 			key = keyword
 		case keyword == openapi.Validations:
-			setRules(node, jsonval.Get[[]any](keywords[keyword]), u.shape)
+			setRules(node, rules, u.shape)
 			continue
 		}
 		tagMistyped(keyword, value, u.shape)

@@ -11,7 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// generatedFrom returns the CRD of a kind whose spec has some properties, in the spec's own spelling.
+// generatedFrom returns the CRD of a kind whose spec has some properties, as a spec writes them.
 func generatedFrom(t *testing.T, properties string) string {
 	t.Helper()
 	return crdsOf(t, "{kindsmith: v1, group: a.example.com, version: v1, kinds: {Thing: {spec: {properties: {"+properties+"}}}}}")
@@ -37,7 +37,7 @@ func TestShorthandsAndKubernetesTypesComeBack(t *testing.T) {
 
 func TestAnObjectIsNotTakenForTheKubernetesTypeThatHoldsTheSame(t *testing.T) {
 	input := generatedFrom(t, `a: {properties: {conditions: {type: conditions, description: Ours.}}}, b: {descriptions: false, properties: {conditions: conditions}}`)
-	a := read(input).run(t, fromcrd.Options{Adopt: true}).prove(t)
+	a := read(input).run(t, fromcrd.Options{Adopt: true}).verify(t)
 	if strings.Contains(a.text(), "Status") {
 		t.Errorf("a status of Kubernetes was adopted:\n%s", a.text())
 	}
@@ -57,27 +57,27 @@ func TestRepeatedShapesGetNamesThatSuitEveryUse(t *testing.T) {
 
 func TestAdopt(t *testing.T) {
 	// olderProbe returns a CRD with a corev1.Probe that has been changed.
-	olderProbe := func(change func(properties jsonval.Object)) string {
-		object := read(generatedFrom(t, "check: corev1.Probe")).crds[0].JSON()
-		version := jsonval.Get[[]any](object, "spec", "versions")[0]
-		change(jsonval.Get[jsonval.Object](version, "schema", "openAPIV3Schema", "properties", "spec", "properties", "check", "properties"))
-		return jsonval.Text(object)
+	olderProbe := func(change func(probe *openapi.Schema)) string {
+		crd := decode(t, read(generatedFrom(t, "check: corev1.Probe")).crds[0].JSON())
+		change(crd.Schemas["v1"].Property("spec", "check"))
+		return jsonval.Text(crd.JSON())
 	}
 	t.Run("a release without a field", func(t *testing.T) {
-		input := olderProbe(func(properties jsonval.Object) { delete(properties, "grpc") })
+		input := olderProbe(func(probe *openapi.Schema) { delete(probe.Properties, "grpc") })
 		if text := mustImport(t, input).text(); strings.Contains(text, "corev1.Probe") {
 			t.Errorf("adopted without the option:\n%s", text)
 		}
 		a := read(input).run(t, fromcrd.Options{Adopt: true})
-		if differences := openapi.Differences(a.generate(t).CRDs[0].Object, read(olderProbe(func(jsonval.Object) {})).crds[0].JSON()); len(differences) > 0 {
+		current := decode(t, read(generatedFrom(t, "check: corev1.Probe")).crds[0].JSON())
+		if differences := a.generate(t).CRDs[0].Differences(current); len(differences) > 0 {
 			t.Errorf("the CRD does not have today's type: %v", differences)
 		}
 		expectLines(t, a.text(), "check: corev1.Probe")
 		expectLines(t, a.report(), "hint: grpc: is new")
 	})
 	t.Run("a field of the project's own is never lost", func(t *testing.T) {
-		input := olderProbe(func(properties jsonval.Object) { properties["ours"] = jsonval.Object{"type": "string"} })
-		if a := read(input).run(t, fromcrd.Options{Adopt: true}).prove(t); a.Adopted > 0 {
+		input := olderProbe(func(probe *openapi.Schema) { probe.SetProperty("ours", &openapi.Schema{Type: "string"}) })
+		if a := read(input).run(t, fromcrd.Options{Adopt: true}).verify(t); a.Adopted > 0 {
 			t.Errorf("something was adopted:\n%s", a.report())
 		}
 	})
@@ -89,6 +89,9 @@ func TestMistakesAreReportedInTheCRD(t *testing.T) {
 		`3:\d+: error: the API server cannot decode .maxLength.`:        withSpec("a: {type: string, maxLength: long}"),
 		`3:\d+: warning: "maxlength" is not part of the CRD format`:     withSpec("a: {type: string, maxlength: 1, x-other: {}, foo: 1}"),
 		`3:\d+: error: no Go JSON tag can hold the property name "a,b"`: thing(`{type: object, properties: {"a,b": {type: string}}}`),
+		`3:\d+: error: the API server would refuse .\$ref.`:             withSpec("a: {type: string, $ref: b}"),
+		`3:\d+: error: .*items must be a schema object`:                 withSpec("a: {type: array, items: [{type: string}]}"),
+		`3:\d+: error: .*must be true or undefined`:                     withSpec("a: {type: object, x-kubernetes-preserve-unknown-fields: false}"),
 		`error: two CRDs declare the kind Thing`:                        both(bare, renamed(bare, "things", "others")),
 		`hint: this is left from a v1beta1 CRD`:                         renamed(bare, "scope:", "preserveUnknownFields: true, scope:"),
 	} {

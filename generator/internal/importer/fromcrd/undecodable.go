@@ -6,22 +6,24 @@ import (
 	"reflect"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // reportUndecodable points at a value of the wrong type, whose place the decoder's error does not give.
-func reportUndecodable(object manifest.Object, authored jsonval.Object, err error, diags *diag.List) {
+func reportUndecodable[T any](
+	object manifest.Object, authored jsonval.Object, decode func(jsonval.Object) (T, error), err error, diags *diag.List,
+) {
 	at := narrow(yamldoc.Pair{Pos: object.Node.Pos, Value: object.Node}, authored, func(part any) bool {
-		_, partErr := openapi.Typed(jsonval.Get[jsonval.Object](part))
+		_, partErr := decode(jsonval.Get[jsonval.Object](part))
 		if partErr != nil {
 			err = partErr
 		}
 		return partErr != nil
 	})
-	diags.Errorf(at.Pos, diag.CRDRefused, "the API server cannot decode `%s` in the CRD %s", at.Key, object.Name()).WithHint("%s", decodingHint(err))
+	diags.Errorf(at.Pos, diag.CRDRefused, "the API server cannot decode `%s` in the CRD %s", at.Key, object.Name()).
+		WithHint("%s", decodingHint(err))
 }
 
 // narrow returns the innermost entry of value that fails with all else taken away.

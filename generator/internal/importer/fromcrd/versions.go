@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -17,13 +18,13 @@ import (
 // kindVersion is one version of a CRD.
 type kindVersion struct {
 	*definition
-	// entry is its item of spec.versions.
-	entry jsonval.Object
-	root  use
-	pos   diag.Pos
+	// item is its item of spec.versions.
+	item apiextensionsv1.CustomResourceDefinitionVersion
+	root use
+	pos  diag.Pos
 }
 
-func (k *kindVersion) version() string { return jsonval.Get[string](k.entry, "name") }
+func (k *kindVersion) version() string { return k.item.Name }
 
 // groupVersion is what becomes one document.
 type groupVersion struct {
@@ -34,18 +35,22 @@ type groupVersion struct {
 // internVersions sets a definition's versions, from the oldest to the newest.
 func (d *definition) internVersions(shapes shapeTable) {
 	d.versions = nil
-	for _, item := range jsonval.Get[[]any](d.object, "spec", "versions") {
-		k := &kindVersion{definition: d, entry: jsonval.Get[jsonval.Object](item), pos: d.node.Pos}
+	for _, item := range d.crd.Spec.Versions {
+		k := &kindVersion{definition: d, item: item, pos: d.node.Pos}
 		var schema *yamldoc.Node
 		for _, written := range d.node.Get("spec", "versions").Elements() {
 			if written.Get("name").String() == k.version() {
 				k.pos, schema = written.Get("name").Pos, written.Get("schema", "openAPIV3Schema")
 			}
 		}
-		k.root = shapes.intern(jsonval.Get[jsonval.Object](item, "schema", "openAPIV3Schema"), schema, k.pos)
+		k.root = shapes.intern(d.crd.Schemas[item.Name], schema, k.pos)
 		d.versions = append(d.versions, k)
 	}
-	slices.SortFunc(d.versions, func(a, b *kindVersion) int { return version.CompareKubeAwareVersionStrings(a.version(), b.version()) })
+	slices.SortFunc(d.versions, compareVersions)
+}
+
+func compareVersions(a, b *kindVersion) int {
+	return version.CompareKubeAwareVersionStrings(a.version(), b.version())
 }
 
 // groupVersions sorts kinds into their documents: by group, then from the oldest version to the newest.
@@ -55,7 +60,7 @@ func groupVersions(definitions []*definition) []*groupVersion {
 		kinds = append(kinds, d.versions...)
 	}
 	slices.SortStableFunc(kinds, func(a, b *kindVersion) int {
-		return cmp.Or(cmp.Compare(a.group(), b.group()), version.CompareKubeAwareVersionStrings(a.version(), b.version()), cmp.Compare(a.name(), b.name()))
+		return cmp.Or(cmp.Compare(a.group(), b.group()), compareVersions(a, b), cmp.Compare(a.name(), b.name()))
 	})
 	var all []*groupVersion
 	for i, k := range kinds {
@@ -71,17 +76,17 @@ func groupVersions(definitions []*definition) []*groupVersion {
 // A version whose kinds have no other, such as new kinds in v1alpha1 beside v1, uses the types of the group's newest.
 func planVersions(versions []*groupVersion, library *library) map[*groupVersion]*plan {
 	plans, latest := map[*groupVersion]*plan{}, map[string]*plan{}
-	var borrowers []*groupVersion
+	var dependents []*groupVersion
 	for i, v := range versions {
 		isNewest := i+1 == len(versions) || versions[i+1].group != v.group
 		if !isNewest && !slices.ContainsFunc(v.kinds, func(k *kindVersion) bool { return len(k.versions) > 1 }) {
-			borrowers = append(borrowers, v)
+			dependents = append(dependents, v)
 			continue
 		}
 		plans[v] = newPlan(v, library, latest[v.group], nil)
 		latest[v.group] = plans[v]
 	}
-	for _, v := range borrowers {
+	for _, v := range dependents {
 		plans[v] = newPlan(v, library, nil, latest[v.group])
 	}
 	return plans
@@ -95,8 +100,8 @@ func writeDocuments(versions []*groupVersion, library *library) []*yamldoc.Node 
 		p := plans[v]
 		document := yamldoc.FromJSON(jsonval.Object{"group": v.group, "version": v.version})
 		document.Pos = v.kinds[0].pos
-		if folder := v.ownFolder(versions); folder != "" {
-			document.Ensure("go").Set("package", yamldoc.FromJSON(folder))
+		if dir := v.ownDir(versions); dir != "" {
+			document.Ensure("go").Set("package", yamldoc.FromJSON(dir))
 		}
 		if naming.Package(v.version) == "conversion" {
 			document.Ensure("go").Set("conversionPackage", yamldoc.FromJSON(path.Join("api", "conversion", v.group)))
@@ -112,24 +117,25 @@ func writeDocuments(versions []*groupVersion, library *library) []*yamldoc.Node 
 	return documents
 }
 
-// ownFolder returns a Go package's folder if another group or version would have its usual one, and else "".
+// ownDir returns a Go package's directory if another group or version would have its usual one, and else "".
 // It takes as many of the group's labels as set it apart.
-func (v *groupVersion) ownFolder(all []*groupVersion) string {
-	folder := func(of *groupVersion, count int) string {
+func (v *groupVersion) ownDir(all []*groupVersion) string {
+	dir := func(of *groupVersion, count int) string {
 		labels := strings.Split(of.group, ".")
 		return naming.Package(strings.Join(labels[:min(count, len(labels))], ""))
 	}
 	for count := 1; count <= strings.Count(v.group, ".")+1; count++ {
 		if slices.ContainsFunc(all, func(other *groupVersion) bool {
-			return other != v && folder(other, count) == folder(v, count) && (other.group != v.group || naming.Package(other.version) == naming.Package(v.version))
+			return other != v && dir(other, count) == dir(v, count) &&
+				(other.group != v.group || naming.Package(other.version) == naming.Package(v.version))
 		}) {
 			continue
 		}
 		if count == 1 {
 			return ""
 		}
-		return path.Join("api", folder(v, count), naming.Package(v.version))
+		return path.Join("api", dir(v, count), naming.Package(v.version))
 	}
-	spelled := strings.NewReplacer("-", "_", ".", "__")
-	return path.Join("api", naming.Package(spelled.Replace(v.group)), naming.Package(spelled.Replace(v.version)))
+	escapes := strings.NewReplacer("-", "_", ".", "__")
+	return path.Join("api", naming.Package(escapes.Replace(v.group)), naming.Package(escapes.Replace(v.version)))
 }

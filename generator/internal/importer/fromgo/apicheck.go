@@ -14,7 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// standardNames mean the same in every API package, so the generated ones replace the old without a word.
+// standardNames mean the same in every API package, so the generated ones replace the old without a warning.
 var standardNames = []string{
 	"GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "addKnownTypes", "Kind", "Resource",
 	"DeepCopy", "DeepCopyInto", "DeepCopyObject",
@@ -23,10 +23,10 @@ var standardNames = []string{
 // checkAPI compares each replaced declaration with the one that takes its place.
 func (im *importer) checkAPI(pkg *goPackage, next successor) {
 	warn := func(pos token.Position, format string, args ...any) {
-		im.diags.Warnf(im.place(pos), codeGoAPI, format, args...)
+		im.diags.Warnf(im.diagPos(pos), codeGoAPI, format, args...)
 	}
 	if next.packageName != pkg.Name && pkg.inPlace {
-		im.diags.Warnf(im.place(pkg.Fset.Position(pkg.Files[0].Name.Pos())), codeGoAPI, "package %s will be called %s", pkg.Name, next.packageName).
+		im.diags.Warnf(im.diagPos(pkg.Fset.Position(pkg.Files[0].Name.Pos())), codeGoAPI, "package %s will be called %s", pkg.Name, next.packageName).
 			WithHint("change the package clause of the files that stay")
 	}
 	for _, old := range pkg.declarations() {
@@ -61,7 +61,7 @@ func (d *declaration) sameText(other *declaration) bool {
 func (im *importer) typeChanges(pkg *goPackage, old, fresh *declaration) []string {
 	before, after := im.shape(pkg, old), im.shape(pkg, fresh)
 	if _, isStruct := old.node.(*ast.TypeSpec).Type.(*ast.StructType); !isStruct && !old.node.(*ast.TypeSpec).Assign.IsValid() && namesType.MatchString(before[""].typ) {
-		// `type A B` is spelled out, which changes nothing for its users.
+		// `type A B` is expanded, which changes nothing for its users.
 		return nil
 	}
 	t := im.types[pkg.id(old.names[0])]
@@ -99,7 +99,7 @@ func (im *importer) movedPath(path string) string {
 	return path
 }
 
-// unalias spells a name of the package with its import path, and an alias as the type that it stands for.
+// unalias returns a name of the package with its import path, and an alias as the type that it stands for.
 func (im *importer) unalias(pkg *goPackage, name string) string {
 	id := pkg.id(name)
 	t := im.types[id]
@@ -112,14 +112,14 @@ func (im *importer) unalias(pkg *goPackage, name string) string {
 	return im.movedPath(id.Package) + "." + id.Name
 }
 
-// shape returns a struct's fields by name, or another type under "". Packages are spelled by their import paths after the move.
+// shape returns a struct's fields by name, or another type under "". Packages are named by their import paths after the move.
 func (im *importer) shape(pkg *goPackage, d *declaration) map[string]part {
 	paths := map[string]string{}
 	for _, imported := range d.file.Imports {
 		path, _ := strconv.Unquote(imported.Path.Value)
 		paths[im.loader.ImportName(imported)] = im.movedPath(path)
 	}
-	spell := func(expr ast.Expr) string {
+	format := func(expr ast.Expr) string {
 		return typeName.ReplaceAllStringFunc(types.ExprString(ast.Unparen(expr)), func(name string) string {
 			if qualifier, local, isQualified := strings.Cut(name, "."); isQualified {
 				return paths[qualifier] + "." + local
@@ -130,7 +130,7 @@ func (im *importer) shape(pkg *goPackage, d *declaration) map[string]part {
 	declared := d.node.(*ast.TypeSpec)
 	structure, isStruct := declared.Type.(*ast.StructType)
 	if !isStruct {
-		return map[string]part{"": {typ: spell(declared.Type)}}
+		return map[string]part{"": {typ: format(declared.Type)}}
 	}
 	parts := map[string]part{}
 	for _, field := range structure.Fields.List {
@@ -139,10 +139,10 @@ func (im *importer) shape(pkg *goPackage, d *declaration) map[string]part {
 			tag, _ = strconv.Unquote(field.Tag.Value)
 		}
 		for _, name := range field.Names {
-			parts[name.Name] = part{spell(field.Type), tag}
+			parts[name.Name] = part{format(field.Type), tag}
 		}
 		if names := identifiers(field.Type); len(field.Names) == 0 {
-			parts[names[len(names)-1]] = part{spell(field.Type), tag}
+			parts[names[len(names)-1]] = part{format(field.Type), tag}
 		}
 	}
 	return parts

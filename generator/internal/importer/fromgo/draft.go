@@ -13,7 +13,7 @@ import (
 )
 
 // draft writes a document for each package. It states the pointer and the JSON tag of every field.
-func (im *importer) draft() error {
+func (im *importer) draft() {
 	for _, pkg := range im.packages {
 		pkg.document, pkg.reserved, pkg.constants = yamldoc.NewMapping(), map[string]bool{}, map[string]bool{}
 		for _, t := range pkg.specTypes() {
@@ -21,9 +21,7 @@ func (im *importer) draft() error {
 		}
 	}
 	for _, versions := range im.resources() {
-		if err := im.completeKinds(versions); err != nil {
-			return err
-		}
+		im.completeKinds(versions)
 	}
 	pattern := goOutput(im.packages)
 	for _, pkg := range im.packages {
@@ -36,7 +34,6 @@ func (im *importer) draft() error {
 		setDefault(root.Ensure("output"), "go", pattern)
 	}
 	im.adoptKubebuilderLayout(root)
-	return nil
 }
 
 // describe writes what a document says of its package as a whole.
@@ -50,8 +47,8 @@ func (p *goPackage) describe(goOutput string) {
 			setDefault(p.document, "description", description)
 		}
 	}
-	if p.folderUnder(goOutput) != p.folder {
-		setDefault(p.document.Ensure("go"), "package", p.folder)
+	if p.dirUnder(goOutput) != p.outDir {
+		setDefault(p.document.Ensure("go"), "package", p.outDir)
 	}
 	var omit []any
 	for _, name := range []string{"Kind", "Resource"} {
@@ -88,21 +85,21 @@ func (im *importer) declareTypes(pkg *goPackage) {
 			im.implyWideIntOrString(pkg, node)
 			im.useShorthands(node)
 		})
-		im.respell(pkg, t.node)
+		im.shortenTypeNames(pkg, t.node)
 		pkg.document.Ensure(section).Set(t.specName(), t.node)
 	}
 }
 
-// adoptKubebuilderLayout points the spec at the CRD folder and the licence header of the module, where it has them.
+// adoptKubebuilderLayout points the spec at the CRD directory and the licence header of the module, where it has them.
 func (im *importer) adoptKubebuilderLayout(root *yamldoc.Node) {
 	if !slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.inPlace }) {
 		return
 	}
-	const crdFolder = "config/crd/bases"
-	for _, usual := range [][2]string{{"crd", crdFolder}, {"header", "hack/boilerplate.go.txt"}} {
+	const crdDir = "config/crd/bases"
+	for _, usual := range [][2]string{{"crd", crdDir}, {"header", "hack/boilerplate.go.txt"}} {
 		path := filepath.Join(im.module.Dir, filepath.FromSlash(usual[1]))
 		relative, err := filepath.Rel(im.specDir, path)
-		if _, missing := os.Stat(path); cmp.Or(err, missing) == nil && filepath.ToSlash(relative) != crdFolder {
+		if _, missing := os.Stat(path); cmp.Or(err, missing) == nil && filepath.ToSlash(relative) != crdDir {
 			setDefault(root.Ensure("output"), usual[0], filepath.ToSlash(relative))
 		}
 	}

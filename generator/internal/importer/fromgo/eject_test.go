@@ -13,7 +13,6 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/specs"
 )
 
@@ -45,6 +44,7 @@ func goldenCase(t *testing.T, name string) string {
 }
 
 func TestImportUndoesEject(t *testing.T) {
+	skipIfShort(t)
 	paths, err := filepath.Glob(filepath.Join(repository, "specs/*", specName))
 	if len(paths) == 0 {
 		t.Fatal("no specs:", err)
@@ -89,7 +89,7 @@ func checkRoundTrip(t *testing.T, dir string) {
 		if i < 0 {
 			t.Fatalf("%s is missing", want.FileName())
 		}
-		for _, difference := range openapi.Differences(want.Object, imported.CRDs[i].Object) {
+		for _, difference := range want.Differences(imported.CRDs[i].CRD) {
 			t.Errorf("%s: %s", want.FileName(), difference)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package fromgo writes a spec from kubebuilder-style Go packages, so that the packages generated from it
-// have the same Go API and CRDs. It also works out which of the old files have to go, and what of them to keep.
+// Package fromgo takes kubebuilder-style Go packages, and gives a spec that generates the same Go API and CRDs.
+// It also lists the old files to delete, and the hand-written code in them to keep.
 package fromgo
 
 import (
@@ -43,7 +43,7 @@ type Result struct {
 	Keep   []Kept
 	// InTheWay lists other files that have the name of a generated one.
 	InTheWay []string
-	// Skipped has the packages that no kind uses, and Copied the folder of each package from another module.
+	// Skipped has the packages that no kind uses, and Copied the directory of each package from another module.
 	Skipped []string
 	Copied  map[string]string
 	// Resources counts the CRDs, and Equal those that were found equal to controller-gen's.
@@ -78,7 +78,7 @@ func Import(options Options) (*Result, error) {
 	im.progress("loading " + strings.Join(options.Patterns, " "))
 	paths, err := im.loader.Load(options.Patterns...)
 	if err != nil {
-		hint := "They have to resolve as for `go build`: write a folder as ./api/..., and `go get` a dependency first"
+		hint := "They have to resolve as for `go build`: write a directory as ./api/..., and `go get` a dependency first"
 		if strings.Contains(err.Error(), "missing go.sum entry") {
 			hint = im.requirementsHint(options.Patterns)
 		}
@@ -93,7 +93,10 @@ func Import(options Options) (*Result, error) {
 	if err := im.checkRequirements(options.Patterns); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{im.locate, im.draftValidSpec, im.describeHidingFields, im.dropUsualOverrides, im.planMigration, im.finish} {
+	steps := []func() error{
+		im.locate, im.draftValidSpec, im.describeHidingFields, im.dropUsualOverrides, im.planMigration, im.finish,
+	}
+	for _, step := range steps {
 		if im.diags.Errors() > 0 {
 			break
 		}
@@ -164,7 +167,7 @@ func (im *importer) planMigration() error {
 func successorOf(pkg *goPackage, files []output.File) (successor, error) {
 	next := successor{packageName: pkg.model.Name, files: map[string]bool{}, names: map[string]*declaration{}}
 	for _, file := range files {
-		if path.Dir(file.Path) != pkg.folder {
+		if path.Dir(file.Path) != pkg.outDir {
 			continue
 		}
 		next.files[path.Base(file.Path)] = true
@@ -187,7 +190,7 @@ func (im *importer) listObstacles(generated []output.File) {
 	for _, file := range generated {
 		onDisk := filepath.Join(im.specDir, filepath.FromSlash(file.Path))
 		old, err := os.ReadFile(onDisk)
-		switch name := im.shown(onDisk); {
+		switch name := im.displayPath(onDisk); {
 		case err != nil, slices.Contains(im.result.Delete, name):
 		case path.Ext(file.Path) != ".go", bytes.Equal(old, file.Content):
 			im.result.Delete = append(im.result.Delete, name)

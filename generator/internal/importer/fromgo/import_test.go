@@ -14,7 +14,6 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 var update = flag.Bool("update", false, "rewrite the `want` file of each case")
@@ -81,6 +80,7 @@ func describe(result *Result) string {
 
 // Each case has the patterns as its comment, then the source, and last what the import gives.
 func TestImport(t *testing.T) {
+	skipIfShort(t)
 	for _, path := range cases(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			archive := readArchive(t, path)
@@ -104,7 +104,7 @@ func TestImport(t *testing.T) {
 				// The first run has none of the generated types, which hand-written ones may use.
 				first, second := generate(t, dir, render.Options{}), generate(t, dir, render.Options{})
 				for i, definition := range first.CRDs {
-					if differences := openapi.Differences(definition.Object, second.CRDs[i].Object); len(differences) > 0 {
+					if differences := definition.Differences(second.CRDs[i].CRD); len(differences) > 0 {
 						t.Errorf("a second run changes %s: %v", definition.FileName(), differences)
 					}
 				}
@@ -116,7 +116,7 @@ func TestImport(t *testing.T) {
 func TestWhatCannotBeLoadedIsAnError(t *testing.T) {
 	dir := module(t, txtar.File{Name: "plain/a.go", Data: []byte("package plain\n")}, txtar.File{Name: "broken/a.go", Data: []byte("package broken\ntype\n")})
 	for pattern, want := range map[string]string{
-		"./plain": "found no kinds", "./broken": "a.go:2", "./missing": "cannot load", "plain/a.go": "is a file", "plain": "write a folder as ./api",
+		"./plain": "found no kinds", "./broken": "a.go:2", "./missing": "cannot load", "plain/a.go": "is a file", "plain": "write a directory as ./api",
 	} {
 		if _, err := Import(Options{Patterns: []string{pattern}, Dir: dir, Spec: "kindsmith.yaml"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", pattern, err, want)

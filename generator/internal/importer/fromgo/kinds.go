@@ -2,14 +2,13 @@ package fromgo
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
 
+	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -32,40 +31,39 @@ func (im *importer) resources() [][]*goType {
 }
 
 // completeKinds turns the struct of each version of a kind into an entry of `kinds`.
-func (im *importer) completeKinds(versions []*goType) error {
+func (im *importer) completeKinds(versions []*goType) {
 	var definition apiextensionsv1.CustomResourceDefinition
 	for _, kind := range versions {
-		definition.Spec.Versions = append(definition.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{Name: kind.pkg.version, Served: true})
+		version := apiextensionsv1.CustomResourceDefinitionVersion{Name: kind.pkg.version, Served: true}
+		definition.Spec.Versions = append(definition.Spec.Versions, version)
 		im.applyMarkers(kind, &definition)
-	}
-	object, err := toObject(definition)
-	if err != nil {
-		return err
 	}
 	storage := versions[len(versions)-1]
 	for i, kind := range versions {
 		if kind.Irregular != "" {
-			im.diags.Warnf(im.place(kind.position()), codeGoAPI, "a spec cannot declare %s exactly: %s", kind.Name, kind.Irregular)
+			im.diags.Warnf(im.diagPos(kind.position()), codeGoAPI,
+				"a spec cannot declare %s exactly: %s", kind.Name, kind.Irregular)
 		}
 		im.liftRootFields(kind)
-		setVersionKeys(kind.node, jsonval.Get[[]any](object, "spec", "versions")[i].(jsonval.Object), len(versions) > 1)
+		setVersionKeys(kind.node, definition.Spec.Versions[i], len(versions) == 1)
 		if definition.Spec.Versions[i].Storage {
 			storage = kind
 		}
 	}
-	setResourceKeys(storage, object)
+	setDefaults(storage.node, specwrite.ResourceKeys(storage.specName(), &definition))
 	im.markUnapproved(storage)
 	if len(versions) > 1 && slices.ContainsFunc(versions, (*goType).convertsItself) {
 		storage.node.Ensure("go").Set("conversion", yamldoc.FromJSON(false))
 	}
-	return nil
 }
 
 // markUnapproved adds the annotation without which the server refuses a kind of Kubernetes' own domains.
 // Many projects add it after controller-gen, so their Go source does not have it.
 func (im *importer) markUnapproved(kind *goType) {
 	const annotation = apiextensionsv1.KubeAPIApprovedAnnotation
-	if kind.unapproved = apihelpers.IsProtectedCommunityGroup(kind.pkg.group) && kind.node.Get("annotations", annotation) == nil; kind.unapproved {
+	kind.unapproved = apihelpers.IsProtectedCommunityGroup(kind.pkg.group) &&
+		kind.node.Get("annotations", annotation) == nil
+	if kind.unapproved {
 		setDefault(kind.node.Ensure("annotations"), annotation, "unapproved")
 	}
 }
@@ -81,7 +79,7 @@ func (im *importer) applyMarkers(kind *goType, definition *apiextensionsv1.Custo
 			err = value.ApplyToCRD(definition, kind.pkg.version)
 		}
 		if err != nil {
-			im.diags.Errorf(im.place(marker.Line.Pos), codeSource, "%v", err)
+			im.diags.Errorf(im.diagPos(marker.Line.Pos), codeSource, "%v", err)
 		}
 	}
 }
@@ -98,11 +96,13 @@ func (t *goType) convertsItself() bool {
 func (im *importer) liftRootFields(kind *goType) {
 	node, properties := kind.node, kind.node.Ensure("properties")
 	if embeds := node.Get("embeds"); embeds != nil {
-		embeds.Items = slices.DeleteFunc(embeds.Items, func(item *yamldoc.Node) bool { return item.Get("type").String() == model.TypeMeta })
+		embeds.Items = slices.DeleteFunc(embeds.Items, func(item *yamldoc.Node) bool {
+			return item.Get("type").String() == model.TypeMeta
+		})
 	}
 	switch metadata := properties.Get("metadata"); {
 	case metadata == nil:
-		im.diags.Errorf(im.place(kind.position()), codeSource, "%s does not hold its ObjectMeta as metadata", kind.Name).
+		im.diags.Errorf(im.diagPos(kind.position()), codeSource, "%s does not hold its ObjectMeta as metadata", kind.Name).
 			WithHint("tag it `json:\"metadata,omitempty\"`")
 	case metadata.Get("required").JSON() == true:
 		node.Set("required", yamldoc.FromJSON([]any{"metadata"}))
@@ -110,7 +110,8 @@ func (im *importer) liftRootFields(kind *goType) {
 	if kind.markers.Remainder.Get("properties", "metadata") == nil {
 		properties.Delete("metadata")
 	}
-	if node.Delete("kind"); kind.specName() != kind.Name {
+	node.Delete("kind")
+	if kind.specName() != kind.Name {
 		setDefault(node.Ensure("go"), "name", kind.Name)
 	}
 	if node.Get("type").String() == "object" {
@@ -125,47 +126,19 @@ func (im *importer) liftRootFields(kind *goType) {
 	dropEmpty(node, "embeds", "properties")
 }
 
-func setVersionKeys(node *yamldoc.Node, version jsonval.Object, hasSiblings bool) {
-	if version["served"] == false {
-		setDefault(node, "served", false)
-	}
-	if version["storage"] == true && hasSiblings {
-		setDefault(node, "storage", true)
-	}
-	setDefault(node, "deprecated", version["deprecated"])
-	setDefault(node, "deprecationWarning", version["deprecationWarning"])
-	if subresources := jsonval.Get[jsonval.Object](version, "subresources"); len(subresources) > 0 {
-		setDefault(node, "subresources", subresources)
-	}
-	setDefault(node, "printerColumns", version["additionalPrinterColumns"])
+func setVersionKeys(node *yamldoc.Node, version apiextensionsv1.CustomResourceDefinitionVersion, isOnlyVersion bool) {
+	setDefaults(node, specwrite.VersionKeys(version, isOnlyVersion))
+	order := []string{"name", "type", "jsonPath", "format", "priority", "description"}
 	for _, column := range node.Get("printerColumns").Elements() {
-		order := []string{"name", "type", "jsonPath", "format", "priority", "description"}
-		slices.SortFunc(column.Pairs, func(a, b yamldoc.Pair) int { return slices.Index(order, a.Key) - slices.Index(order, b.Key) })
-	}
-	var paths []any
-	for _, field := range jsonval.Get[[]any](version, "selectableFields") {
-		paths = append(paths, jsonval.Get[string](field, "jsonPath"))
-	}
-	if paths != nil {
-		setDefault(node, "selectableFields", paths)
+		slices.SortFunc(column.Pairs, func(a, b yamldoc.Pair) int {
+			return slices.Index(order, a.Key) - slices.Index(order, b.Key)
+		})
 	}
 }
 
-func setResourceKeys(kind *goType, definition jsonval.Object) {
-	set := func(key string, value any, usual string) {
-		if value != "" && value != usual {
-			setDefault(kind.node, key, value)
-		}
-	}
-	names := jsonval.Get[jsonval.Object](definition, "spec", "names")
-	set("plural", names["plural"], naming.Plural(kind.specName()))
-	set("singular", names["singular"], strings.ToLower(kind.specName()))
-	set("scope", jsonval.Get[string](definition, "spec", "scope"), "Namespaced")
-	for _, key := range []string{"shortNames", "categories"} {
-		setDefault(kind.node, key, names[key])
-	}
-	for _, key := range []string{"labels", "annotations"} {
-		setDefault(kind.node, key, jsonval.Get[any](definition, "metadata", key))
+func setDefaults(node *yamldoc.Node, keys jsonval.Object) {
+	for _, key := range jsonval.Keys(keys) {
+		setDefault(node, key, keys[key])
 	}
 }
 

@@ -26,7 +26,7 @@ type Kept struct {
 	Names []string
 }
 
-// successor is what kindsmith generates in a package's folder.
+// successor is what kindsmith generates in a package's directory.
 type successor struct {
 	packageName string
 	files       map[string]bool
@@ -89,7 +89,8 @@ func (im *importer) markReplaced(pkg *goPackage, next successor) registration {
 			}
 			d.replaced = len(d.cuts) > 0 && len(d.cuts) == len(body.List)
 		case !d.anonymous() && slices.ContainsFunc(d.names, func(name string) bool { return next.names[name] != nil }):
-			if d.replace(next); name == "addKnownTypes" || isSchemeBuilder(name) {
+			d.replace(next)
+			if name == "addKnownTypes" || isSchemeBuilder(name) {
 				old = append(old, d.node)
 			}
 		case d.keyword() == token.VAR && isSchemeBuilder(name) && !token.IsExported(name) && next.names["SchemeBuilder"] != nil:
@@ -107,7 +108,8 @@ func (im *importer) markReplaced(pkg *goPackage, next successor) registration {
 
 func (d *declaration) replace(next successor) {
 	isTaken := func(name string) bool { return next.names[name] != nil }
-	if d.replaced = !slices.ContainsFunc(d.names, func(name string) bool { return !isTaken(name) }); !d.replaced {
+	d.replaced = !slices.ContainsFunc(d.names, func(name string) bool { return !isTaken(name) })
+	if !d.replaced {
 		d.blanks = slices.DeleteFunc(slices.Clone(d.node.(*ast.ValueSpec).Names), func(name *ast.Ident) bool { return !isTaken(name.Name) })
 		d.names = slices.DeleteFunc(d.names, isTaken)
 	}
@@ -151,7 +153,7 @@ func (im *importer) sortFiles(pkg *goPackage, next successor, lost registration)
 			continue
 		}
 		file.deleted = true
-		im.result.Delete = append(im.result.Delete, im.shown(file.path))
+		im.result.Delete = append(im.result.Delete, im.displayPath(file.path))
 		var names []string
 		for _, d := range file.declarations {
 			if !d.replaced {
@@ -194,14 +196,14 @@ func (im *importer) holdEmptiedPackages() {
 	for _, pkg := range im.packages {
 		stays := func(f *goFile) bool { return !strings.HasSuffix(f.path, "_test.go") && (!f.deleted || f.isKept()) }
 		if pkg.inPlace && !slices.ContainsFunc(pkg.files, stays) {
-			notice := output.Notice(path.Join(pkg.folder, "doc.go"), im.specPath)
+			notice := output.Notice(path.Join(pkg.outDir, "doc.go"), im.specPath)
 			im.keep(pkg, "doc.go", fmt.Appendf(nil, "// %s\n\npackage %s\n", notice, pkg.Name), []string{"package " + pkg.Name})
 		}
 	}
 }
 
 func (im *importer) keep(pkg *goPackage, name string, content []byte, names []string) {
-	im.result.Keep = append(im.result.Keep, Kept{im.shown(filepath.Join(pkg.Dir, name+KeepSuffix)), content, names})
+	im.result.Keep = append(im.result.Keep, Kept{im.displayPath(filepath.Join(pkg.Dir, name+KeepSuffix)), content, names})
 }
 
 // freeFileName returns a name like the given one that neither the package nor the generator uses.

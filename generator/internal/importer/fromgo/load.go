@@ -32,7 +32,7 @@ func (im *importer) resolve() []failure {
 	im.api = resolve.Resolve(parsed, resolve.Options{Types: im.outside}, &diags)
 	for _, pkg := range im.packages {
 		pkg.model = &model.Package{}
-		if i := slices.IndexFunc(im.api.Packages, func(p *model.Package) bool { return p.Dir == pkg.folder }); i >= 0 {
+		if i := slices.IndexFunc(im.api.Packages, func(p *model.Package) bool { return p.Dir == pkg.outDir }); i >= 0 {
 			pkg.model = im.api.Packages[i]
 		}
 		for _, t := range pkg.specTypes() {
@@ -52,7 +52,7 @@ func (im *importer) failures(diags *diag.List) []failure {
 	for _, d := range diags.Sorted() {
 		if d.Severity == diag.Error {
 			origin, pos := im.origin(d.Pos)
-			d.Pos = im.place(pos)
+			d.Pos = im.diagPos(pos)
 			found = append(found, failure{d, origin})
 		}
 	}
@@ -69,8 +69,9 @@ func (im *importer) report(failures []failure) {
 // draftValidSpec leaves in Go the types that no kind uses and that the spec refuses, such as a recursive helper.
 func (im *importer) draftValidSpec() error {
 	for {
-		if err := im.draft(); err != nil || im.diags.Errors() > 0 {
-			return err
+		im.draft()
+		if im.diags.Errors() > 0 {
+			return nil
 		}
 		failures, retry := im.resolve(), false
 		for _, f := range failures {
@@ -107,7 +108,7 @@ func (im *importer) finish() error {
 		return nil
 	}
 	for i, file := range im.result.Spec {
-		im.result.Spec[i].Path = im.shown(file.Path)
+		im.result.Spec[i].Path = im.displayPath(file.Path)
 	}
 	im.result.Resources = len(loaded.CRDs)
 	im.listObstacles(generated)

@@ -56,7 +56,7 @@ func (im *importer) carryMarkers() {
 			if t.role == kindType {
 				generated = slices.Concat(generated, objectMarkers)
 			}
-			carry(t.node, im.homelessMarkers(t), generated...)
+			carry(t.node, im.extraMarkers(t), generated...)
 			for _, field := range fieldsOf(t.node) {
 				carry(field.Value, nil)
 			}
@@ -65,9 +65,9 @@ func (im *importer) carryMarkers() {
 	im.reportMarkers(carried)
 }
 
-// homelessMarkers returns the markers that go with a type for want of a place of their own: for a kind,
+// extraMarkers returns the markers that go with a type because the spec has no other place for them: for a kind,
 // those of its list and its metadata, and for another type, those that mean something only on a kind.
-func (im *importer) homelessMarkers(t *goType) []kubebuilder.Marker {
+func (im *importer) extraMarkers(t *goType) []kubebuilder.Marker {
 	var found []kubebuilder.Marker
 	if t.role != kindType {
 		for _, marker := range t.markers.Known {
@@ -152,7 +152,7 @@ func (im *importer) reportMarkers(carried []*yamldoc.Node) {
 		if uses[name] == 0 {
 			continue
 		}
-		pos := im.place(token.Position{Filename: marker.Pos.File, Line: marker.Pos.Line, Column: marker.Pos.Column})
+		pos := im.diagPos(token.Position{Filename: marker.Pos.File, Line: marker.Pos.Line, Column: marker.Pos.Column})
 		warning := im.diags.Warnf(pos, codeMarker, "marker +%s is carried over as text, under `go: {markers}`", name)
 		if uses[name] > 1 {
 			warning.Message += fmt.Sprintf(", %d times", uses[name])

@@ -27,6 +27,13 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func skipIfShort(tb testing.TB) {
+	tb.Helper()
+	if testing.Short() {
+		tb.Skip("loads Go packages")
+	}
+}
+
 func write(t *testing.T, path string, content []byte) {
 	t.Helper()
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o600)))

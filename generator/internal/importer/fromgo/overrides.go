@@ -33,7 +33,7 @@ func (im *importer) dropUsualOverrides() error {
 	}
 	best, fewest := map[*goPackage]style{}, map[*goPackage]int{}
 	for _, tried := range styles {
-		counts, ok := im.settle(all, func(*goPackage) style { return tried })
+		counts, ok := im.keepNeeded(all, func(*goPackage) style { return tried })
 		for _, pkg := range im.packages {
 			// A setting has to save more than its own line.
 			if cost := counts[pkg] + tried.cost(); tried == (style{}) || ok && cost < fewest[pkg] {
@@ -41,9 +41,9 @@ func (im *importer) dropUsualOverrides() error {
 			}
 		}
 	}
-	if _, ok := im.settle(all, func(pkg *goPackage) style { return best[pkg] }); !ok {
+	if _, ok := im.keepNeeded(all, func(pkg *goPackage) style { return best[pkg] }); !ok {
 		for _, o := range all {
-			o.state(true, true)
+			o.write(true, true)
 		}
 	}
 	for _, o := range all {
@@ -84,19 +84,20 @@ func overridesOf(t *goType) []override {
 	return list
 }
 
-// settle removes the overrides, and puts back those whose fields come out differently. It counts these by package.
-func (im *importer) settle(all []override, styleOf func(*goPackage) style) (counts map[*goPackage]int, ok bool) {
+// keepNeeded removes the overrides, and puts back those whose fields come out differently. It counts these by package.
+func (im *importer) keepNeeded(all []override, styleOf func(*goPackage) style) (counts map[*goPackage]int, ok bool) {
 	for _, pkg := range im.packages {
 		pkg.setStyle(styleOf(pkg))
 	}
 	for _, o := range all {
-		o.state(false, false)
+		o.write(false, false)
 	}
 	counts = map[*goPackage]int{}
 	// The usual tag depends on the pointer, and the usual shape of spec and status on all that is inside them.
 	for _, isRoot := range []bool{false, true} {
 		for _, isTag := range []bool{false, true} {
-			if im.resolve(); slices.ContainsFunc(all, func(o override) bool { return o.index >= len(o.owner.model.Schema.Fields) }) {
+			im.resolve()
+			if slices.ContainsFunc(all, func(o override) bool { return o.index >= len(o.owner.model.Schema.Fields) }) {
 				return counts, false
 			}
 			for _, o := range all {
@@ -104,10 +105,10 @@ func (im *importer) settle(all []override, styleOf func(*goPackage) style) (coun
 				switch {
 				case isRoot != (o.owner.role == kindType):
 				case !isTag && got.Schema.Pointer != o.wanted.Schema.Pointer:
-					o.state(true, false)
+					o.write(true, false)
 					counts[o.owner.pkg]++
 				case isTag && !slices.Equal(got.JSONOptions, o.wanted.JSONOptions):
-					o.state(o.node.Get("go", "pointer") != nil, true)
+					o.write(o.node.Get("go", "pointer") != nil, true)
 					counts[o.owner.pkg]++
 				}
 			}
@@ -116,8 +117,8 @@ func (im *importer) settle(all []override, styleOf func(*goPackage) style) (coun
 	return counts, len(im.resolve()) == 0
 }
 
-// state writes or removes a field's overrides.
-func (o override) state(pointer, tag bool) {
+// write sets or removes a field's overrides.
+func (o override) write(pointer, tag bool) {
 	settings := o.node.Get("go")
 	setOrDelete(settings, "pointer", o.pointer, pointer)
 	setOrDelete(settings.Get("tags"), "json", o.tag, tag)
@@ -130,7 +131,8 @@ func (p *goPackage) setStyle(s style) {
 }
 
 func setOrDelete(node *yamldoc.Node, key string, value *yamldoc.Node, set bool) {
-	if node.Delete(key); set {
+	node.Delete(key)
+	if set {
 		node.Pairs = slices.Insert(node.Pairs, 0, yamldoc.Pair{Key: key, Value: value})
 	}
 }

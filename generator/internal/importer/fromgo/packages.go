@@ -65,7 +65,7 @@ func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {
 	pkg.inPlace = im.isOwn(pkg)
 	var err error
 	if pkg.markers, err = kubebuilder.ParseMarkers(source.Markers, markers.DescribesPackage); err != nil {
-		im.diags.Errorf(im.place(source.Fset.Position(source.Files[0].Package)), codeSource, "%v", err)
+		im.diags.Errorf(im.diagPos(source.Fset.Position(source.Files[0].Package)), codeSource, "%v", err)
 	}
 	for _, marker := range pkg.markers.Known {
 		switch value, _ := marker.Value.(string); marker.Name {
@@ -117,7 +117,7 @@ func (im *importer) findKinds(pkg *goPackage) {
 		}
 	}
 	if kinds := pkg.kinds(); len(kinds) > 0 && pkg.group == "" {
-		im.diags.Errorf(im.place(kinds[0].position()), codeSource, "package %s has kinds and names no API group", pkg.Path).
+		im.diags.Errorf(im.diagPos(kinds[0].position()), codeSource, "package %s has kinds and names no API group", pkg.Path).
 			WithHint("put `// +groupName=example.com` above its package clause")
 	}
 }
@@ -184,7 +184,7 @@ func (im *importer) use(t *goType) {
 	}
 	t.used = true
 	if t.Problem != "" {
-		im.diags.Errorf(im.place(cmp.Or(t.ProblemPos, t.position())), codeSource, "%s has no schema: %s", t.Name, t.Problem)
+		im.diags.Errorf(im.diagPos(cmp.Or(t.ProblemPos, t.position())), codeSource, "%s has no schema: %s", t.Name, t.Problem)
 	}
 	for _, id := range references(t.Schema) {
 		im.use(im.types[id])

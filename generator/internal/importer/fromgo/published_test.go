@@ -8,10 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
-	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
 var (
@@ -62,10 +59,11 @@ func TestPublishedModule(t *testing.T) {
 	}
 	for _, definition := range ours.CRDs {
 		name := definition.FileName()
-		pair, err := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}.
-			Read(filepath.Join(dir, "theirs", name), filepath.Join(dir, ours.API.Output.CRD, name))
-		must(t, err)
-		for _, difference := range openapi.Differences(pair[0].JSON(), pair[1].JSON()) {
+		want, got := readCRD(filepath.Join(dir, "theirs", name)), readCRD(filepath.Join(dir, ours.API.Output.CRD, name))
+		if want == nil || got == nil {
+			t.Fatalf("%s is missing, or is not one CRD", name)
+		}
+		for _, difference := range want.Differences(got) {
 			t.Errorf("%s: %s", name, difference)
 		}
 	}

@@ -18,13 +18,13 @@ import (
 // qualifiedName matches a type with its import path, in a spec's type expression or in a Go one.
 var qualifiedName = regexp.MustCompile(`([^\s<>\[\]*]+)\.([\pL\pN_]+)`)
 
-// respell changes the import paths in a schema's types into what the package's document calls them.
-func (im *importer) respell(pkg *goPackage, schema *yamldoc.Node) {
+// shortenTypeNames changes the import paths in a schema's types into what the package's document calls them.
+func (im *importer) shortenTypeNames(pkg *goPackage, schema *yamldoc.Node) {
 	change := func(node *yamldoc.Node, key string) {
 		if written := node.Get(key); !written.IsNull() {
 			node.Set(key, yamldoc.FromJSON(qualifiedName.ReplaceAllStringFunc(written.Text, func(match string) string {
 				parts := qualifiedName.FindStringSubmatch(match)
-				return im.spell(pkg, types.Name{Package: parts[1], Name: parts[2]})
+				return im.nameIn(pkg, types.Name{Package: parts[1], Name: parts[2]})
 			})))
 		}
 	}
@@ -35,7 +35,8 @@ func (im *importer) respell(pkg *goPackage, schema *yamldoc.Node) {
 	})
 }
 
-func (im *importer) spell(from *goPackage, id types.Name) string {
+// nameIn returns what the document of a package calls a type.
+func (im *importer) nameIn(from *goPackage, id types.Name) string {
 	t := im.types[id]
 	if t == nil || !t.inSpec() {
 		return im.alias(from, id.Package) + "." + id.Name
@@ -82,7 +83,7 @@ func (im *importer) alias(from *goPackage, importPath string) string {
 			!slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.version == alias && pkg.group == from.group })
 	}
 	alias := im.sourceAlias(from, importPath)
-	// The folders above a package tell it from another of its name.
+	// The directories above a package tell it from another of its name.
 	for name, rest := "", importPath; alias == "" || !isFree(alias); rest = path.Dir(rest) {
 		name = strings.ReplaceAll(path.Base(rest), ".", "pkg") + name
 		alias = naming.Package(name)

@@ -14,7 +14,7 @@ import (
 // libraryShorthands has the built-in type that stands for a library type with kindsmith's limits.
 var libraryShorthands = map[string]string{model.Duration: "duration", model.Quantity: "quantity", model.IntStr: "intOrString"}
 
-// useShorthands gives a schema the short spellings that mean exactly the same.
+// useShorthands gives a schema the shorthands that mean exactly the same.
 func (im *importer) useShorthands(node *yamldoc.Node) {
 	for i, rule := range node.Get("validations").Elements() {
 		if len(rule.Pairs) == 1 && rule.Get("rule") != nil {
@@ -54,7 +54,8 @@ func useLibraryShorthand(node *yamldoc.Node, expr *spec.TypeExpr) {
 			key = "additionalProperties"
 		}
 		inner := expr.Element()
-		if useLibraryShorthand(node.Get(key), &inner); node != nil {
+		useLibraryShorthand(node.Get(key), &inner)
+		if node != nil {
 			dropEmpty(node, key)
 		}
 		expr.Qualifier, expr.Name = inner.Qualifier, inner.Name

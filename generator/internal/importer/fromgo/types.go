@@ -31,8 +31,8 @@ type goPackage struct {
 	*typereader.PackageSource
 	group, version string
 	markers        kubebuilder.MarkerSet
-	// folder is where the generated package goes, from the spec's folder. Unless inPlace, that is not where it is now.
-	folder, importPath string
+	// outDir is where the generated package goes, from the spec's directory. Unless inPlace, that is not where it is now.
+	outDir, importPath string
 	inPlace            bool
 	// files include the package's own tests.
 	files    []*goFile

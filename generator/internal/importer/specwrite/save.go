@@ -19,7 +19,7 @@ func CheckFree(path string, force bool) error {
 	case err != nil:
 		return err
 	case info.IsDir():
-		return fmt.Errorf("%s is a folder: -o takes the name of the spec file, such as %s", path, filepath.Join(path, "kindsmith.yaml"))
+		return fmt.Errorf("%s is a directory: -o takes the name of the spec file, such as %s", path, filepath.Join(path, "kindsmith.yaml"))
 	case !force:
 		return fmt.Errorf("%s exists: pass --force to replace it, or name another file with -o", path)
 	}
@@ -28,7 +28,7 @@ func CheckFree(path string, force bool) error {
 
 // Save writes what Files returned. Without force, it writes nothing if one of the files exists.
 // All content is on disk before the first file takes its name, and the root file takes its name last.
-// Nothing is written outside the root file's folder, not through a symbolic link either.
+// Nothing is written outside the root file's directory, not through a symbolic link either.
 func Save(files []File, force bool) error {
 	for _, file := range files {
 		if err := CheckFree(file.Path, force); err != nil {

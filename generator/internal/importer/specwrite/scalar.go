@@ -29,7 +29,7 @@ func scalar(node *yamldoc.Node, inFlow bool) string {
 		tag = "!!bool "
 	case float64:
 		if tag = "!!float "; math.Abs(value) > 1<<53 {
-			// Spelled out, it would be read as an integer that is not exactly this number.
+			// With all its digits, it would be read as an integer that is not exactly this number.
 			written = strconv.FormatFloat(value, 'e', -1, 64)
 		}
 	}

@@ -103,7 +103,7 @@ func TestSave(t *testing.T) {
 	}
 	root.Content = []byte("new")
 	if err := Save([]File{root, included}, true); err == nil {
-		t.Error("a link out of the folder was followed")
+		t.Error("a link out of the directory was followed")
 	}
 	escaped, _ := os.ReadDir(outside)
 	if content, _ := os.ReadFile(root.Path); string(content) != "root" || len(escaped) > 0 {

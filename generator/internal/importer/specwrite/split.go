@@ -21,7 +21,7 @@ var wholeSpecKeys = []string{"kindsmith", "output", "check", "waive"}
 
 // File is a file of a spec.
 type File struct {
-	// Path starts with the folder of the root file.
+	// Path starts with the directory of the root file.
 	Path    string
 	Content []byte
 }
@@ -44,12 +44,12 @@ func Files(specPath string, documents []*yamldoc.Node) []File {
 		return []File{whole}
 	}
 	name := filepath.Base(specPath)
-	folder := strings.TrimSuffix(name, filepath.Ext(name)) + ".d"
+	dir := strings.TrimSuffix(name, filepath.Ext(name)) + ".d"
 	var paths []string
 	contents := map[string][]*yamldoc.Node{}
 	for _, document := range documents {
 		for _, part := range split(filter(document, func(key string) bool { return !slices.Contains(wholeSpecKeys, key) })) {
-			file := path.Join(folder, part.name+".yaml")
+			file := path.Join(dir, part.name+".yaml")
 			if contents[file] == nil {
 				paths = append(paths, file)
 			}

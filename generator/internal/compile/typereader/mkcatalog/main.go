@@ -1,4 +1,4 @@
-// Command mkcatalog rebuilds the catalog of Kubernetes types in the folder that it is given.
+// Command mkcatalog rebuilds the catalog of Kubernetes types in the directory that it is given.
 package main
 
 import (

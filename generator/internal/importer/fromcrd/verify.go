@@ -1,6 +1,7 @@
 package fromcrd
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
@@ -13,14 +14,14 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// mostRounds bounds the mending of names: a new name can clash again.
+// mostRounds bounds the fixing of names: a new name can clash again.
 const mostRounds = 20
 
 // neverWaived are the warnings of faults that a CRD's authors would want to hear of.
 var neverWaived = []diag.Code{diag.GoLoss, diag.Unsatisfiable}
 
-// trial is what came of loading documents as a spec.
-type trial struct {
+// loadResult is what came of loading documents as a spec.
+type loadResult struct {
 	documents []*yamldoc.Node
 	// problems has what is not waived, at its place in the CRDs.
 	problems diag.List
@@ -34,9 +35,9 @@ type fix struct {
 	schema *yamldoc.Node
 }
 
-// prove returns the trial of the shortest form of the documents that gives the CRDs back, or else one with problems.
-// Clashes are mended in the full documents, where each schema is written in its own version.
-func (im *importer) prove(full []*yamldoc.Node) (*trial, error) {
+// verify returns the result of loading the shortest form of the documents that gives the CRDs back, or else one with problems.
+// Clashes are fixed in the full documents, where each schema is written in its own version.
+func (im *importer) verify(full []*yamldoc.Node) (*loadResult, error) {
 	for round := 0; ; round++ {
 		t, err := im.try(withExtends(full))
 		if err == nil && t.problems.Errors() > 0 && !slices.Equal(t.documents, full) {
@@ -52,8 +53,8 @@ func (im *importer) prove(full []*yamldoc.Node) (*trial, error) {
 	}
 }
 
-func (im *importer) try(documents []*yamldoc.Node) (*trial, error) {
-	t := &trial{documents: documents, warnings: map[diag.Code]int{}}
+func (im *importer) try(documents []*yamldoc.Node) (*loadResult, error) {
+	t := &loadResult{documents: documents, warnings: map[diag.Code]int{}}
 	loaded, err := im.load(documents)
 	if err != nil {
 		return t, err
@@ -93,13 +94,13 @@ func (im *importer) layOut(documents []*yamldoc.Node, settings jsonval.Object) [
 }
 
 func (im *importer) compareCRDs(generated []*model.CRD, problems *diag.List) {
-	byName := map[string]jsonval.Object{}
+	byName := map[string]*openapi.CRD{}
 	for _, c := range generated {
-		byName[jsonval.Get[string](c.Object, "metadata", "name")] = c.Object
+		byName[c.Name] = c.CRD
 	}
 	for _, d := range im.definitions {
-		name := d.node.Get("metadata", "name").String()
-		for _, difference := range openapi.Differences(d.object, byName[name]) {
+		name := d.crd.Name
+		for _, difference := range d.crd.Differences(cmp.Or(byName[name], &openapi.CRD{})) {
 			problems.Errorf(d.node.Pos, Different, "the spec would not give the CRD %s back: %s", name, difference)
 		}
 	}
@@ -129,7 +130,8 @@ func traceOrigins(loaded *spec.Spec, documents []*yamldoc.Node) originMap {
 	origins := originMap{}
 	for _, read := range loaded.Documents {
 		for _, written := range documents {
-			if read.Text("group") == written.Get("group").String() && read.Text("version") == written.Get("version").String() {
+			if read.Text("group") == written.Get("group").String() &&
+				read.Text("version") == written.Get("version").String() {
 				origins.trace(read.Node, written, written.Pos)
 			}
 		}

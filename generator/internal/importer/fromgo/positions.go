@@ -12,8 +12,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// shown returns a path as the user would write it: from the current folder, if it is in the module.
-func (im *importer) shown(path string) string {
+// displayPath returns a path as the user would write it: from the current directory, if it is in the module.
+func (im *importer) displayPath(path string) string {
 	if _, inModule := im.module.ImportPath(filepath.Dir(path)); inModule {
 		if relative, err := filepath.Rel(im.workDir, path); err == nil {
 			return relative
@@ -22,9 +22,9 @@ func (im *importer) shown(path string) string {
 	return path
 }
 
-// place returns a position in Go source for a diagnostic, and keeps the file's text to quote from.
-func (im *importer) place(pos token.Position) diag.Pos {
-	name := im.shown(pos.Filename)
+// diagPos returns a position in Go source for a diagnostic, and keeps the file's text to quote from.
+func (im *importer) diagPos(pos token.Position) diag.Pos {
+	name := im.displayPath(pos.Filename)
 	if _, read := im.sources[name]; !read {
 		// Without the text, the diagnostic only lacks its source line.
 		text, _ := os.ReadFile(pos.Filename)
@@ -58,7 +58,7 @@ func covers(pair yamldoc.Pair, pos diag.Pos) bool {
 
 func (p *goPackage) is(document *yamldoc.Node) bool {
 	if p.group == "" {
-		return document.Get("go", "package").String() == p.folder
+		return document.Get("go", "package").String() == p.outDir
 	}
 	return document.Get("group").String() == p.group && document.Get("version").String() == p.version
 }

@@ -13,16 +13,16 @@ import (
 
 const defaultGoOutput = "api/{group}/{version}"
 
-// locate gives each package its folder: its own, or for that of another module, one in the spec's module.
+// locate gives each package its directory: its own, or for that of another module, one in the spec's module.
 func (im *importer) locate() error {
 	im.result.Copied = map[string]string{}
 	for _, pkg := range im.packages {
 		dir := pkg.Dir
 		if !pkg.inPlace {
-			dir = filepath.Join(im.specDir, dependencyFolder(pkg.Path))
-			im.result.Copied[pkg.Path] = im.shown(dir)
+			dir = filepath.Join(im.specDir, dependencyDir(pkg.Path))
+			im.result.Copied[pkg.Path] = im.displayPath(dir)
 		}
-		folder, err := filepath.Rel(im.specDir, dir)
+		outDir, err := filepath.Rel(im.specDir, dir)
 		if err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func (im *importer) locate() error {
 		if err != nil {
 			return err
 		}
-		pkg.folder = filepath.ToSlash(folder)
+		pkg.outDir = filepath.ToSlash(outDir)
 		pkg.importPath, _ = owner.ImportPath(dir)
 	}
 	return nil
@@ -45,35 +45,35 @@ func (im *importer) isOwn(pkg *goPackage) bool {
 	return isBelow && importPath == pkg.Path && (owner.Dir == im.module.Dir || !strings.Contains(filepath.Base(owner.Dir), "@"))
 }
 
-var apiFolder = regexp.MustCompile(`/apis?/(.+)`)
+var apiDir = regexp.MustCompile(`/apis?/(.+)`)
 
-// dependencyFolder keeps what follows api/ or apis/ in an import path, or else its last two elements.
-func dependencyFolder(importPath string) string {
-	if match := apiFolder.FindStringSubmatch(importPath); match != nil {
+// dependencyDir keeps what follows api/ or apis/ in an import path, or else its last two elements.
+func dependencyDir(importPath string) string {
+	if match := apiDir.FindStringSubmatch(importPath); match != nil {
 		return path.Join("api", match[1])
 	}
 	return path.Join("api", path.Base(path.Dir(importPath)), path.Base(importPath))
 }
 
-// folderUnder returns the folder that a value of output.go gives the package, or "" if it has no group.
-func (p *goPackage) folderUnder(pattern string) string {
+// dirUnder returns the directory that a value of output.go gives the package, or "" if it has no group.
+func (p *goPackage) dirUnder(pattern string) string {
 	if p.group == "" {
 		return ""
 	}
 	return strings.NewReplacer("{group}", naming.GroupPackage(p.group), "{version}", naming.Package(p.version)).Replace(pattern)
 }
 
-// goOutput returns the value of output.go that puts the most packages in their folders.
+// goOutput returns the value of output.go that puts the most packages in their directories.
 func goOutput(packages []*goPackage) string {
 	var patterns []string
 	for _, pkg := range packages {
-		parent := path.Dir(pkg.folder)
+		parent := path.Dir(pkg.outDir)
 		patterns = append(patterns, path.Join(path.Dir(parent), "{group}/{version}"), path.Join(parent, "{version}"))
 	}
 	fits := func(pattern string) int {
 		count := 0
 		for _, pkg := range packages {
-			if pkg.folderUnder(pattern) == pkg.folder {
+			if pkg.dirUnder(pattern) == pkg.outDir {
 				count++
 			}
 		}
