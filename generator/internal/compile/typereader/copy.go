@@ -15,7 +15,8 @@ func (l *Loader) copyMode(typ *types.Type, opaque bool) model.CopyMode {
 	switch {
 	case l.isPlain(typ):
 		return model.CopyAssign
-	case method != nil && method.Signature != nil && len(method.Signature.Parameters) == 1 && len(method.Signature.Results) == 0:
+	case method != nil && method.Signature != nil && len(method.Signature.Parameters) == 1 &&
+		len(method.Signature.Results) == 0:
 		return model.CopyMethod
 	case opaque && typ.Underlying != nil && typ.Underlying.Kind == types.Slice && l.isPlain(typ.Underlying.Elem):
 		return model.CopyClone
@@ -52,7 +53,8 @@ func isHidden(member types.Member) bool {
 
 // isUnknownFields recognises the field that generated structs keep preserved content in.
 func isUnknownFields(member types.Member) bool {
-	return member.Name == model.UnknownFields && isHidden(member) && member.Type.Kind == types.Map && member.Type.Elem.Name.String() == model.RawExtension
+	return member.Name == model.UnknownFields && isHidden(member) && member.Type.Kind == types.Map &&
+		member.Type.Elem.Name.String() == model.RawExtension
 }
 
 // hasMethod reports whether a type has one of the methods, also by embedding.

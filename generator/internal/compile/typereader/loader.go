@@ -21,7 +21,8 @@ var gengoLock sync.Mutex
 
 // Loader reads packages from source. It is not safe for concurrent use.
 type Loader struct {
-	// Complete also keeps what only an import needs: every struct tag, the names of aliases, and the markers that say nothing about the schema.
+	// Complete also keeps what only an import needs: every struct tag, the names of aliases, and the markers that say
+	// nothing about the schema.
 	Complete bool
 
 	dir       string
@@ -39,11 +40,13 @@ type Loader struct {
 func NewLoader(dir string) *Loader {
 	return &Loader{
 		dir: dir, parser: parser.New(), universe: types.Universe{},
-		sources: map[string]*PackageSource{}, decls: map[types.Name]*Decl{}, consulted: map[string]bool{}, names: map[string]string{},
+		sources: map[string]*PackageSource{}, decls: map[types.Name]*Decl{}, consulted: map[string]bool{},
+		names: map[string]string{},
 	}
 }
 
-// Load type-checks the packages that match the patterns in one batch, and returns the import paths of those that are new or are named in full.
+// Load type-checks the packages that match the patterns in one batch, and returns the import paths of those that are
+// new or are named in full.
 func (l *Loader) Load(patterns ...string) (paths []string, err error) {
 	gengoLock.Lock()
 	defer gengoLock.Unlock()
@@ -90,7 +93,8 @@ func (l *Loader) Source(path string) (*PackageSource, error) {
 	return source, err
 }
 
-// isGenerated reports whether a type of a package that has been read is in a file that kindsmith wrote, or is yet to write.
+// isGenerated reports whether a type of a package that has been read is in a file that kindsmith wrote, or is yet to
+// write.
 func (l *Loader) isGenerated(id types.Name) bool {
 	if l.replaced != nil && l.replaced(id) {
 		return true

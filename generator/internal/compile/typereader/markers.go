@@ -55,8 +55,11 @@ func keywordsOf(props apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
 func flatten(base, use apiextensionsv1.JSONSchemaProps) (apiextensionsv1.JSONSchemaProps, error) {
 	var failure firstError
 	use.Ref = nil
-	flat := *crd.FlattenEmbedded(&apiextensionsv1.JSONSchemaProps{AllOf: []apiextensionsv1.JSONSchemaProps{base, use}}, &failure)
-	flat.Title, flat.Example, flat.ExternalDocs = cmp.Or(use.Title, base.Title), cmp.Or(use.Example, base.Example), cmp.Or(use.ExternalDocs, base.ExternalDocs)
+	flat := *crd.FlattenEmbedded(&apiextensionsv1.JSONSchemaProps{
+		AllOf: []apiextensionsv1.JSONSchemaProps{base, use},
+	}, &failure)
+	flat.Title, flat.Example, flat.ExternalDocs = cmp.Or(use.Title, base.Title), cmp.Or(use.Example, base.Example),
+		cmp.Or(use.ExternalDocs, base.ExternalDocs)
 	return flat, failure.err
 }
 

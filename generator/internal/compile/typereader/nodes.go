@@ -29,7 +29,8 @@ func mergeInto(node, keys *yamldoc.Node) {
 			for _, property := range pair.Value.Entries() {
 				node.Ensure(key).Set(property.Key, property.Value.Clone())
 			}
-		} else if old := node.Get(key); nested && old != nil && old.Kind == yamldoc.Mapping && pair.Value.Kind == yamldoc.Mapping {
+		} else if old := node.Get(key); nested && old != nil && old.Kind == yamldoc.Mapping &&
+			pair.Value.Kind == yamldoc.Mapping {
 			mergeInto(old, pair.Value)
 		} else {
 			node.Set(key, pair.Value.Clone())
@@ -40,5 +41,6 @@ func mergeInto(node, keys *yamldoc.Node) {
 // aliased returns the declared type that a schema is a plain use of.
 func aliased(node *yamldoc.Node) (types.Name, bool) {
 	expr, err := spec.ParseType(node.Get("type").String())
-	return types.Name{Package: expr.Qualifier, Name: expr.Name}, err == nil && len(expr.Collections) == 0 && expr.Qualifier != ""
+	return types.Name{Package: expr.Qualifier, Name: expr.Name}, err == nil && len(expr.Collections) == 0 &&
+		expr.Qualifier != ""
 }

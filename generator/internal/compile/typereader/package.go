@@ -81,7 +81,10 @@ func (p *Package) Decl(name string) *Decl {
 	}
 	node := parseLine(string(line))
 	if node == nil {
-		return &Decl{Name: name, Problem: fmt.Sprintf("the stored description of %s is damaged", name), Opaque: true, Copy: model.CopyNone}
+		return &Decl{
+			Name: name, Problem: fmt.Sprintf("the stored description of %s is damaged", name), Opaque: true,
+			Copy: model.CopyNone,
+		}
 	}
 	return &Decl{
 		Name:         name,

@@ -123,7 +123,8 @@ func (s *Source) load(path string) (*Package, error) {
 
 // isImportPath tells the path of one package from the patterns and flags that the go command also takes.
 func isImportPath(path string) bool {
-	return module.CheckImportPath(path) == nil && !strings.Contains(path, "...") && !slices.Contains([]string{"all", "std", "cmd", "tool", "work"}, path)
+	return module.CheckImportPath(path) == nil && !strings.Contains(path, "...") &&
+		!slices.Contains([]string{"all", "std", "cmd", "tool", "work"}, path)
 }
 
 // cachePath is empty for a package whose source can change under the same version.

@@ -69,7 +69,9 @@ func (d describer) structure(typ *types.Type, set kubebuilder.MarkerSet) (*yamld
 }
 
 // field describes a struct field, and adds the rules that it puts on its struct to parent.
-func (d describer) field(member types.Member, source FieldSource, tag string, parent *apiextensionsv1.JSONSchemaProps) (*yamldoc.Node, error) {
+func (d describer) field(
+	member types.Member, source FieldSource, tag string, parent *apiextensionsv1.JSONSchemaProps,
+) (*yamldoc.Node, error) {
 	set, err := kubebuilder.ParseMarkers(source.Markers, markers.DescribesField)
 	if err != nil {
 		return nil, err
@@ -87,7 +89,8 @@ func (d describer) field(member types.Member, source FieldSource, tag string, pa
 		node.Set("required", yamldoc.FromJSON(true))
 	} else if set.Has("k8s:immutable") && name != "" {
 		parent.XValidations = append(parent.XValidations, apiextensionsv1.ValidationRule{
-			Rule: fmt.Sprintf("!has(oldSelf.%s) || has(self.%[1]s)", name), Message: fmt.Sprintf("field %s is immutable once set", name),
+			Rule:    fmt.Sprintf("!has(oldSelf.%s) || has(self.%[1]s)", name),
+			Message: fmt.Sprintf("field %s is immutable once set", name),
 		})
 	}
 	settings := node.Ensure("go")
@@ -118,6 +121,8 @@ func (d describer) isRequired(set kubebuilder.MarkerSet, tag string) bool {
 		return true
 	}
 	options := strings.Split(tag, ",")[1:]
-	optionalByDefault := slices.ContainsFunc(d.pkg.Markers, func(m kubebuilder.Marker) bool { return m.Text == "+kubebuilder:validation:Optional" })
+	optionalByDefault := slices.ContainsFunc(d.pkg.Markers, func(m kubebuilder.Marker) bool {
+		return m.Text == "+kubebuilder:validation:Optional"
+	})
 	return !optionalByDefault && !slices.Contains(options, "omitempty") && !slices.Contains(options, "omitzero")
 }

@@ -49,7 +49,8 @@ func readSource(pkg *types.Package) (*PackageSource, error) {
 	}
 	source := &PackageSource{Package: pkg, Fset: token.NewFileSet(), Specs: map[string]*TypeSource{}}
 	for _, name := range slices.Concat(built.GoFiles, built.CgoFiles) {
-		file, err := parser.ParseFile(source.Fset, filepath.Join(pkg.Dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
+		file, err := parser.ParseFile(source.Fset, filepath.Join(pkg.Dir, name), nil,
+			parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +67,10 @@ func (p *PackageSource) add(file *ast.File) {
 	previous := file.Name.End()
 	for _, decl := range file.Decls {
 		for _, group := range between(file, previous, decl.Pos()) {
-			p.Markers = append(p.Markers, slices.DeleteFunc(kubebuilder.Markers(p.Fset, group), func(m kubebuilder.Marker) bool { return !m.IsPackageOnly() })...)
+			p.Markers = append(p.Markers,
+				slices.DeleteFunc(kubebuilder.Markers(p.Fset, group), func(m kubebuilder.Marker) bool {
+					return !m.IsPackageOnly()
+				})...)
 		}
 		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.TYPE {
 			p.addTypes(file, general, previous)
@@ -106,7 +110,9 @@ func (p *PackageSource) above(file *ast.File, doc, trailing *ast.CommentGroup, a
 
 func between(file *ast.File, after, before token.Pos) []*ast.CommentGroup {
 	index := func(pos token.Pos) int {
-		i, _ := slices.BinarySearchFunc(file.Comments, pos, func(group *ast.CommentGroup, pos token.Pos) int { return int(group.Pos() - pos) })
+		i, _ := slices.BinarySearchFunc(file.Comments, pos, func(group *ast.CommentGroup, pos token.Pos) int {
+			return int(group.Pos() - pos)
+		})
 		return i
 	}
 	return file.Comments[index(after):index(before)]

@@ -31,8 +31,10 @@ type typeUse struct {
 }
 
 var basicTypes = map[string]string{
-	"string": "string", "bool": "bool", "int32": "int32", "rune": "int32", "uint32": "int32", "int64": "int64", "uint64": "int64",
-	"int": "integer", "int8": "integer", "int16": "integer", "uint": "integer", "uint8": "integer", "byte": "integer", "uint16": "integer",
+	"string": "string", "bool": "bool", "int32": "int32", "rune": "int32", "uint32": "int32", "int64": "int64",
+	"uint64": "int64",
+	"int":    "integer", "int8": "integer", "int16": "integer", "uint": "integer", "uint8": "integer", "byte": "integer",
+	"uint16":  "integer",
 	"float64": "number", "float32": "number", "[]byte": "bytes",
 }
 
@@ -87,7 +89,8 @@ func (s *typeUse) setList(isArray bool) {
 
 func (s *typeUse) setMap() {
 	// Keys that marshal themselves are text on the wire, and something else in Go.
-	if s.key.goType != "string" && (s.key.basic || !s.isGenerated(s.key.named) && s.Describe(s.key.named.Package, s.key.named.Name).Opaque) {
+	if s.key.goType != "string" &&
+		(s.key.basic || !s.isGenerated(s.key.named) && s.Describe(s.key.named.Package, s.key.named.Name).Opaque) {
 		s.irregular("it holds a map whose keys are not strings")
 		s.key = &typeUse{goType: "string"}
 	}
@@ -112,7 +115,8 @@ func (s *typeUse) setNamed(typ *types.Type, expr ast.Expr) {
 	id, declared := s.writtenName(s.pkg, s.source.File, expr)
 	switch {
 	case declared && s.Complete && token.IsExported(id.Name) && !s.addsToTarget(id, typ.Name):
-	case declared && typ.Kind != types.Builtin && typ.Name.Package != "" && id.Package == s.pkg.Path && s.pkg.Specs[id.Name].Assign.IsValid():
+	case declared && typ.Kind != types.Builtin && typ.Name.Package != "" && id.Package == s.pkg.Path &&
+		s.pkg.Specs[id.Name].Assign.IsValid():
 		// controller-gen reads an alias in other packages only. In its own, it goes straight to the other type.
 		id = typ.Name
 	case declared:
@@ -156,5 +160,6 @@ func (s *typeUse) addsToTarget(id, target types.Name) bool {
 	}
 	set, _ := kubebuilder.ParseMarkers(alias.Markers, markers.DescribesType)
 	own, _ := set.SchemaMarkers()
-	return len(own) > 0 || alias.Description != "" && alias.Description != s.Describe(target.Package, target.Name).Schema.Get("description").String()
+	return len(own) > 0 || alias.Description != "" &&
+		alias.Description != s.Describe(target.Package, target.Name).Schema.Get("description").String()
 }

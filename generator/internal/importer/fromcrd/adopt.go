@@ -19,7 +19,8 @@ type adopter struct {
 	reported map[*shape]bool
 }
 
-// adopt changes the CRDs that the spec has to give back, and reports each change. It counts the shapes that it replaced.
+// adopt changes the CRDs that the spec has to give back, and reports each change. It counts the shapes that it
+// replaced.
 func (im *importer) adopt(library *library) int {
 	a := &adopter{im, library, map[*shape]bool{}}
 	for _, d := range im.definitions {

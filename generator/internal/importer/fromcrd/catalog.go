@@ -24,8 +24,8 @@ var libraryAliases = []string{
 	"admissionregistrationv1", "authenticationv1", "authorizationv1", "discoveryv1", "storagev1",
 }
 
-// loadLibrary expands the Kubernetes types that resemble a shape of the CRDs, as `generate` will expand them in the spec's module.
-// The library is usable also if there is an error.
+// loadLibrary expands the Kubernetes types that resemble a shape of the CRDs, as `generate` will expand them in the
+// spec's module. The library is usable also if there is an error.
 func (im *importer) loadLibrary() (*library, error) {
 	l := &library{byShape: map[*shape][]*libraryType{}}
 	candidates, unreadable := im.candidates()

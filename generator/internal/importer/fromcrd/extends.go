@@ -57,7 +57,8 @@ func extend(base, document *yamldoc.Node) *yamldoc.Node {
 	return patch
 }
 
-// isSameSchema compares two kinds or schemas, of which the first may state the `type: object` that `properties` implies.
+// isSameSchema compares two kinds or schemas, of which the first may state the `type: object` that `properties`
+// implies.
 func isSameSchema(a, b *yamldoc.Node) bool {
 	if a.Kind != yamldoc.Mapping || b.Kind != yamldoc.Mapping {
 		return jsonval.Equal(a.JSON(), b.JSON())
@@ -71,7 +72,8 @@ func isSameSchema(a, b *yamldoc.Node) bool {
 	})
 }
 
-// inherited returns what a later version of a kind has to take back if it differs. The keys of the resource hold for all versions.
+// inherited returns what a later version of a kind has to take back if it differs. The keys of the resource hold for
+// all versions.
 func inherited(kind *yamldoc.Node) *yamldoc.Node {
 	kind = spec.Inherit(kind)
 	for _, key := range spec.ResourceKeys {

@@ -8,7 +8,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
-// distinctive is the number of properties from which a shape without descriptions is unlikely to equal a Kubernetes type by chance.
+// distinctive is the number of properties from which a shape without descriptions is unlikely to equal a Kubernetes
+// type by chance.
 const distinctive = 5
 
 // libraryType is a struct of the Kubernetes API.
@@ -32,7 +33,9 @@ func (l *library) add(alias, name string, schema *openapi.Schema, shapes shapeTa
 	}
 	bare := described.undescribed()
 	bare.Description = schema.Description
-	undescribed := &libraryType{use: shapes.intern(bare, nil, diag.Pos{}), alias: alias, name: name, hidesDescriptions: true}
+	undescribed := &libraryType{
+		use: shapes.intern(bare, nil, diag.Pos{}), alias: alias, name: name, hidesDescriptions: true,
+	}
 	l.types = append(l.types, described)
 	l.byShape[described.shape] = append(l.byShape[described.shape], described)
 	if undescribed.shape != described.shape {

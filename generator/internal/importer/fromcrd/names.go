@@ -159,7 +159,8 @@ func wellKnownScalar(s *shape) string {
 	return ""
 }
 
-// derivedNames returns names made of what a shape and its ancestors are called, shortest first. The last is always free.
+// derivedNames returns names made of what a shape and its ancestors are called, shortest first. The last is always
+// free.
 func (p *plan) derivedNames(e *entry) []string {
 	bases := p.knownNames(e)
 	if _, count := commonLabel(e.labels()); 2*count <= len(e.occurrences) {

@@ -14,7 +14,8 @@ const (
 	often = 5
 	// longPattern is the length from which a repeated pattern is worth a named type.
 	longPattern = 24
-	// longRules is the same for CEL rules, as JSON. Short ones such as self == oldSelf are on fields that have nothing else in common.
+	// longRules is the same for CEL rules, as JSON. Short ones such as self == oldSelf are on fields that have nothing
+	// else in common.
 	longRules = 160
 )
 
@@ -132,7 +133,8 @@ func (e *entry) deservesName() bool {
 		len(e.occurrences) > 1 && wellKnownScalar(e.shape) != "" || len(e.occurrences) >= often
 }
 
-// nameDeepShapes keeps indentation, and the Go names of inline types, within bounds. A parent comes before its children.
+// nameDeepShapes keeps indentation, and the Go names of inline types, within bounds. A parent comes before its
+// children.
 func (p *plan) nameDeepShapes() {
 	depths := map[*entry]int{}
 	for _, e := range p.entries {

@@ -9,7 +9,9 @@ import (
 )
 
 // driftingKeywords are those that upstream has changed, added and removed between releases.
-var driftingKeywords = []string{"description", "default", "format", openapi.ListType, openapi.ListMapKeys, openapi.MapType}
+var driftingKeywords = []string{
+	"description", "default", "format", openapi.ListType, openapi.ListMapKeys, openapi.MapType,
+}
 
 // likeness compares a shape with a Kubernetes type, at every depth.
 type likeness struct {

@@ -15,7 +15,9 @@ func (e *entry) sharedKeywords(before *entry) *openapi.Schema {
 	shared := first.Clone()
 	shared.Default, shared.Nullable = nil, false
 	for keyword, value := range first.Keywords() {
-		if slices.ContainsFunc(e.occurrences, func(at occurrence) bool { return !jsonval.Equal(at.own.Keyword(keyword), value) }) {
+		if slices.ContainsFunc(e.occurrences, func(at occurrence) bool {
+			return !jsonval.Equal(at.own.Keyword(keyword), value)
+		}) {
 			_ = shared.SetKeyword(keyword, nil) // Removing cannot fail.
 		}
 	}

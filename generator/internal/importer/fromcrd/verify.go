@@ -35,8 +35,8 @@ type fix struct {
 	schema *yamldoc.Node
 }
 
-// verify returns the result of loading the shortest form of the documents that gives the CRDs back, or else one with problems.
-// Clashes are fixed in the full documents, where each schema is written in its own version.
+// verify returns the result of loading the shortest form of the documents that gives the CRDs back, or else one with
+// problems. Clashes are fixed in the full documents, where each schema is written in its own version.
 func (im *importer) verify(full []*yamldoc.Node) (*loadResult, error) {
 	for round := 0; ; round++ {
 		t, err := im.try(withExtends(full))

@@ -62,9 +62,12 @@ func commonLabel(labels []string) (string, int) {
 			}
 		}
 	}
-	// Of endings that are equally common, the longest says most: SecretRef and not Ref. Of whole labels, the shortest is the most general.
+	// Of endings that are equally common, the longest says most: SecretRef and not Ref. Of whole labels, the shortest is
+	// the most general.
 	endings := slices.Sorted(maps.Keys(counts))
-	best := slices.MinFunc(endings, func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(len(a), len(b))) })
+	best := slices.MinFunc(endings, func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(len(a), len(b)))
+	})
 	for _, ending := range endings {
 		if counts[ending] == counts[best] && strings.HasSuffix(ending, best) {
 			best = ending
@@ -79,7 +82,9 @@ var goComment = regexp.MustCompile(`^(?:An? |The )?([A-Z][A-Za-z0-9]{2,50})\s+(?
 // commentSubject returns the identifier that a description starts with, or "".
 func commentSubject(description string) string {
 	match := goComment.FindStringSubmatch(description)
-	if match == nil || slices.Contains([]string{"This", "The", "Each", "These", "Optional", "Required", "Deprecated"}, match[1]) {
+	if match == nil || slices.Contains([]string{
+		"This", "The", "Each", "These", "Optional", "Required", "Deprecated",
+	}, match[1]) {
 		return ""
 	}
 	return match[1]

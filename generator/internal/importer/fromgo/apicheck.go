@@ -26,7 +26,8 @@ func (im *importer) checkAPI(pkg *goPackage, next successor) {
 		im.diags.Warnf(im.diagPos(pos), codeGoAPI, format, args...)
 	}
 	if next.packageName != pkg.Name && pkg.inPlace {
-		im.diags.Warnf(im.diagPos(pkg.Fset.Position(pkg.Files[0].Name.Pos())), codeGoAPI, "package %s will be called %s", pkg.Name, next.packageName).
+		im.diags.Warnf(im.diagPos(pkg.Fset.Position(pkg.Files[0].Name.Pos())), codeGoAPI, "package %s will be called %s",
+			pkg.Name, next.packageName).
 			WithHint("change the package clause of the files that stay")
 	}
 	for _, old := range pkg.declarations() {
@@ -41,11 +42,13 @@ func (im *importer) checkAPI(pkg *goPackage, next successor) {
 		case !pkg.inPlace:
 		case name == "addKnownTypes" || name == "SchemeBuilder":
 			if !onlyRegisters(old.node) {
-				warn(old.position(), "%s does more than register types: move the rest to an init function that calls SchemeBuilder.Register", name)
+				warn(old.position(), "%s does more than register types: move the rest to an init function that calls "+
+					"SchemeBuilder.Register", name)
 			}
 		case slices.Contains(standardNames, name[strings.IndexByte(name, '.')+1:]), pkg.constants[name], old.sameText(fresh):
 		default:
-			warn(old.position(), "%s is replaced by a generated declaration of that name: see that it does what yours did", name)
+			warn(old.position(), "%s is replaced by a generated declaration of that name: see that it does what yours did",
+				name)
 		}
 	}
 }
@@ -60,7 +63,8 @@ func (d *declaration) sameText(other *declaration) bool {
 // typeChanges lists, in words, how a type's declaration changes.
 func (im *importer) typeChanges(pkg *goPackage, old, fresh *declaration) []string {
 	before, after := im.shape(pkg, old), im.shape(pkg, fresh)
-	if _, isStruct := old.node.(*ast.TypeSpec).Type.(*ast.StructType); !isStruct && !old.node.(*ast.TypeSpec).Assign.IsValid() && namesType.MatchString(before[""].typ) {
+	if _, isStruct := old.node.(*ast.TypeSpec).Type.(*ast.StructType); !isStruct &&
+		!old.node.(*ast.TypeSpec).Assign.IsValid() && namesType.MatchString(before[""].typ) {
 		// `type A B` is expanded, which changes nothing for its users.
 		return nil
 	}
@@ -112,7 +116,8 @@ func (im *importer) unalias(pkg *goPackage, name string) string {
 	return im.movedPath(id.Package) + "." + id.Name
 }
 
-// shape returns a struct's fields by name, or another type under "". Packages are named by their import paths after the move.
+// shape returns a struct's fields by name, or another type under "". Packages are named by their import paths after the
+// move.
 func (im *importer) shape(pkg *goPackage, d *declaration) map[string]part {
 	paths := map[string]string{}
 	for _, imported := range d.file.Imports {

@@ -64,7 +64,8 @@ func (im *importer) blockConstants(pkg *goPackage, block *ast.GenDecl) []constan
 	return found
 }
 
-// constantValue returns the JSON value of an entry's i-th constant, or nil if its type is not of the package's document.
+// constantValue returns the JSON value of an entry's i-th constant, or nil if its type is not of the package's
+// document.
 func (im *importer) constantValue(pkg *goPackage, entry *ast.ValueSpec, i int) (*goType, any) {
 	declared := pkg.Constants[entry.Names[i].Name]
 	if declared == nil || declared.ConstValue == nil || declared.Underlying == nil {
@@ -121,7 +122,11 @@ func setConstants(t *goType, all []constant) {
 	for _, c := range own {
 		entry := yamldoc.FromJSON(c.value)
 		if c.description != "" {
-			entry = &yamldoc.Node{Kind: yamldoc.Mapping, Pairs: []yamldoc.Pair{{Key: "value", Value: entry}, {Key: "description", Value: yamldoc.FromJSON(c.description)}}}
+			entry = &yamldoc.Node{
+				Kind: yamldoc.Mapping, Pairs: []yamldoc.Pair{
+					{Key: "value", Value: entry}, {Key: "description", Value: yamldoc.FromJSON(c.description)},
+				},
+			}
 		}
 		t.node.Ensure("go", "constants").Set(c.name, entry)
 	}

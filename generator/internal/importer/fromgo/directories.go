@@ -42,7 +42,8 @@ func (im *importer) isOwn(pkg *goPackage) bool {
 	importPath, _ := owner.ImportPath(pkg.Dir)
 	_, isBelow := im.module.ImportPath(pkg.Dir)
 	// A module cache may be below the module too, and has versions in its paths.
-	return isBelow && importPath == pkg.Path && (owner.Dir == im.module.Dir || !strings.Contains(filepath.Base(owner.Dir), "@"))
+	return isBelow && importPath == pkg.Path &&
+		(owner.Dir == im.module.Dir || !strings.Contains(filepath.Base(owner.Dir), "@"))
 }
 
 var apiDir = regexp.MustCompile(`/apis?/(.+)`)
@@ -60,7 +61,8 @@ func (p *goPackage) dirUnder(pattern string) string {
 	if p.group == "" {
 		return ""
 	}
-	return strings.NewReplacer("{group}", naming.GroupPackage(p.group), "{version}", naming.Package(p.version)).Replace(pattern)
+	return strings.NewReplacer("{group}", naming.GroupPackage(p.group), "{version}",
+		naming.Package(p.version)).Replace(pattern)
 }
 
 // goOutput returns the value of output.go that puts the most packages in their directories.
@@ -79,5 +81,7 @@ func goOutput(packages []*goPackage) string {
 		}
 		return count
 	}
-	return slices.MaxFunc(append([]string{defaultGoOutput}, patterns...), func(a, b string) int { return fits(a) - fits(b) })
+	return slices.MaxFunc(append([]string{defaultGoOutput}, patterns...), func(a, b string) int {
+		return fits(a) - fits(b)
+	})
 }

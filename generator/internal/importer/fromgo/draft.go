@@ -77,7 +77,8 @@ func (im *importer) declareTypes(pkg *goPackage) {
 		}
 		for _, field := range fieldsOf(t.node) {
 			if settings := field.Value.Get("go"); settings != nil &&
-				(field.Key == "" || settings.Get("embedded") != nil || settings.Get("name").String() == naming.Exported(field.Key)) {
+				(field.Key == "" || settings.Get("embedded") != nil ||
+					settings.Get("name").String() == naming.Exported(field.Key)) {
 				settings.Delete("name")
 			}
 		}

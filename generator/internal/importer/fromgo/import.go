@@ -34,7 +34,8 @@ type Options struct {
 	Progress func(string)
 }
 
-// Result is an import that is ready to be saved. Its paths are from Options.Dir. After an error, only Diagnostics counts.
+// Result is an import that is ready to be saved. Its paths are from Options.Dir. After an error, only Diagnostics
+// counts.
 type Result struct {
 	// Spec starts with the root file.
 	Spec []specwrite.File
@@ -88,7 +89,8 @@ func Import(options Options) (*Result, error) {
 		return nil, err
 	}
 	if len(im.packages) == 0 && im.diags.Errors() == 0 {
-		return nil, fmt.Errorf("found no kinds in %s: a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta", strings.Join(options.Patterns, " "))
+		return nil, fmt.Errorf("found no kinds in %s: a kind is a struct that embeds metav1.TypeMeta and metav1.ObjectMeta",
+			strings.Join(options.Patterns, " "))
 	}
 	if err := im.checkRequirements(options.Patterns); err != nil {
 		return nil, err
@@ -109,7 +111,9 @@ func Import(options Options) (*Result, error) {
 }
 
 func newImporter(options Options) (*importer, error) {
-	im := &importer{progress: options.Progress, types: map[types.Name]*goType{}, sources: diag.Sources{}, specPath: options.Spec}
+	im := &importer{
+		progress: options.Progress, types: map[types.Name]*goType{}, sources: diag.Sources{}, specPath: options.Spec,
+	}
 	if im.progress == nil {
 		im.progress = func(string) {}
 	}
@@ -125,9 +129,12 @@ func newImporter(options Options) (*importer, error) {
 		return nil, err
 	}
 	if im.module == nil {
-		return nil, fmt.Errorf("%s is not in a Go module: run this in the module that is to hold the spec, or start one with `go mod init`", options.Spec)
+		return nil, fmt.Errorf("%s is not in a Go module: run this in the module that is to hold the spec, or start one "+
+			"with `go mod init`", options.Spec)
 	}
-	if i := slices.IndexFunc(options.Patterns, func(pattern string) bool { return strings.HasSuffix(pattern, ".go") }); i >= 0 {
+	if i := slices.IndexFunc(options.Patterns, func(pattern string) bool {
+		return strings.HasSuffix(pattern, ".go")
+	}); i >= 0 {
 		return nil, errors.New(options.Patterns[i] + " is a file: name its package, as in ./api/...")
 	}
 	im.loader, im.outside = typereader.NewLoader(im.workDir), typereader.NewSource(im.specDir, options.Progress)

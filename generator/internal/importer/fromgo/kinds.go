@@ -84,7 +84,8 @@ func (im *importer) applyMarkers(kind *goType, definition *apiextensionsv1.Custo
 	}
 }
 
-// convertsItself reports whether the kind has controller-runtime's conversion methods, or functions from conversion-gen.
+// convertsItself reports whether the kind has controller-runtime's conversion methods, or functions from
+// conversion-gen.
 func (t *goType) convertsItself() bool {
 	if methods := t.pkg.Types[t.Name].Methods; methods["Hub"] != nil || methods["ConvertTo"] != nil {
 		return true

@@ -42,7 +42,9 @@ func (p *goPackage) readFiles() error {
 	for _, entry := range entries {
 		path := filepath.Join(p.Dir, entry.Name())
 		isTest := strings.HasSuffix(path, "_test.go")
-		if !isTest && !slices.ContainsFunc(p.Files, func(file *ast.File) bool { return p.Fset.File(file.Package).Name() == path }) {
+		if !isTest && !slices.ContainsFunc(p.Files, func(file *ast.File) bool {
+			return p.Fset.File(file.Package).Name() == path
+		}) {
 			continue
 		}
 		text, err := os.ReadFile(path)
@@ -93,14 +95,19 @@ func (im *importer) markReplaced(pkg *goPackage, next successor) registration {
 			if name == "addKnownTypes" || isSchemeBuilder(name) {
 				old = append(old, d.node)
 			}
-		case d.keyword() == token.VAR && isSchemeBuilder(name) && !token.IsExported(name) && next.names["SchemeBuilder"] != nil:
+		case d.keyword() == token.VAR && isSchemeBuilder(name) && !token.IsExported(name) &&
+			next.names["SchemeBuilder"] != nil:
 			d.replaced, old, lost.builders = true, append(old, d.node), append(lost.builders, name)
 		}
 	}
 	used := pkg.dropOrphans()
 	for _, node := range old {
-		lost.types = append(lost.types, slices.DeleteFunc(literalTypes(node), func(name string) bool { return !hasRole(name, handWritten, namedType) })...)
-		lost.functions = append(lost.functions, slices.DeleteFunc(builderFunctions(node), func(name string) bool { return next.names[name] != nil })...)
+		lost.types = append(lost.types, slices.DeleteFunc(literalTypes(node), func(name string) bool {
+			return !hasRole(name, handWritten, namedType)
+		})...)
+		lost.functions = append(lost.functions, slices.DeleteFunc(builderFunctions(node), func(name string) bool {
+			return next.names[name] != nil
+		})...)
 	}
 	lost.builders = slices.DeleteFunc(lost.builders, func(name string) bool { return !used[name] })
 	return lost
@@ -110,12 +117,15 @@ func (d *declaration) replace(next successor) {
 	isTaken := func(name string) bool { return next.names[name] != nil }
 	d.replaced = !slices.ContainsFunc(d.names, func(name string) bool { return !isTaken(name) })
 	if !d.replaced {
-		d.blanks = slices.DeleteFunc(slices.Clone(d.node.(*ast.ValueSpec).Names), func(name *ast.Ident) bool { return !isTaken(name.Name) })
+		d.blanks = slices.DeleteFunc(slices.Clone(d.node.(*ast.ValueSpec).Names), func(name *ast.Ident) bool {
+			return !isTaken(name.Name)
+		})
 		d.names = slices.DeleteFunc(d.names, isTaken)
 	}
 }
 
-// dropOrphans marks the unexported variables and constants that only replaced code used, and returns the names still in use.
+// dropOrphans marks the unexported variables and constants that only replaced code used, and returns the names still in
+// use.
 func (p *goPackage) dropOrphans() map[string]bool {
 	declarations, before, after := p.declarations(), map[string]bool{}, map[string]bool{}
 	for _, d := range declarations {
@@ -131,7 +141,8 @@ func (p *goPackage) dropOrphans() map[string]bool {
 	for _, d := range declarations {
 		entry, isValue := d.node.(*ast.ValueSpec)
 		name := d.names[0]
-		if isValue && len(d.names) == 1 && before[name] && !after[name] && !token.IsExported(name) && !d.anonymous() && isInert(d.decl, entry) {
+		if isValue && len(d.names) == 1 && before[name] && !after[name] && !token.IsExported(name) && !d.anonymous() &&
+			isInert(d.decl, entry) {
 			d.replaced = true
 		}
 	}
@@ -185,7 +196,9 @@ func (im *importer) holdEmptiedPackages() {
 		return slices.ContainsFunc(pkg.document.Get("imports").Entries(), func(alias yamldoc.Pair) bool {
 			other := slices.IndexFunc(im.packages, func(p *goPackage) bool { return p.importPath == alias.Value.Text })
 			if other >= 0 {
-				return slices.ContainsFunc(im.packages[other].types, func(t *goType) bool { return t.used && t.role == handWritten })
+				return slices.ContainsFunc(im.packages[other].types, func(t *goType) bool {
+					return t.used && t.role == handWritten
+				})
 			}
 			return strings.HasPrefix(alias.Value.Text+"/", im.module.Path+"/")
 		})

@@ -37,7 +37,9 @@ func (im *importer) resolve() []failure {
 		}
 		for _, t := range pkg.specTypes() {
 			t.model = &model.Type{Schema: &model.Schema{}}
-			if i := slices.IndexFunc(pkg.model.Types, func(typ *model.Type) bool { return typ.SpecName == t.specName() }); i >= 0 {
+			if i := slices.IndexFunc(pkg.model.Types, func(typ *model.Type) bool {
+				return typ.SpecName == t.specName()
+			}); i >= 0 {
 				t.model = pkg.model.Types[i]
 			}
 		}
@@ -61,7 +63,8 @@ func (im *importer) failures(diags *diag.List) []failure {
 
 func (im *importer) report(failures []failure) {
 	for _, f := range failures {
-		f.Hint = strings.TrimSpace(f.Hint + "\nthis is about the spec that the import would write: change the Go source to that effect, and import again")
+		f.Hint = strings.TrimSpace(f.Hint + "\nthis is about the spec that the import would write: change the Go source " +
+			"to that effect, and import again")
 		im.diags.Add(f.Diagnostic)
 	}
 }
@@ -89,7 +92,9 @@ func (im *importer) draftValidSpec() error {
 // generate renders the Go packages of the last spec that was resolved.
 func (im *importer) generate() []output.File {
 	var diags diag.List
-	files := apipackage.Emitter{}.Files(emit.Input{API: im.api, Templates: gofile.LoadTemplates(im.specDir, model.Located[string]{}, &diags)}, &diags)
+	files := apipackage.Emitter{}.Files(emit.Input{
+		API: im.api, Templates: gofile.LoadTemplates(im.specDir, model.Located[string]{}, &diags),
+	}, &diags)
 	im.report(im.failures(&diags))
 	return files
 }
@@ -132,7 +137,9 @@ func (im *importer) load() (*compile.Project, error) {
 // acceptLoss states the strategy None, which is what controller-gen's CRD has, for each kind whose versions differ.
 func (im *importer) acceptLoss(failures []failure) (changed bool) {
 	for _, versions := range im.resources() {
-		if slices.ContainsFunc(failures, func(f failure) bool { return f.Code == diag.ConversionMissing && slices.Contains(versions, f.origin) }) {
+		if slices.ContainsFunc(failures, func(f failure) bool {
+			return f.Code == diag.ConversionMissing && slices.Contains(versions, f.origin)
+		}) {
 			storage := slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil })
 			setDefault(versions[max(storage, 0)].node.Ensure("conversion"), "strategy", "None")
 			changed = true

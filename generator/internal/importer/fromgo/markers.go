@@ -41,9 +41,10 @@ func (im *importer) carryMarkers() {
 		if list == nil {
 			list = typereader.MarkerList(nil)
 		}
-		list.Items = slices.DeleteFunc(append(list.Items, typereader.MarkerList(more).Items...), func(item *yamldoc.Node) bool {
-			return slices.Contains(copyMarkers, item.Text) || slices.Contains(generated, item.Text)
-		})
+		list.Items = slices.DeleteFunc(append(list.Items, typereader.MarkerList(more).Items...),
+			func(item *yamldoc.Node) bool {
+				return slices.Contains(copyMarkers, item.Text) || slices.Contains(generated, item.Text)
+			})
 		node.Get("go").Set("markers", list)
 		dropEmpty(node.Get("go"), "markers")
 		dropEmpty(node, "go")
@@ -79,7 +80,8 @@ func (im *importer) extraMarkers(t *goType) []kubebuilder.Marker {
 		return found
 	}
 	for _, field := range t.pkg.Fields(t.source) {
-		if id := t.pkg.Types[t.Name].Members[field.Index].Type.Name.String(); field.Embedded && (id == model.TypeMeta || id == model.ObjectMeta) {
+		if id := t.pkg.Types[t.Name].Members[field.Index].Type.Name.String(); field.Embedded &&
+			(id == model.TypeMeta || id == model.ObjectMeta) {
 			found = append(found, unknownMarkers(field.Markers, ctmarkers.DescribesField)...)
 		}
 	}
@@ -123,7 +125,9 @@ func (p *goPackage) looseMarkers() []kubebuilder.Marker {
 		cuts := file.cuts()
 		for _, group := range file.Comments {
 			start := file.offset(group.Pos())
-			if file.isKept() && !slices.ContainsFunc(cuts, func(cut span) bool { return cut.start <= start && start < cut.end }) {
+			if file.isKept() && !slices.ContainsFunc(cuts, func(cut span) bool {
+				return cut.start <= start && start < cut.end
+			}) {
 				continue
 			}
 			loose = append(loose, slices.DeleteFunc(kubebuilder.Markers(file.fset, group), func(line kubebuilder.Marker) bool {

@@ -76,7 +76,9 @@ func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {
 		}
 	}
 	// Source order, which is the order of the files' names, reads best in the spec.
-	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *typereader.TypeSource) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
+	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *typereader.TypeSource) int {
+		return cmp.Compare(a.Pos(), b.Pos())
+	}) {
 		t := &goType{Decl: im.loader.Describe(source.Path, declared.Name.Name), pkg: pkg, source: declared}
 		// Describe has recorded an error in them as the type's problem.
 		t.markers, _ = kubebuilder.ParseMarkers(declared.Markers, markers.DescribesType)
@@ -99,9 +101,12 @@ func (t *goType) fitsSpec() bool {
 		(!t.source.Assign.IsValid() || expr.Qualifier != "" && len(expr.Collections) == 0)
 }
 
-// isPartOfAPI tells, of the types that no kind uses, those that belong with the others from helpers such as a webhook's.
+// isPartOfAPI tells, of the types that no kind uses, those that belong with the others from helpers such as a
+// webhook's.
 func (t *goType) isPartOfAPI() bool {
-	if slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool { return m.Text == "+kubebuilder:object:generate=false" }) {
+	if slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool {
+		return m.Text == "+kubebuilder:object:generate=false"
+	}) {
 		return false
 	}
 	return t.pkg.Types[t.Name] != nil && t.pkg.Types[t.Name].Methods["DeepCopyInto"] != nil ||
@@ -164,7 +169,9 @@ func (t *goType) embeds(id string) bool {
 
 func (t *goType) isObject() bool {
 	return t.pkg.Types[t.Name].Methods["DeepCopyObject"] != nil ||
-		slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool { return strings.HasPrefix(m.Text, "+kubebuilder:object:root") })
+		slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool {
+			return strings.HasPrefix(m.Text, "+kubebuilder:object:root")
+		})
 }
 
 // isField reports whether a type other than its list holds t.

@@ -79,8 +79,11 @@ func (im *importer) alias(from *goPackage, importPath string) string {
 		}
 	}
 	isFree := func(alias string) bool {
-		return imports.Get(alias) == nil && typereader.Aliases[alias] == "" && im.sharedPackages(alias) == 0 && !versionName.MatchString(alias) &&
-			!slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.version == alias && pkg.group == from.group })
+		return imports.Get(alias) == nil && typereader.Aliases[alias] == "" && im.sharedPackages(alias) == 0 &&
+			!versionName.MatchString(alias) &&
+			!slices.ContainsFunc(im.packages, func(pkg *goPackage) bool {
+				return pkg.version == alias && pkg.group == from.group
+			})
 	}
 	alias := im.sourceAlias(from, importPath)
 	// The directories above a package tell it from another of its name.
@@ -103,7 +106,8 @@ func (im *importer) sourceAlias(pkg *goPackage, importPath string) string {
 	}
 	for _, file := range pkg.Files {
 		for _, imported := range file.Imports {
-			if name := im.loader.ImportName(imported); imported.Path.Value == strconv.Quote(importPath) && name != "." && name != "_" {
+			if name := im.loader.ImportName(imported); imported.Path.Value == strconv.Quote(importPath) && name != "." &&
+				name != "_" {
 				return name
 			}
 		}

@@ -24,19 +24,23 @@ func registersTypes(statement ast.Stmt, isKind func(string) bool) bool {
 	switch statement := statement.(type) {
 	case *ast.ExprStmt:
 		call, ok := statement.X.(*ast.CallExpr)
-		return ok && slices.ContainsFunc(identifiers(call.Fun), isSchemeBuilder) && len(literalTypes(call)) > 0 && onlyRegisters(call)
+		return ok && slices.ContainsFunc(identifiers(call.Fun), isSchemeBuilder) && len(literalTypes(call)) > 0 &&
+			onlyRegisters(call)
 	case *ast.AssignStmt:
 		call, ok := statement.Rhs[0].(*ast.CallExpr)
 		// A slice of the package's own that has nothing to do with the scheme holds no list of a kind.
-		return ok && calledName(call) == "append" && onlyRegisters(call) && slices.ContainsFunc(literalTypes(call), func(name string) bool {
-			kind, isList := strings.CutSuffix(name, "List")
-			return isList && isKind(kind)
-		})
+		return ok && calledName(call) == "append" && onlyRegisters(call) &&
+			slices.ContainsFunc(literalTypes(call), func(name string) bool {
+				kind, isList := strings.CutSuffix(name, "List")
+				return isList && isKind(kind)
+			})
 	}
 	return false
 }
 
-var registeringCalls = []string{"Register", "append", "NewSchemeBuilder", "AddKnownTypes", "AddKnownTypeWithName", "WithKind", "AddToGroupVersion"}
+var registeringCalls = []string{
+	"Register", "append", "NewSchemeBuilder", "AddKnownTypes", "AddKnownTypeWithName", "WithKind", "AddToGroupVersion",
+}
 
 // onlyRegisters reports whether all the calls in a node are those that register types.
 func onlyRegisters(root ast.Node) bool {

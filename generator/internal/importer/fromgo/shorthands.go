@@ -12,7 +12,9 @@ import (
 )
 
 // libraryShorthands has the built-in type that stands for a library type with kindsmith's limits.
-var libraryShorthands = map[string]string{model.Duration: "duration", model.Quantity: "quantity", model.IntStr: "intOrString"}
+var libraryShorthands = map[string]string{
+	model.Duration: "duration", model.Quantity: "quantity", model.IntStr: "intOrString",
+}
 
 // useShorthands gives a schema the shorthands that mean exactly the same.
 func (im *importer) useShorthands(node *yamldoc.Node) {
@@ -25,7 +27,9 @@ func (im *importer) useShorthands(node *yamldoc.Node) {
 		node.Delete("listType")
 	}
 	// Beside these keys, an empty `properties` tells a struct from free-form JSON.
-	if node.Get("embeds") != nil || node.Get("preserveUnknownFields") == nil && node.Get("embeddedResource") == nil && node.Get("additionalProperties") == nil {
+	if node.Get("embeds") != nil ||
+		node.Get("preserveUnknownFields") == nil && node.Get("embeddedResource") == nil &&
+			node.Get("additionalProperties") == nil {
 		dropEmpty(node, "properties")
 	}
 	expr, err := spec.ParseType(node.Get("type").String())
@@ -38,7 +42,8 @@ func (im *importer) useShorthands(node *yamldoc.Node) {
 		expr.Collections[0] = "set"
 		node.Delete("listType")
 	// `conditions` keeps to the catalog's schema, which another release of Kubernetes may not have.
-	case expr.String() == "list<"+model.MetaV1+".Condition>" && jsonval.Equal(node.Get("listMapKeys").JSON(), []any{"type"}) &&
+	case expr.String() == "list<"+model.MetaV1+".Condition>" &&
+		jsonval.Equal(node.Get("listMapKeys").JSON(), []any{"type"}) &&
 		node.Get("listType") == nil && !im.outside.ReadsSource(model.MetaV1):
 		expr = spec.TypeExpr{Name: "conditions"}
 		node.Delete("listMapKeys")
@@ -68,8 +73,12 @@ func useLibraryShorthand(node *yamldoc.Node, expr *spec.TypeExpr) {
 	name := libraryShorthands[expr.String()]
 	limits := shorthand.Keywords(name)
 	// The library type has these itself.
-	keys := slices.DeleteFunc(jsonval.Keys(limits), func(key string) bool { return key == "type" || key == "anyOf" || key == openapi.IntOrString })
-	if name == "" || slices.ContainsFunc(keys, func(key string) bool { return !jsonval.Equal(node.Get(key).JSON(), limits[key]) }) {
+	keys := slices.DeleteFunc(jsonval.Keys(limits), func(key string) bool {
+		return key == "type" || key == "anyOf" || key == openapi.IntOrString
+	})
+	if name == "" || slices.ContainsFunc(keys, func(key string) bool {
+		return !jsonval.Equal(node.Get(key).JSON(), limits[key])
+	}) {
 		return
 	}
 	*expr = spec.TypeExpr{Name: name}

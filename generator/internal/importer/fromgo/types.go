@@ -84,7 +84,8 @@ func (p *goPackage) declares(name string) bool {
 // isQualifier reports whether a function has the signature of the usual Kind and Resource helpers.
 func isQualifier(function *types.Type) bool {
 	signature := function.Underlying.Signature
-	return len(signature.Parameters) == 1 && len(signature.Results) == 1 && strings.HasPrefix(signature.Results[0].Type.Name.Name, "Group")
+	return len(signature.Parameters) == 1 && len(signature.Results) == 1 &&
+		strings.HasPrefix(signature.Results[0].Type.Name.Name, "Group")
 }
 
 func (p *goPackage) specTypes() []*goType {

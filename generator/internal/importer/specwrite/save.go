@@ -19,7 +19,8 @@ func CheckFree(path string, force bool) error {
 	case err != nil:
 		return err
 	case info.IsDir():
-		return fmt.Errorf("%s is a directory: -o takes the name of the spec file, such as %s", path, filepath.Join(path, "kindsmith.yaml"))
+		return fmt.Errorf("%s is a directory: -o takes the name of the spec file, such as %s", path,
+			filepath.Join(path, "kindsmith.yaml"))
 	case !force:
 		return fmt.Errorf("%s exists: pass --force to replace it, or name another file with -o", path)
 	}

@@ -59,8 +59,8 @@ func isPlain(value string, inFlow bool) bool {
 		(!inFlow || !strings.ContainsAny(value, ",[]{}?:"))
 }
 
-// blockText returns the header and lines of a block scalar that holds value exactly, and "" if a single line serves better.
-// room is the width left on the key's line, and indent that of the block's lines.
+// blockText returns the header and lines of a block scalar that holds value exactly, and "" if a single line serves
+// better. room is the width left on the key's line, and indent that of the block's lines.
 func blockText(value string, room, indent int) (header string, lines []string) {
 	body, endsInNewline := strings.CutSuffix(value, "\n")
 	lines = strings.Split(body, "\n")
@@ -69,7 +69,8 @@ func blockText(value string, room, indent int) (header string, lines []string) {
 	}
 	for _, line := range lines {
 		// Editors strip spaces at the end of a line, which would change the text.
-		if strings.TrimRightFunc(line, unicode.IsSpace) != line || strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && isInvisible(r) }) {
+		if strings.TrimRightFunc(line, unicode.IsSpace) != line ||
+			strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && isInvisible(r) }) {
 			return "", nil
 		}
 	}

@@ -59,7 +59,9 @@ func Files(specPath string, documents []*yamldoc.Node) []File {
 	files := []File{{Path: specPath}}
 	include := &yamldoc.Node{Kind: yamldoc.Sequence}
 	for _, file := range paths {
-		files = append(files, File{filepath.Join(filepath.Dir(specPath), filepath.FromSlash(file)), Marshal(contents[file]...)})
+		files = append(files, File{
+			filepath.Join(filepath.Dir(specPath), filepath.FromSlash(file)), Marshal(contents[file]...),
+		})
 		include.Items = append(include.Items, yamldoc.FromJSON(patternEscapes.Replace(file)))
 	}
 	root := filter(documents[0], func(key string) bool { return slices.Contains(wholeSpecKeys, key) })
@@ -115,8 +117,12 @@ func head(document *yamldoc.Node, isFirst bool) *yamldoc.Node {
 	if isFirst {
 		return filter(document, func(key string) bool { return !isDeclarations(key) })
 	}
-	piece := filter(document, func(key string) bool { return slices.Contains([]string{"group", "version", "extends", "imports"}, key) })
-	if overrides := filter(document.Get("go"), func(key string) bool { return key == "package" || key == "pointer" || key == "omitEmpty" }); len(overrides.Pairs) > 0 {
+	piece := filter(document, func(key string) bool {
+		return slices.Contains([]string{"group", "version", "extends", "imports"}, key)
+	})
+	if overrides := filter(document.Get("go"), func(key string) bool {
+		return key == "package" || key == "pointer" || key == "omitEmpty"
+	}); len(overrides.Pairs) > 0 {
 		piece.Set("go", overrides)
 	}
 	return piece
@@ -134,7 +140,8 @@ func typeOwners(document *yamldoc.Node) map[string]string {
 		var visit func(*yamldoc.Node)
 		visit = func(schema *yamldoc.Node) {
 			schema = spec.AsMapping(schema)
-			if expr, err := spec.ParseType(schema.Get("type").String()); err == nil && expr.Qualifier == "" && types[expr.Name] != nil && !seen[expr.Name] {
+			if expr, err := spec.ParseType(schema.Get("type").String()); err == nil && expr.Qualifier == "" &&
+				types[expr.Name] != nil && !seen[expr.Name] {
 				seen[expr.Name] = true
 				visit(types[expr.Name])
 			}

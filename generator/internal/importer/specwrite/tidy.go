@@ -11,7 +11,10 @@ import (
 // keyRank orders the keys of kinds and schemas: what a thing is, its limits, then what it holds.
 var keyRank = func() map[string]int {
 	first := []string{"type", "required", "description"}
-	last := []string{"embeds", "items", "additionalProperties", "spec", "status", "properties", "validations", "allOf", "anyOf", "oneOf", "not"}
+	last := []string{
+		"embeds", "items", "additionalProperties", "spec", "status", "properties", "validations", "allOf", "anyOf", "oneOf",
+		"not",
+	}
 	order := first
 	for _, key := range slices.Concat(spec.Kind.Keys, spec.Schema.Keys) {
 		if !slices.Contains(first, key.Name) && !slices.Contains(last, key.Name) {
@@ -28,7 +31,9 @@ var keyRank = func() map[string]int {
 func tidyDocument(document *yamldoc.Node) *yamldoc.Node {
 	tidy := mapValues(document, func(pair yamldoc.Pair) *yamldoc.Node {
 		if isDeclarations(pair.Key) {
-			return mapValues(pair.Value, func(declared yamldoc.Pair) *yamldoc.Node { return tidySchema(declared.Value, pair.Key == "types") })
+			return mapValues(pair.Value, func(declared yamldoc.Pair) *yamldoc.Node {
+				return tidySchema(declared.Value, pair.Key == "types")
+			})
 		}
 		return pair.Value
 	})
