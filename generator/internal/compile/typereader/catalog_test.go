@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/loader"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model/expand"
@@ -37,7 +37,7 @@ func expandType(source *typereader.Source, typeName string) (*openapi.Schema, st
 	var diags diag.List
 	text := fmt.Sprintf("{kindsmith: v1, group: a.io, version: v1, types: {It: %s}}", typeName)
 	nodes, _ := yamldoc.Parse("spec.yaml", []byte(text), yamldoc.Spec, diag.Sources{}, &diags)
-	api := resolve.Resolve(spec.FromNodes("spec.yaml", nodes, &diags), resolve.Options{Types: source, WithoutModule: true}, &diags)
+	api := compile.Model(spec.FromNodes("spec.yaml", nodes, &diags), compile.Options{Types: source, WithoutModule: true}, &diags)
 	for _, d := range diags.Sorted() {
 		if d.Severity == diag.Error {
 			return nil, d.Message

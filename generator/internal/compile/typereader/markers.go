@@ -58,8 +58,9 @@ func flatten(base, use apiextensionsv1.JSONSchemaProps) (apiextensionsv1.JSONSch
 	flat := *crd.FlattenEmbedded(&apiextensionsv1.JSONSchemaProps{
 		AllOf: []apiextensionsv1.JSONSchemaProps{base, use},
 	}, &failure)
-	flat.Title, flat.Example, flat.ExternalDocs = cmp.Or(use.Title, base.Title), cmp.Or(use.Example, base.Example),
-		cmp.Or(use.ExternalDocs, base.ExternalDocs)
+	flat.Title = cmp.Or(use.Title, base.Title)
+	flat.Example = cmp.Or(use.Example, base.Example)
+	flat.ExternalDocs = cmp.Or(use.ExternalDocs, base.ExternalDocs)
 	return flat, failure.err
 }
 

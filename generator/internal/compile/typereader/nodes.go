@@ -41,6 +41,6 @@ func mergeInto(node, keys *yamldoc.Node) {
 // aliased returns the declared type that a schema is a plain use of.
 func aliased(node *yamldoc.Node) (types.Name, bool) {
 	expr, err := spec.ParseType(node.Get("type").String())
-	return types.Name{Package: expr.Qualifier, Name: expr.Name}, err == nil && len(expr.Collections) == 0 &&
-		expr.Qualifier != ""
+	isPlainUse := err == nil && len(expr.Collections) == 0 && expr.Qualifier != ""
+	return types.Name{Package: expr.Qualifier, Name: expr.Name}, isPlainUse
 }

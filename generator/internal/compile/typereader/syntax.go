@@ -67,10 +67,11 @@ func (p *PackageSource) add(file *ast.File) {
 	previous := file.Name.End()
 	for _, decl := range file.Decls {
 		for _, group := range between(file, previous, decl.Pos()) {
-			p.Markers = append(p.Markers,
-				slices.DeleteFunc(kubebuilder.Markers(p.Fset, group), func(m kubebuilder.Marker) bool {
-					return !m.IsPackageOnly()
-				})...)
+			for _, marker := range kubebuilder.Markers(p.Fset, group) {
+				if marker.IsPackageOnly() {
+					p.Markers = append(p.Markers, marker)
+				}
+			}
 		}
 		if general, ok := decl.(*ast.GenDecl); ok && general.Tok == token.TYPE {
 			p.addTypes(file, general, previous)

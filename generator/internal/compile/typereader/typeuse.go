@@ -31,10 +31,10 @@ type typeUse struct {
 }
 
 var basicTypes = map[string]string{
-	"string": "string", "bool": "bool", "int32": "int32", "rune": "int32", "uint32": "int32", "int64": "int64",
-	"uint64": "int64",
-	"int":    "integer", "int8": "integer", "int16": "integer", "uint": "integer", "uint8": "integer", "byte": "integer",
-	"uint16":  "integer",
+	"string": "string", "bool": "bool",
+	"int32": "int32", "rune": "int32", "uint32": "int32", "int64": "int64", "uint64": "int64",
+	"int": "integer", "int8": "integer", "int16": "integer",
+	"uint": "integer", "uint8": "integer", "byte": "integer", "uint16": "integer",
 	"float64": "number", "float32": "number", "[]byte": "bytes",
 }
 

@@ -15,9 +15,10 @@ func (e *entry) sharedKeywords(before *entry) *openapi.Schema {
 	shared := first.Clone()
 	shared.Default, shared.Nullable = nil, false
 	for keyword, value := range first.Keywords() {
-		if slices.ContainsFunc(e.occurrences, func(at occurrence) bool {
+		differs := func(at occurrence) bool {
 			return !jsonval.Equal(at.own.Keyword(keyword), value)
-		}) {
+		}
+		if slices.ContainsFunc(e.occurrences, differs) {
 			_ = shared.SetKeyword(keyword, nil) // Removing cannot fail.
 		}
 	}

@@ -79,12 +79,13 @@ func commonLabel(labels []string) (string, int) {
 // goComment matches the start of a Go type's comment, which controller-gen copies wherever a field has none.
 var goComment = regexp.MustCompile(`^(?:An? |The )?([A-Z][A-Za-z0-9]{2,50})\s+(?:is|are|[a-z]+[^su\W]s)\s`)
 
+// notSubjects start sentences that goComment also matches.
+var notSubjects = strings.Fields("This The Each These Optional Required Deprecated")
+
 // commentSubject returns the identifier that a description starts with, or "".
 func commentSubject(description string) string {
 	match := goComment.FindStringSubmatch(description)
-	if match == nil || slices.Contains([]string{
-		"This", "The", "Each", "These", "Optional", "Required", "Deprecated",
-	}, match[1]) {
+	if match == nil || slices.Contains(notSubjects, match[1]) {
 		return ""
 	}
 	return match[1]

@@ -63,8 +63,9 @@ func (d *declaration) sameText(other *declaration) bool {
 // typeChanges lists, in words, how a type's declaration changes.
 func (im *importer) typeChanges(pkg *goPackage, old, fresh *declaration) []string {
 	before, after := im.shape(pkg, old), im.shape(pkg, fresh)
-	if _, isStruct := old.node.(*ast.TypeSpec).Type.(*ast.StructType); !isStruct &&
-		!old.node.(*ast.TypeSpec).Assign.IsValid() && namesType.MatchString(before[""].typ) {
+	declared := old.node.(*ast.TypeSpec)
+	_, isStruct := declared.Type.(*ast.StructType)
+	if !isStruct && !declared.Assign.IsValid() && namesType.MatchString(before[""].typ) {
 		// `type A B` is expanded, which changes nothing for its users.
 		return nil
 	}

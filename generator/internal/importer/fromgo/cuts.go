@@ -95,8 +95,8 @@ func (f *goFile) without(cuts []span, importName func(*ast.ImportSpec) string) (
 	for _, cut := range cuts {
 		text, start = slices.Concat(text, f.text[start:max(start, cut.start)], []byte(cut.replacement)), cut.end
 		// A block that loses its first entry does not start with an empty line.
-		if opened := bytes.TrimRight(text, " \t\r\n"); bytes.HasSuffix(opened, []byte("(")) ||
-			bytes.HasSuffix(opened, []byte("{")) {
+		opened := bytes.TrimRight(text, " \t\r\n")
+		if bytes.HasSuffix(opened, []byte("(")) || bytes.HasSuffix(opened, []byte("{")) {
 			text, start = slices.Concat(opened, []byte("\n")), len(f.text)-len(bytes.TrimLeft(f.text[start:], " \t\r\n"))
 		}
 	}

@@ -16,9 +16,10 @@ import (
 func (p *goPackage) hasRemainder() bool {
 	for _, file := range p.Files {
 		for _, group := range file.Comments {
-			if slices.ContainsFunc(kubebuilder.Markers(p.Fset, group), func(m kubebuilder.Marker) bool {
+			isRemainder := func(m kubebuilder.Marker) bool {
 				return strings.HasPrefix(m.Text, kubebuilder.RemainderMarker)
-			}) {
+			}
+			if slices.ContainsFunc(kubebuilder.Markers(p.Fset, group), isRemainder) {
 				return true
 			}
 		}

@@ -132,9 +132,10 @@ func newImporter(options Options) (*importer, error) {
 		return nil, fmt.Errorf("%s is not in a Go module: run this in the module that is to hold the spec, or start one "+
 			"with `go mod init`", options.Spec)
 	}
-	if i := slices.IndexFunc(options.Patterns, func(pattern string) bool {
+	isFile := func(pattern string) bool {
 		return strings.HasSuffix(pattern, ".go")
-	}); i >= 0 {
+	}
+	if i := slices.IndexFunc(options.Patterns, isFile); i >= 0 {
 		return nil, errors.New(options.Patterns[i] + " is a file: name its package, as in ./api/...")
 	}
 	im.loader, im.outside = typereader.NewLoader(im.workDir), typereader.NewSource(im.specDir, options.Progress)

@@ -42,9 +42,10 @@ func (p *goPackage) readFiles() error {
 	for _, entry := range entries {
 		path := filepath.Join(p.Dir, entry.Name())
 		isTest := strings.HasSuffix(path, "_test.go")
-		if !isTest && !slices.ContainsFunc(p.Files, func(file *ast.File) bool {
+		isThisFile := func(file *ast.File) bool {
 			return p.Fset.File(file.Package).Name() == path
-		}) {
+		}
+		if !isTest && !slices.ContainsFunc(p.Files, isThisFile) {
 			continue
 		}
 		text, err := os.ReadFile(path)

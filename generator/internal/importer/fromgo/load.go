@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
-	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/apipackage"
@@ -29,7 +28,7 @@ func (im *importer) resolve() []failure {
 	var diags diag.List
 	documents, _ := yamldoc.Parse(im.specPath, specwrite.Marshal(im.documents()...), yamldoc.Spec, diag.Sources{}, &diags)
 	parsed := spec.FromNodes(im.specPath, documents, &diags)
-	im.api = resolve.Resolve(parsed, resolve.Options{Types: im.outside}, &diags)
+	im.api = compile.Model(parsed, compile.Options{Types: im.outside}, &diags)
 	for _, pkg := range im.packages {
 		pkg.model = &model.Package{}
 		if i := slices.IndexFunc(im.api.Packages, func(p *model.Package) bool { return p.Dir == pkg.outDir }); i >= 0 {
@@ -37,9 +36,10 @@ func (im *importer) resolve() []failure {
 		}
 		for _, t := range pkg.specTypes() {
 			t.model = &model.Type{Schema: &model.Schema{}}
-			if i := slices.IndexFunc(pkg.model.Types, func(typ *model.Type) bool {
+			hasName := func(typ *model.Type) bool {
 				return typ.SpecName == t.specName()
-			}); i >= 0 {
+			}
+			if i := slices.IndexFunc(pkg.model.Types, hasName); i >= 0 {
 				t.model = pkg.model.Types[i]
 			}
 		}
@@ -109,7 +109,8 @@ func (im *importer) finish() error {
 		return err
 	}
 	generated := render.Files(loaded, render.Options{Eject: true})
-	if im.report(im.failures(loaded.Diags)); im.diags.Errors() > 0 {
+	im.report(im.failures(loaded.Diags))
+	if im.diags.Errors() > 0 {
 		return nil
 	}
 	for i, file := range im.result.Spec {
@@ -137,9 +138,10 @@ func (im *importer) load() (*compile.Project, error) {
 // acceptLoss states the strategy None, which is what controller-gen's CRD has, for each kind whose versions differ.
 func (im *importer) acceptLoss(failures []failure) (changed bool) {
 	for _, versions := range im.resources() {
-		if slices.ContainsFunc(failures, func(f failure) bool {
+		lacksConversion := func(f failure) bool {
 			return f.Code == diag.ConversionMissing && slices.Contains(versions, f.origin)
-		}) {
+		}
+		if slices.ContainsFunc(failures, lacksConversion) {
 			storage := slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil })
 			setDefault(versions[max(storage, 0)].node.Ensure("conversion"), "strategy", "None")
 			changed = true

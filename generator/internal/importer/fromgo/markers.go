@@ -80,8 +80,8 @@ func (im *importer) extraMarkers(t *goType) []kubebuilder.Marker {
 		return found
 	}
 	for _, field := range t.pkg.Fields(t.source) {
-		if id := t.pkg.Types[t.Name].Members[field.Index].Type.Name.String(); field.Embedded &&
-			(id == model.TypeMeta || id == model.ObjectMeta) {
+		id := t.pkg.Types[t.Name].Members[field.Index].Type.Name.String()
+		if field.Embedded && (id == model.TypeMeta || id == model.ObjectMeta) {
 			found = append(found, unknownMarkers(field.Markers, ctmarkers.DescribesField)...)
 		}
 	}
@@ -125,9 +125,10 @@ func (p *goPackage) looseMarkers() []kubebuilder.Marker {
 		cuts := file.cuts()
 		for _, group := range file.Comments {
 			start := file.offset(group.Pos())
-			if file.isKept() && !slices.ContainsFunc(cuts, func(cut span) bool {
+			coversGroup := func(cut span) bool {
 				return cut.start <= start && start < cut.end
-			}) {
+			}
+			if file.isKept() && !slices.ContainsFunc(cuts, coversGroup) {
 				continue
 			}
 			loose = append(loose, slices.DeleteFunc(kubebuilder.Markers(file.fset, group), func(line kubebuilder.Marker) bool {

@@ -76,9 +76,10 @@ func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {
 		}
 	}
 	// Source order, which is the order of the files' names, reads best in the spec.
-	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), func(a, b *typereader.TypeSource) int {
+	byPosition := func(a, b *typereader.TypeSource) int {
 		return cmp.Compare(a.Pos(), b.Pos())
-	}) {
+	}
+	for _, declared := range slices.SortedFunc(maps.Values(source.Specs), byPosition) {
 		t := &goType{Decl: im.loader.Describe(source.Path, declared.Name.Name), pkg: pkg, source: declared}
 		// Describe has recorded an error in them as the type's problem.
 		t.markers, _ = kubebuilder.ParseMarkers(declared.Markers, markers.DescribesType)
@@ -101,12 +102,13 @@ func (t *goType) fitsSpec() bool {
 		(!t.source.Assign.IsValid() || expr.Qualifier != "" && len(expr.Collections) == 0)
 }
 
-// isPartOfAPI tells, of the types that no kind uses, those that belong with the others from helpers such as a
+// isPartOfAPI reports whether a type that no kind uses still belongs to the API, and is not a helper such as a
 // webhook's.
 func (t *goType) isPartOfAPI() bool {
-	if slices.ContainsFunc(t.source.Markers, func(m kubebuilder.Marker) bool {
+	optsOut := func(m kubebuilder.Marker) bool {
 		return m.Text == "+kubebuilder:object:generate=false"
-	}) {
+	}
+	if slices.ContainsFunc(t.source.Markers, optsOut) {
 		return false
 	}
 	return t.pkg.Types[t.Name] != nil && t.pkg.Types[t.Name].Methods["DeepCopyInto"] != nil ||

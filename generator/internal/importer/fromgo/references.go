@@ -106,8 +106,8 @@ func (im *importer) sourceAlias(pkg *goPackage, importPath string) string {
 	}
 	for _, file := range pkg.Files {
 		for _, imported := range file.Imports {
-			if name := im.loader.ImportName(imported); imported.Path.Value == strconv.Quote(importPath) && name != "." &&
-				name != "_" {
+			name := im.loader.ImportName(imported)
+			if imported.Path.Value == strconv.Quote(importPath) && name != "." && name != "_" {
 				return name
 			}
 		}

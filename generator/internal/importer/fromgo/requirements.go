@@ -11,8 +11,8 @@ func (im *importer) checkRequirements(patterns []string) error {
 	for _, pkg := range im.packages {
 		for _, t := range pkg.specTypes() {
 			for _, id := range references(t.Schema) {
-				if version, _ := im.module.Version(id.Package); !pkg.inPlace && version == "" &&
-					strings.HasPrefix(id.Package, "k8s.io/") {
+				version, _ := im.module.Version(id.Package)
+				if !pkg.inPlace && version == "" && strings.HasPrefix(id.Package, "k8s.io/") {
 					return fmt.Errorf("%s uses %s, whose module go.mod does not list\n%s", pkg.Path, id.Package,
 						im.requirementsHint(patterns))
 				}

@@ -76,9 +76,10 @@ func useLibraryShorthand(node *yamldoc.Node, expr *spec.TypeExpr) {
 	keys := slices.DeleteFunc(jsonval.Keys(limits), func(key string) bool {
 		return key == "type" || key == "anyOf" || key == openapi.IntOrString
 	})
-	if name == "" || slices.ContainsFunc(keys, func(key string) bool {
+	differs := func(key string) bool {
 		return !jsonval.Equal(node.Get(key).JSON(), limits[key])
-	}) {
+	}
+	if name == "" || slices.ContainsFunc(keys, differs) {
 		return
 	}
 	*expr = spec.TypeExpr{Name: name}

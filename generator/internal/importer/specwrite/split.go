@@ -120,9 +120,10 @@ func head(document *yamldoc.Node, isFirst bool) *yamldoc.Node {
 	piece := filter(document, func(key string) bool {
 		return slices.Contains([]string{"group", "version", "extends", "imports"}, key)
 	})
-	if overrides := filter(document.Get("go"), func(key string) bool {
+	isForEveryPart := func(key string) bool {
 		return key == "package" || key == "pointer" || key == "omitEmpty"
-	}); len(overrides.Pairs) > 0 {
+	}
+	if overrides := filter(document.Get("go"), isForEveryPart); len(overrides.Pairs) > 0 {
 		piece.Set("go", overrides)
 	}
 	return piece
@@ -140,8 +141,8 @@ func typeOwners(document *yamldoc.Node) map[string]string {
 		var visit func(*yamldoc.Node)
 		visit = func(schema *yamldoc.Node) {
 			schema = spec.AsMapping(schema)
-			if expr, err := spec.ParseType(schema.Get("type").String()); err == nil && expr.Qualifier == "" &&
-				types[expr.Name] != nil && !seen[expr.Name] {
+			expr, err := spec.ParseType(schema.Get("type").String())
+			if err == nil && expr.Qualifier == "" && types[expr.Name] != nil && !seen[expr.Name] {
 				seen[expr.Name] = true
 				visit(types[expr.Name])
 			}
