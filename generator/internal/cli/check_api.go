@@ -71,11 +71,11 @@ func (r *apiChecks) validateResources(p *compile.Project) error {
 	if err != nil {
 		return err
 	}
-	outcome, err := resources.Manifests(p.CRDs, resources.Batch{Objects: objects}, p.Diags)
+	outcome := resources.Validate(p.CRDs, resources.Batch{Objects: objects}, p.Diags)
 	if len(outcome.Stored) == 0 && p.Diags.Errors() == 0 {
 		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the spec's groups").
 			WithHint("check the paths, and the group in each `apiVersion`")
 	}
 	r.passed = append(r.passed, count(len(outcome.Stored), "resource")+" valid")
-	return err
+	return nil
 }

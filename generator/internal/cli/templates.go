@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/kindsmith/kindsmith/generator/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/templates"
@@ -19,6 +20,10 @@ func (s *Session) Templates(dir string) error {
 	names, written := gofile.BuiltinNames(), 0
 	for _, name := range names {
 		content, err := templates.FS.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		content, err = conversion.InlineHelpers(content)
 		if err != nil {
 			return err
 		}

@@ -47,10 +47,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 	if batch.Objects, err = reader.Read(opts.Paths...); err != nil {
 		return err
 	}
-	outcome, err := resources.Manifests(p.CRDs, batch, &diags)
-	if err != nil {
-		return err
-	}
+	outcome := resources.Validate(p.CRDs, batch, &diags)
 	if len(outcome.Stored) == 0 && diags.Errors() == 0 {
 		diags.Warnf(diag.Pos{}, resources.NotValidated, "found no object of the spec's groups")
 	}

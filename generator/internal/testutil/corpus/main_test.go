@@ -14,8 +14,11 @@ import (
 const repository = "../../../.."
 
 func TestGoldenCasesPass(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles and runs the generated code")
+	}
 	var out strings.Builder
-	if err := run(t.Context(), repository, "../fromcrd/testdata", &out); err != nil {
+	if err := run(t.Context(), repository, "../../importer/fromcrd/testdata", &out); err != nil {
 		t.Fatal(err)
 	}
 	if !regexp.MustCompile(`(?m)^total +7/7 +7/7 +7/7 +0 +\d+ +\d+$`).MatchString(out.String()) {
@@ -25,7 +28,8 @@ func TestGoldenCasesPass(t *testing.T) {
 
 func TestACRDThatIsNotImportedFailsTheRun(t *testing.T) {
 	corpus := t.TempDir()
-	const withoutVersions = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a}, spec: {group: a.example.com}}`
+	const withoutVersions = `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: a}, spec: {group: a.example.com}}`
 	if err := os.WriteFile(filepath.Join(corpus, "crd.yaml"), []byte(withoutVersions), 0o600); err != nil {
 		t.Fatal(err)
 	}
