@@ -1,5 +1,5 @@
-// Package templates holds the built-in templates, one for each generated file. They only lay out:
-// what goes into a file is worked out in Go.
+// Package templates holds the built-in templates, one for each generated file. Each takes data that an emitter
+// has worked out, and gives the text of its file.
 package templates
 
 import "embed"

@@ -57,7 +57,7 @@ func (f *PairedField) Anchor() *PairedField {
 	return f
 }
 
-// On returns f or its twin.
+// On returns the field as one side has it: f or its twin.
 func (f *PairedField) On(s Side) *PairedField {
 	if f.Side == s {
 		return f

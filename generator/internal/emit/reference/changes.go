@@ -99,7 +99,7 @@ func changes(before, after *model.Kind) []Change {
 		now, moved, kept := follow(was.path)
 		if !kept {
 			if _, _, parentKept := follow(was.parent); parentKept && !was.isElement() {
-				found[path] = append(found[path], "Removed")
+				found[path] = append(found[path], removal(path, current))
 			}
 			continue
 		}
@@ -130,6 +130,14 @@ func changes(before, after *model.Kind) []Change {
 		}
 	}
 	return all
+}
+
+// removal describes a field that is gone, whose path another may have taken.
+func removal(path string, current outline) string {
+	if _, reused := current[path]; reused {
+		return "The earlier field of this name is removed"
+	}
+	return "Removed"
 }
 
 // differences describes what one list of traits has and the other lacks. An element's type shows in its collection's.
