@@ -24,7 +24,8 @@ func TestVersioningCodecGoesThroughTheInternalVersion(t *testing.T) {
 	if !ok {
 		t.Fatalf("decoded a %T", decoded)
 	}
-	if port := internal.Spec.Listeners[0]; port.Port != 80 || port.Protocol == nil || *port.Protocol != "TCP" || internal.APIVersion != "" {
+	if port := internal.Spec.Listeners[0]; port.Port != 80 || port.Protocol == nil || *port.Protocol != "TCP" ||
+		internal.APIVersion != "" {
 		t.Errorf("not defaulted and converted: %+v", internal)
 	}
 	for encoder, want := range map[runtime.Encoder]string{
@@ -46,7 +47,8 @@ func TestListsConvertTheirItems(t *testing.T) {
 	must(t, err)
 	converted, returned := &storesv1.StoreList{}, &storesv1alpha1.StoreList{}
 	must(t, scheme.Convert(original, converted, nil))
-	if item := converted.Items[0]; converted.Continue != "next" || item.APIVersion != "stores.example.com/v1" || item.Spec.Volume.Class != "b" {
+	if item := converted.Items[0]; converted.Continue != "next" || item.APIVersion != "stores.example.com/v1" ||
+		item.Spec.Volume.Class != "b" {
 		t.Errorf("not converted: %+v", converted)
 	}
 	must(t, scheme.Convert(converted, returned, nil))

@@ -57,7 +57,8 @@ func tryConvert(tb testing.TB, in *unstructured.Unstructured, version string) (*
 	typed, err := scheme.New(in.GroupVersionKind())
 	must(tb, err)
 	recode(tb, in, typed)
-	converted, err := scheme.ConvertToVersion(typed, schema.GroupVersion{Group: in.GroupVersionKind().Group, Version: version})
+	converted, err := scheme.ConvertToVersion(typed, schema.GroupVersion{Group: in.GroupVersionKind().Group,
+		Version: version})
 	if err != nil {
 		return nil, err
 	}
@@ -93,18 +94,23 @@ func TestWhatTheOtherVersionShows(t *testing.T) {
 	for name, test := range map[string]struct{ kind, from, to, spec, want, lost string }{
 		"nothing lost": {task, "v1alpha1", "v1", "{image: a, size: 0, steps: [{name: b, cmd: []}]}",
 			"{container: {image: a}, replicas: 0, steps: [{name: b, command: []}]}", ""},
-		"false": {task, "v1alpha1", "v1", "{image: a, debug: false}", "{container: {image: a}}", `{"v1alpha1>v1beta1":{"spec.debug":false}}`},
-		"two steps": {task, "v1", "v1alpha1", "{container: {image: a, env: {}}, steps: [{name: b, retries: 0}]}", "{image: a, steps: [{name: b}]}",
+		"false": {task, "v1alpha1", "v1", "{image: a, debug: false}", "{container: {image: a}}",
+			`{"v1alpha1>v1beta1":{"spec.debug":false}}`},
+		"two steps": {task, "v1", "v1alpha1", "{container: {image: a, env: {}}, steps: [{name: b, retries: 0}]}",
+			"{image: a, steps: [{name: b}]}",
 			`{"v1>v1beta1":{"spec.container.env":{}},"v1beta1>v1alpha1":{"spec.steps[\"b\"].retries":0}}`},
 		"every move": {store, "v1alpha1", "v1",
 			"{class: a, replicas: 1, size: 1Gi, owner: b, backup: {bucket: c}, tls: {}, ports: [{number: 1}], pools: {d: [{match: e}]}}",
 			"{volume: {class: a, size: 1Gi}, replicas: 1, owner: b, backup: {}, bucket: c, security: {tls: {}}, listeners: [{port: 1}], pools: {d: [{pattern: e}]}}", ""},
 		"hooks that lose nothing": {store, "v1alpha1", "v1", "{class: a, replicas: 1, timeout: 90, address: 'b:443'}",
 			"{volume: {class: a}, replicas: 1, timeout: 1m30s, host: b}", ""},
-		"hook that rounds": {store, "v1", "v1alpha1", "{volume: {class: a}, replicas: 1, timeout: 1.5s}", "{class: a, replicas: 1, timeout: 1}",
+		"hook that rounds": {store, "v1", "v1alpha1", "{volume: {class: a}, replicas: 1, timeout: 1.5s}",
+			"{class: a, replicas: 1, timeout: 1}",
 			`{"v1>v1alpha1":{"spec.timeout":{"actual":"1.5s","computed":"1s"}}}`},
-		"absent and now required": {store, "v1alpha1", "v1", "{class: a}", "{volume: {class: a}, replicas: 0}", `{"v1alpha1>v1":{"spec.replicas?":false}}`},
-		"empty parent": {store, "v1", "v1alpha1", "{volume: {class: a}, replicas: 1, security: {}}", "{class: a, replicas: 1}",
+		"absent and now required": {store, "v1alpha1", "v1", "{class: a}", "{volume: {class: a}, replicas: 0}",
+			`{"v1alpha1>v1":{"spec.replicas?":false}}`},
+		"empty parent": {store, "v1", "v1alpha1", "{volume: {class: a}, replicas: 1, security: {}}",
+			"{class: a, replicas: 1}",
 			`{"v1>v1alpha1":{"spec.security?":true}}`},
 		"unknown field that becomes known": {store, "v1alpha1", "v1", "{class: a, replicas: 1, extra: {a: 1, b: 2}}",
 			"{volume: {class: a}, replicas: 1, extra: {b: 2}}", `{"v1alpha1>v1":{"spec.extra.*":{"a":1}}}`},
@@ -133,7 +139,8 @@ func TestEditsWin(t *testing.T) {
 		old      = "replicas: 1, class: a, "
 	)
 	for name, test := range map[string]struct{ kind, from, through, spec, edited, want string }{
-		"reordered, removed and added": {task, "v1", "v1alpha1", steps, "{image: z, steps: [{name: c, cmd: [x]}, {name: d}, {name: a}]}",
+		"reordered, removed and added": {task, "v1", "v1alpha1", steps,
+			"{image: z, steps: [{name: c, cmd: [x]}, {name: d}, {name: a}]}",
 			"{container: {image: z, env: {k: v}}, steps: [{name: c, command: [x], retries: 3}, {name: d}, {name: a, retries: 1}]}"},
 		"list removed": {task, "v1", "v1alpha1", steps, "{image: a}", "{container: {image: a, env: {k: v}}}"},
 		"two keys, one defaulted on the way": {store, "v1", "v1alpha1",
@@ -146,10 +153,13 @@ func TestEditsWin(t *testing.T) {
 			"{" + required + "rules: [{match: a, weight: 1}]}", "{" + old + "rules: [{match: a, log: true}]}"},
 		"map entry removed": {store, "v1alpha1", "v1", "{" + old + "pools: {a: [{log: true}], b: [{log: false}]}}",
 			"{" + required + "pools: {b: [{}]}}", "{" + old + "pools: {b: [{log: false}]}}"},
-		"parent removed":                   {store, "v1", "v1alpha1", "{" + required + "backup: {keep: 3}}", "{" + old + "}", "{" + required + "}"},
-		"absent field set":                 {store, "v1alpha1", "v1", "{class: a}", "{" + required + "}", "{" + old + "}"},
-		"retyped field edited":             {store, "v1", "v1alpha1", "{" + required + "timeout: 1.5s}", "{" + old + "timeout: 2}", "{" + required + "timeout: 2s}"},
-		"input of a computed field edited": {store, "v1alpha1", "v1", "{" + old + "address: 'a:1'}", "{" + required + "host: b}", "{" + old + "address: 'b:443'}"},
+		"parent removed": {store, "v1", "v1alpha1", "{" + required + "backup: {keep: 3}}",
+			"{" + old + "}", "{" + required + "}"},
+		"absent field set": {store, "v1alpha1", "v1", "{class: a}", "{" + required + "}", "{" + old + "}"},
+		"retyped field edited": {store, "v1", "v1alpha1", "{" + required + "timeout: 1.5s}",
+			"{" + old + "timeout: 2}", "{" + required + "timeout: 2s}"},
+		"input of a computed field edited": {store, "v1alpha1", "v1", "{" + old + "address: 'a:1'}",
+			"{" + required + "host: b}", "{" + old + "address: 'b:443'}"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			between := convert(t, object(t, test.kind, test.from, "spec: "+test.spec), test.through)
@@ -185,10 +195,12 @@ func TestBadAnnotationsNeverBlockARead(t *testing.T) {
 
 func TestFailuresNameTheirCause(t *testing.T) {
 	for want, in := range map[string]*unstructured.Unstructured{
-		"bytes in the annotation tasks.example.com/conversion-data": object(t, task, "v1", "spec: {container: {env: {k: "+strings.Repeat("v", 256<<10)+"}}}"),
-		"spec.timeout: 999999h0m0s is too long":                     object(t, store, "v1", "spec: {timeout: 999999h}"),
+		"bytes in the annotation tasks.example.com/conversion-data": object(t, task, "v1",
+			"spec: {container: {env: {k: "+strings.Repeat("v", 256<<10)+"}}}"),
+		"spec.timeout: 999999h0m0s is too long": object(t, store, "v1", "spec: {timeout: 999999h}"),
 	} {
-		if _, err := tryConvert(t, in, "v1alpha1"); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), `"example" from v1 to v1alpha1`) {
+		if _, err := tryConvert(t, in, "v1alpha1"); err == nil || !strings.Contains(err.Error(), want) ||
+			!strings.Contains(err.Error(), `"example" from v1 to v1alpha1`) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

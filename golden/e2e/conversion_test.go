@@ -54,9 +54,10 @@ func serveConversions(t *testing.T, server *apiserver.Server) *apiextensionsv1.W
 	manager, err := ctrl.NewManager(server.Config, ctrl.Options{
 		Scheme:  scheme,
 		Metrics: metrics.Options{BindAddress: "0"},
-		WebhookServer: webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: []func(*tls.Config){func(config *tls.Config) {
-			config.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &pair, nil }
-		}}}),
+		WebhookServer: webhook.NewServer(webhook.Options{Host: host, Port: port,
+			TLSOpts: []func(*tls.Config){func(config *tls.Config) {
+				config.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return &pair, nil }
+			}}}),
 	})
 	check(err)
 	check(ctrl.NewWebhookManagedBy(manager, &tasksv1.Task{}).WithConverter(tasksconversion.NewConverter).Complete())
@@ -70,7 +71,8 @@ func serveConversions(t *testing.T, server *apiserver.Server) *apiextensionsv1.W
 		check(<-stopped)
 	})
 	apiserver.Eventually(t, "the webhook", func() bool { return manager.GetWebhookServer().StartedChecker()(nil) == nil })
-	return &apiextensionsv1.WebhookClientConfig{URL: new(fmt.Sprintf("https://%s:%d/convert", host, port)), CABundle: certificates}
+	return &apiextensionsv1.WebhookClientConfig{URL: new(fmt.Sprintf("https://%s:%d/convert", host, port)),
+		CABundle: certificates}
 }
 
 // versioned is one object, which can be read and written in any version.
@@ -175,7 +177,8 @@ func editThroughOldestVersion(t *testing.T, server *apiserver.Server) {
 	task.set("v1", "status", "{phase: New, "+conditions+"}")
 	watches := map[string]watch.Interface{}
 	for version := range specs {
-		events, err := task.in(version).Watch(t.Context(), metav1.ListOptions{ResourceVersion: task.get("v1").GetResourceVersion()})
+		events, err := task.in(version).Watch(t.Context(),
+			metav1.ListOptions{ResourceVersion: task.get("v1").GetResourceVersion()})
 		task.must(nil, err)
 		defer events.Stop()
 		watches[version] = events
@@ -206,18 +209,23 @@ func editThroughOldestVersion(t *testing.T, server *apiserver.Server) {
 func patchAndApplyThroughOldVersion(t *testing.T, server *apiserver.Server) {
 	task := createVersioned(t, server, newTask("patches"))
 	old := task.in("v1alpha1")
-	task.must(old.Patch(t.Context(), "task", types.JSONPatchType, []byte(`[{"op": "remove", "path": "/spec/steps/0"}]`), metav1.PatchOptions{}))
-	applied := apiserver.ParseObjects(t, []byte(`{apiVersion: tasks.example.com/v1alpha1, kind: Task, metadata: {name: task}, spec: {size: 5, debug: true}}`))[0]
+	task.must(old.Patch(t.Context(), "task", types.JSONPatchType,
+		[]byte(`[{"op": "remove", "path": "/spec/steps/0"}]`), metav1.PatchOptions{}))
+	applied := apiserver.ParseObjects(t,
+		[]byte(`{apiVersion: tasks.example.com/v1alpha1, kind: Task, metadata: {name: task}, spec: {size: 5, debug: true}}`))[0]
 	task.must(old.Apply(t.Context(), "task", applied, metav1.ApplyOptions{FieldManager: "old", Force: true}))
-	task.expect(task.get("v1"), "spec", "{container: {image: a, env: {MODE: fast}}, replicas: 5, steps: [{name: test, retries: 2}, {name: ship, retries: 0}]}")
+	task.expect(task.get("v1"), "spec",
+		"{container: {image: a, env: {MODE: fast}}, replicas: 5, steps: [{name: test, retries: 2}, {name: ship, retries: 0}]}")
 	task.expect(task.get("v1alpha1"), "spec", "{image: a, size: 5, debug: true, steps: [{name: test}, {name: ship}]}")
 }
 
 // keepOldFields has the server default the items of an unkeyed list while their old fields are in the annotation.
 func keepOldFields(t *testing.T, server *apiserver.Server) {
 	const spec = "{class: a, legacy: false, address: 'b:1', timeout: 5, rules: [{match: c, log: true}], backup: {}, extra: {a: [1], b: 2}}"
-	store := createVersioned(t, server, "{apiVersion: stores.example.com/v1alpha1, kind: Store, metadata: {name: store}, spec: "+spec+"}")
-	store.expect(store.get("v1"), "spec", "{volume: {class: a}, replicas: 0, host: b, timeout: 5s, rules: [{match: c, weight: 1}], backup: {}, extra: {b: 2}}")
+	store := createVersioned(t, server,
+		"{apiVersion: stores.example.com/v1alpha1, kind: Store, metadata: {name: store}, spec: "+spec+"}")
+	store.expect(store.get("v1"), "spec",
+		"{volume: {class: a}, replicas: 0, host: b, timeout: 5s, rules: [{match: c, weight: 1}], backup: {}, extra: {b: 2}}")
 	store.set("v1", "status", `{since: "2030-01-02T03:04:05Z"}`)
 	store.must(server.Update(t.Context(), store.get("v1")))
 	store.expect(store.get("v1alpha1"), "spec", spec)

@@ -103,7 +103,8 @@ func isWholeEntry(p, collection openapi.Path) bool {
 // changesLevel reports whether an object moves into itself or into its parent, as in `spec.config: spec`.
 func (r *ruleReader) changesLevel(moved rule) bool {
 	from, to := moved.paths[model.Before], moved.paths[model.After]
-	return (from.Under(to) || to.Under(from)) && isStruct(r.schema(model.Before, from)) && isStruct(r.schema(model.After, to))
+	return (from.Under(to) || to.Under(from)) && isStruct(r.schema(model.Before, from)) &&
+		isStruct(r.schema(model.After, to))
 }
 
 // addFields moves the fields of an object one by one, so that the outer object stays paired by its name.

@@ -54,7 +54,8 @@ func TestRandomVersionsRoundTrip(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		writeFile(t, filepath.Join(p.Dir, name), bytes.Replace(text, []byte("github.com/kindsmith/kindsmith"), []byte("example.com/m"), 1))
+		writeFile(t, filepath.Join(p.Dir, name),
+			bytes.Replace(text, []byte("github.com/kindsmith/kindsmith"), []byte("example.com/m"), 1))
 	}
 	command := exec.CommandContext(t.Context(), "go", "test", "-vet=all", "./api/.../conversion")
 	command.Dir = p.Dir

@@ -25,7 +25,8 @@ type evolver struct {
 	ids int
 }
 
-var scalars = []string{"string", "int32", "bool", "bytes", "quantity", "time", "any", "list<string>", "map<int64>", "metav1.LabelSelector"}
+var scalars = []string{"string", "int32", "bool", "bytes", "quantity", "time", "any", "list<string>",
+	"map<int64>", "metav1.LabelSelector"}
 
 func (e *evolver) newField(depth int) *field {
 	e.ids++

@@ -3,12 +3,13 @@ package conversion_test
 import (
 	"bytes"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -22,7 +23,7 @@ import (
 const (
 	packageDir = "api/a/conversion/"
 	// plainTemplates has the templates of the release in which helpers had no prefix.
-	plainTemplates = "testdata/plain-names"
+	plainTemplates = "../../testutil/compat/testdata/03a206c/templates.txtar"
 )
 
 // lossySpec needs the stash, and the helpers for lists and pointers.
@@ -58,17 +59,18 @@ func mustCompile(t *testing.T, spec string, own map[string]string) {
 
 func readPlainTemplates(t *testing.T) map[string]string {
 	t.Helper()
-	entries, err := os.ReadDir(plainTemplates)
+	archive, err := txtar.ParseFile(plainTemplates)
 	if err != nil {
 		t.Fatal(err)
 	}
 	all := map[string]string{}
-	for _, entry := range entries {
-		text, err := os.ReadFile(filepath.Join(plainTemplates, entry.Name()))
-		if err != nil {
-			t.Fatal(err)
+	for _, file := range archive.Files {
+		if strings.HasPrefix(file.Name, "conversion.") {
+			all["templates/"+file.Name] = string(file.Data)
 		}
-		all["templates/"+entry.Name()] = string(text)
+	}
+	if len(all) == 0 {
+		t.Fatalf("%s has no conversion templates", plainTemplates)
 	}
 	return all
 }
@@ -111,7 +113,7 @@ func TestASharedPackageCanHaveAnyName(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			fields := "a: " + name + ".Part, l: {items: {properties: {x: " + name + ".Part}}}"
 			spec := twoVersions(fields, "l: {items: {properties: {x: "+name+".Part, z: bool}}}", "") +
-				"---\npackage: " + name + "\ntypes: {Part: {properties: {size: int32}}}\n"
+				"---\ngo: {package: api/" + name + "}\ntypes: {Part: {properties: {size: int32}}}\n"
 			mustCompile(t, spec, nil)
 			mustCompile(t, spec, readPlainTemplates(t))
 		})

@@ -17,7 +17,7 @@ func TestChanges(t *testing.T) {
 		"same": {"a: string", "a: string", "", nil},
 		"added, removed and retyped": {
 			"a: string, b: bool", "a: int32, c: {properties: {d: bool}}", "",
-			[]string{"spec.a: Now int32, was string", "spec.b: Removed", "spec.c: Added: object"},
+			[]string{"spec.a: Now integer (int32), was string", "spec.b: Removed", "spec.c: Added: object"},
 		},
 		"swapped": {
 			"a: string, b: string", "a: string, b: string", "spec.a: spec.b, spec.b: spec.a",

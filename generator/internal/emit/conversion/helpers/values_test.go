@@ -71,7 +71,8 @@ func TestConvertItems(t *testing.T) {
 		*out = 2 * *in
 		return nil
 	}
-	for want, in := range map[string][]int{"null <nil>": nil, "[] <nil>": {}, "[2,4] <nil>": {1, 2}, "null negative": {-1}} {
+	for want, in := range map[string][]int{"null <nil>": nil, "[] <nil>": {}, "[2,4] <nil>": {1, 2},
+		"null negative": {-1}} {
 		out, err := zzConvertItems(in, double)
 		expect(t, "items", fmt.Sprintf("%s %v", zzMustEncode(t, out), err), want)
 	}
