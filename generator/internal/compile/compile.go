@@ -1,4 +1,5 @@
-// Package compile is the front half of every command: it reads a spec, resolves it, and builds and validates its CRDs.
+// Package compile takes the path of a spec, and gives its model, its validated CRDs and its diagnostics.
+// Each pass is a package below this one, and Load runs them in order.
 package compile
 
 import (
@@ -7,6 +8,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/history"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/lower"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -20,7 +22,7 @@ import (
 type Options struct {
 	// Files is nil for the disk.
 	Files spec.Files
-	// Progress, if not nil, hears of slow work before it starts.
+	// Progress, if not nil, is told of slow work before it starts.
 	Progress func(string)
 	// WithoutModule accepts a spec outside any Go module, for work that writes no Go.
 	WithoutModule bool
@@ -30,7 +32,7 @@ type Options struct {
 
 // Project is a spec with all that follows from it.
 type Project struct {
-	// Path is the root file of the spec, and Dir its folder.
+	// Path is the root file of the spec, and Dir its directory.
 	Path, Dir string
 	Spec      *spec.Spec
 	API       *model.API
@@ -41,7 +43,7 @@ type Project struct {
 
 // Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.
 func Load(path string, options Options) (*Project, error) {
-	// The first steps use one core, so another makes what the later ones need.
+	// The first steps use one core, so use another to prepare what the later ones need.
 	go func() {
 		server.Prepare()
 		gofile.Builtin()
@@ -57,20 +59,40 @@ func Load(path string, options Options) (*Project, error) {
 	if options.Types == nil {
 		options.Types = typereader.NewSource(p.Dir, options.Progress)
 	}
-	settings := resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule, Refused: map[diag.Pos]bool{}}
-	// Only the server can tell whether a shorthand's CEL fits. Each round gives those that do not their plainer form.
+	p.API = resolveAndCheck(p.Spec, options, p.Diags)
+	history.Build(p.API, p.Diags)
+	p.CRDs = buildCRDs(p.API, p.Diags)
+	return p, nil
+}
+
+// Model resolves a parsed spec and lowers its shorthands, without version history or CRDs. options.Types is required.
+func Model(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
+	api := resolveAndCheck(parsed, options, diags)
+	lower.Apply(api, lower.Options{}, diags)
+	return api
+}
+
+func resolveAndCheck(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
+	api := resolve.Resolve(parsed, resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule}, diags)
+	lower.Check(api, diags)
+	return api
+}
+
+// buildCRDs lowers the shorthands, and builds and validates the CRDs.
+// If the server rejects a shorthand's CEL rule, it retries with the shorthand's simpler form.
+func buildCRDs(api *model.API, diags *diag.List) []*model.CRD {
+	options := lower.Options{Rejected: map[diag.Pos]bool{}}
 	for {
-		var found diag.List
-		p.API = resolve.Resolve(p.Spec, settings, &found)
-		history.Build(p.API, &found)
-		p.CRDs = crd.Build(p.API, &found)
-		known := len(settings.Refused)
-		for _, pos := range crd.Check(p.CRDs, &found) {
-			settings.Refused[pos] = true
+		var attempt diag.List
+		lower.Apply(api, options, &attempt)
+		crds := crd.Build(api, &attempt)
+		known := len(options.Rejected)
+		for _, pos := range crd.Check(crds, &attempt) {
+			options.Rejected[pos] = true
 		}
-		if len(settings.Refused) == known {
-			p.Diags.Merge(&found)
-			return p, nil
+		if len(options.Rejected) == known {
+			diags.Merge(&attempt)
+			return crds
 		}
 	}
 }
@@ -111,9 +133,4 @@ func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
 		}
 	}
 	return p.Sources.Quote(kept.Sorted())
-}
-
-// Model resolves a parsed spec and lowers its shorthands, without version history or CRDs. options.Types is required.
-func Model(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
-	return resolve.Resolve(parsed, resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule}, diags)
 }

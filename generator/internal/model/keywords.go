@@ -8,6 +8,9 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
+// Junctors are the keywords that combine schemas.
+var Junctors = []string{"allOf", "anyOf", "oneOf", "not"}
+
 // IsAnnotation reports whether a keyword describes a value without constraining it.
 // An embedded struct does not pass those on.
 func IsAnnotation(keyword string) bool {

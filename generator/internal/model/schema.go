@@ -25,7 +25,7 @@ const (
 // Schema describes a value: on the wire by its shape and keywords, and in Go by the same shape or by As.
 // Every struct and enum is the schema of a Type, also one that is written inline, and is used through a Ref.
 type Schema struct {
-	// Pos is the place of the key that holds the schema. It is zero in a package that is not the spec's.
+	// Pos is the position of the key that holds the schema. It is zero in a package that is not the spec's.
 	Pos   diag.Pos
 	Shape Shape
 
@@ -36,10 +36,11 @@ type Schema struct {
 	Elem   *Schema
 	Fields []*Field
 
-	// Keywords are the OpenAPI keywords that stand on this node, in their long spelling, apart from those with
+	// Keywords are the OpenAPI keywords that stand on this node, by the names that CRDs use, apart from those with
 	// a field of their own here. A nil value removes the keyword of Base.
 	Keywords map[string]Located[any]
-	Rules    []Rule
+	// Rules are the written CEL rules, and then those that lowering made from shorthands.
+	Rules []Rule
 	// Required is the `required` list. A Field also knows whether it is required.
 	Required []Located[string]
 	// Shorthand is the built-in type that the node was written with, if any.
@@ -59,6 +60,11 @@ type Schema struct {
 	Key *Schema
 	// Pointer is set where Go holds the value, as a field or an element, by pointer.
 	Pointer bool
+
+	// Broken is set where an error has been reported. Later checks skip the schema, so as not to report it again.
+	Broken bool
+
+	unlowered *unlowered
 }
 
 // Rule is a CEL validation rule.
@@ -94,6 +100,11 @@ type Field struct {
 
 // Inline reports whether the field is a struct whose properties count as its parent's.
 func (f *Field) Inline() bool { return f.Name == "" && f.Embedded }
+
+// MayBeAbsent reports whether a stored object can lack a value for the field.
+func (f *Field) MayBeAbsent() bool {
+	return !f.Required && f.Schema.Value("default") == nil || f.Schema.Flag("nullable")
+}
 
 // OmitsZero reports whether a zero value is left out of the JSON.
 func (f *Field) OmitsZero() bool {

@@ -1,8 +1,11 @@
 package model
 
-import "github.com/kindsmith/kindsmith/generator/internal/diag"
+import (
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+)
 
-// The library types that have a JSON form of their own, as Type.ID spells them.
+// The library types that have a JSON form of their own, as Type.ID formats them.
 const (
 	MetaV1       = "k8s.io/apimachinery/pkg/apis/meta/v1"
 	RuntimePkg   = "k8s.io/apimachinery/pkg/runtime"
@@ -79,7 +82,7 @@ func (t *Type) IsAlias() bool { return !t.Opaque && t.Schema.Go().Shape == Ref }
 // IsWideIntOrString reports whether t is a package's Int64OrString.
 func (t *Type) IsWideIntOrString() bool { return t.Opaque && !t.Package.External }
 
-// Go returns the schema that spells the Go type of s.
+// Go returns the schema that describes the Go type of s.
 func (s *Schema) Go() *Schema {
 	for {
 		switch {
@@ -155,3 +158,11 @@ func (s *Schema) IsGoCollection() bool {
 
 // Nilable reports whether the Go field or element can be nil.
 func (s *Schema) Nilable() bool { return s.Pointer || s.IsGoCollection() }
+
+// ConstantText formats the value of a constant as `go.enumNames` refers to it.
+func ConstantText(value any) string {
+	if text, isText := value.(string); isText {
+		return text
+	}
+	return jsonval.Text(value)
+}

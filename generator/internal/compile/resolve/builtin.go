@@ -15,7 +15,7 @@ func isBuiltin(name string) bool {
 	return slices.ContainsFunc(spec.BuiltinTypes, func(builtin spec.BuiltinType) bool { return builtin.Name == name })
 }
 
-func (r *resolver) builtin(s *model.Schema, use *typeUse, block spec.Block, at site) {
+func (r *schemaReader) builtin(s *model.Schema, use *typeUse, block spec.Block, at schemaContext) {
 	switch use.Name {
 	case "object":
 		r.object(s, block, at)
@@ -26,20 +26,20 @@ func (r *resolver) builtin(s *model.Schema, use *typeUse, block spec.Block, at s
 	case "any":
 		r.freeForm(s, block, at)
 	case "conditions":
-		at.pinned = true
+		at.fromCatalog = true
 		r.collection(s, "list", &typeUse{spec.TypeExpr{Qualifier: model.MetaV1, Name: "Condition"}, use.node}, block, at)
 		if !block.Has("listType") || block.Text("listType") == "map" {
 			setKeyword(s, openapi.ListType, "map", at.pos)
 			setKeyword(s, openapi.ListMapKeys, []any{"type"}, at.pos)
 		}
 	default:
-		r.refuse(s, block, use.Name)
+		r.checkStructureKeys(s, block, use.Name)
 		r.scalar(s, use, block, at)
 	}
 	s.Shorthand = use.Name
 }
 
-func (r *resolver) scalar(s *model.Schema, use *typeUse, block spec.Block, at site) {
+func (r *schemaReader) scalar(s *model.Schema, use *typeUse, block spec.Block, at schemaContext) {
 	if goType := shorthand.GoType(use.Name); goType != "" {
 		for name, value := range shorthand.Keywords(use.Name) {
 			setKeyword(s, name, value, at.pos)
@@ -73,19 +73,19 @@ func (r *resolver) scalar(s *model.Schema, use *typeUse, block spec.Block, at si
 var basicOf = map[string]string{"string": "string", "boolean": "bool", "integer": "int64", "number": "float64"}
 
 // pastedIntOrString chooses a Go type that holds every integer that the schema admits.
-func (r *resolver) pastedIntOrString(s *model.Schema, block spec.Block, at site) {
+func (r *schemaReader) pastedIntOrString(s *model.Schema, block spec.Block, at schemaContext) {
 	low, hasLow := jsonval.Number(block.Get("minimum").Value)
 	high, hasHigh := jsonval.Number(block.Get("maximum").Value)
-	if at.unit == nil || at.wireOnly || hasLow && hasHigh && low >= math.MinInt32 && high <= math.MaxInt32 {
+	if at.pkg == nil || at.jsonOnly || hasLow && hasHigh && low >= math.MinInt32 && high <= math.MaxInt32 {
 		s.As = r.library(model.IntStr)
 		return
 	}
-	u := at.unit
-	if u.wideIntOrString == nil {
+	p := at.pkg
+	if p.wideIntOrString == nil {
 		schema := &model.Schema{Keywords: map[string]model.Located[any]{"anyOf": {Value: shorthand.IntOrStringForms}, openapi.IntOrString: {Value: true}}}
-		u.wideIntOrString = &model.Type{
-			Name: model.WideIntOrString, SpecName: model.WideIntOrString, Package: u.Package, Schema: schema, Opaque: true, Copy: model.CopyAssign,
+		p.wideIntOrString = &model.Type{
+			Name: model.WideIntOrString, SpecName: model.WideIntOrString, Package: p.Package, Schema: schema, Opaque: true, Copy: model.CopyAssign,
 		}
 	}
-	s.As = refTo(u.wideIntOrString, at.pos)
+	s.As = refTo(p.wideIntOrString, at.pos)
 }

@@ -8,11 +8,10 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // constants gives a type a constant for each enum value, and those that `go.constants` states.
-func (r *resolver) constants(from source) {
+func (r *valueReader) constants(from parsedSchema) {
 	settings := from.block.Block("go")
 	names, stated := settings.Get("enumNames").Node, settings.Get("constants").Node
 	typ, held := from.declares, from.schema.GoStructure()
@@ -37,13 +36,14 @@ func (r *resolver) constants(from source) {
 	}
 	declared := map[string]bool{}
 	for _, constant := range typ.Constants {
-		declared[constantText(constant.Value)] = true
+		declared[model.ConstantText(constant.Value)] = true
 	}
-	var spellings []string
+	var texts []string
 	for _, node := range from.block.Get("enum").Node.Elements() {
 		value, bad := typed(node, goSide)
-		text := constantText(value)
-		if spellings = append(spellings, node.Text, text); bad != nil || value == nil || declared[text] {
+		text := model.ConstantText(value)
+		texts = append(texts, node.Text, text)
+		if bad != nil || value == nil || declared[text] {
 			continue
 		}
 		declared[text] = true
@@ -51,15 +51,8 @@ func (r *resolver) constants(from source) {
 		typ.Constants = append(typ.Constants, model.Constant{Name: name, Pos: node.Pos.Or(typ.Pos), Value: value})
 	}
 	for _, pair := range names.Entries() {
-		if !slices.Contains(spellings, pair.Key) {
-			r.diags.Errorf(pair.Pos, diag.InvalidValue, "the enum has no value %q", pair.Key).WithHint("the keys of enumNames are enum values").Suggest(pair.Key, spellings)
+		if !slices.Contains(texts, pair.Key) {
+			r.diags.Errorf(pair.Pos, diag.InvalidValue, "the enum has no value %q", pair.Key).WithHint("the keys of enumNames are enum values").Suggest(pair.Key, texts)
 		}
 	}
-}
-
-func constantText(value any) string {
-	if text, isText := value.(string); isText {
-		return text
-	}
-	return jsonval.Text(value)
 }

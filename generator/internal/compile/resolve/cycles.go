@@ -9,6 +9,12 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
+// cycleCheck reports types and packages that lead back to themselves, or nest too deeply.
+type cycleCheck struct {
+	*schemaIndex
+	diags *diag.List
+}
+
 // edge is a use of one type by another.
 type edge struct {
 	use    *model.Schema
@@ -16,14 +22,14 @@ type edge struct {
 }
 
 // cycles calls found with the uses around each cycle that it meets from the spec's types.
-func (r *resolver) cycles(edges func(*model.Type) []edge, found func([]edge)) {
+func (c *cycleCheck) cycles(edges func(*model.Type) []edge, found func([]edge)) {
 	type frame struct {
 		via  edge
 		rest []edge
 	}
 	const done = -1
 	depth := map[*model.Type]int{}
-	r.eachType(func(start *model.Type) {
+	c.eachType(func(start *model.Type) {
 		for stack := []frame{{rest: []edge{{target: start}}}}; len(stack) > 0; {
 			top := &stack[len(stack)-1]
 			if len(top.rest) == 0 {
@@ -31,7 +37,8 @@ func (r *resolver) cycles(edges func(*model.Type) []edge, found func([]edge)) {
 				continue
 			}
 			next := top.rest[0]
-			switch top.rest = top.rest[1:]; depth[next.target] {
+			top.rest = top.rest[1:]
+			switch depth[next.target] {
 			case done:
 			case 0:
 				depth[next.target] = len(stack)
@@ -47,25 +54,25 @@ func (r *resolver) cycles(edges func(*model.Type) []edge, found func([]edge)) {
 	})
 }
 
-// reportCycle reports a cycle at its last use in the spec, and cuts it, so that later phases end.
-func (r *resolver) reportCycle(cycle []edge, problem, hint string) {
+// reportCycle reports a cycle at its last use in the spec, and cuts it, so that later passes end.
+func (c *cycleCheck) reportCycle(cycle []edge, problem, hint string) {
 	last := cycle[len(cycle)-1]
 	names, pos := []string{last.target.Name}, diag.Pos{}
 	for _, e := range cycle {
 		names, pos = append(names, e.target.Name), e.use.Pos.Or(pos)
 	}
 	if pos.File == "" {
-		pos = r.firstUse(last.target)
+		pos = c.firstUse(last.target)
 	}
-	r.diags.Errorf(pos, diag.Cycle, "%s: %s", problem, strings.Join(names, " → ")).WithHint("%s", hint)
-	r.breakSchema(last.use)
+	c.diags.Errorf(pos, diag.Cycle, "%s: %s", problem, strings.Join(names, " → ")).WithHint("%s", hint)
+	breakSchema(last.use)
 }
 
-// firstUse returns a place in the spec that leads to a type of another package.
-func (r *resolver) firstUse(typ *model.Type) diag.Pos {
+// firstUse returns a position in the spec that leads to a type of another package.
+func (c *cycleCheck) firstUse(typ *model.Type) diag.Pos {
 	var pos diag.Pos
 	seen := map[*model.Schema]bool{}
-	r.eachSchema(func(s *model.Schema) {
+	c.eachSchema(func(s *model.Schema) {
 		if s.Type != nil && s.Type.Package.External {
 			s.Reach(seen, func(inner *model.Schema) {
 				if inner == typ.Schema {
@@ -74,7 +81,7 @@ func (r *resolver) firstUse(typ *model.Type) diag.Pos {
 			})
 		}
 	})
-	return pos.Or(r.units[0].Pos)
+	return pos.Or(c.packages[0].Pos)
 }
 
 func useOf(s *model.Schema) []edge {
@@ -103,38 +110,38 @@ func bases(typ *model.Type) []edge {
 }
 
 // checkBases cuts the cycles of aliases and embedded structs, and reports whether it is safe to look through them.
-func (r *resolver) checkBases() bool {
-	r.cycles(bases, func(cycle []edge) {
-		r.reportCycle(cycle, "a type is, or embeds, itself", "one of them needs a structure of its own")
+func (c *cycleCheck) checkBases() bool {
+	c.cycles(bases, func(cycle []edge) {
+		c.reportCycle(cycle, "a type is, or embeds, itself", "one of them needs a structure of its own")
 	})
-	return r.withinNestingLimits()
+	return c.withinNestingLimits()
 }
 
-func (r *resolver) checkRecursion() {
-	r.moveDepthsToTypes()
-	r.cycles(func(typ *model.Type) []edge {
-		return slices.DeleteFunc(uses(typ), func(e edge) bool { return e.target.Schema.MaxDepth > 0 || r.broken[e.use] })
+func (c *cycleCheck) checkRecursion() {
+	c.moveDepthsToTypes()
+	c.cycles(func(typ *model.Type) []edge {
+		return slices.DeleteFunc(uses(typ), func(e edge) bool { return e.target.Schema.MaxDepth > 0 || e.use.Broken })
 	}, func(cycle []edge) {
-		r.reportCycle(cycle, "a CRD cannot be recursive", "give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then spells out N levels and preserves the rest")
+		c.reportCycle(cycle, "a CRD cannot be recursive", "give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then expands N levels and preserves the rest")
 	})
 }
 
 // moveDepthsToTypes lets a use state the maxDepth of its type, which is the only way for a type of another package.
-func (r *resolver) moveDepthsToTypes() {
-	r.eachSchema(func(s *model.Schema) {
+func (c *cycleCheck) moveDepthsToTypes() {
+	c.eachSchema(func(s *model.Schema) {
 		if s.Type == nil || s.MaxDepth == 0 {
 			return
 		}
 		if s.Base.MaxDepth != 0 && s.Base.MaxDepth != s.MaxDepth {
-			r.diags.Errorf(s.Pos, diag.Conflict, "maxDepth is %d here and %d elsewhere for %s", s.MaxDepth, s.Base.MaxDepth, s.Type.Name).WithHint("a type has one depth")
+			c.diags.Errorf(s.Pos, diag.Conflict, "maxDepth is %d here and %d elsewhere for %s", s.MaxDepth, s.Base.MaxDepth, s.Type.Name).WithHint("a type has one depth")
 		}
 		s.Base.MaxDepth, s.MaxDepth = s.MaxDepth, 0
 	})
 }
 
 // checkGoCycles reports the cycles that Go cannot compile.
-func (r *resolver) checkGoCycles() {
-	r.cycles(func(typ *model.Type) []edge {
+func (c *cycleCheck) checkGoCycles() {
+	c.cycles(func(typ *model.Type) []edge {
 		if typ.Opaque {
 			// Its schema is its JSON form, and says nothing of what it holds.
 			return nil
@@ -147,12 +154,12 @@ func (r *resolver) checkGoCycles() {
 		}
 		return edges
 	}, func(cycle []edge) {
-		r.reportCycle(cycle, "a Go struct cannot hold itself by value", "make the field optional, or give it `go: {pointer: true}`")
+		c.reportCycle(cycle, "a Go struct cannot hold itself by value", "make the field optional, or give it `go: {pointer: true}`")
 	})
-	r.checkImportCycles()
+	c.checkImportCycles()
 }
 
-func (r *resolver) checkImportCycles() {
+func (c *cycleCheck) checkImportCycles() {
 	// One stand-in type for each package lets the same search find cycles between packages.
 	standIns, imports := map[string]*model.Type{}, map[*model.Type][]edge{}
 	standIn := func(pkg *model.Package) *model.Type {
@@ -176,17 +183,17 @@ func (r *resolver) checkImportCycles() {
 			}
 		}
 	}
-	for _, source := range r.sources {
-		if source.declares != nil {
-			addUses(source.declares.Package, source.schema)
+	for _, parsed := range c.schemas {
+		if parsed.declares != nil {
+			addUses(parsed.declares.Package, parsed.schema)
 		}
 	}
-	r.cycles(func(typ *model.Type) []edge {
+	c.cycles(func(typ *model.Type) []edge {
 		if typ.Package != nil {
 			return []edge{{&model.Schema{}, standIn(typ.Package)}}
 		}
 		return imports[typ]
 	}, func(cycle []edge) {
-		r.reportCycle(cycle, "Go packages cannot import each other", "move what they share to a document with only `types` and `go: {package: DIR}`")
+		c.reportCycle(cycle, "Go packages cannot import each other", "move what they share to a document with only `types` and `go: {package: DIR}`")
 	})
 }

@@ -11,22 +11,22 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// merge gives a unit its declarations: those of the version that it extends, patched by its documents.
-func (r *resolver) merge(u *unit) {
-	if u.merged {
+// merge gives a package its declarations: those of the version that it extends, patched by its documents.
+func (r *packageReader) merge(p *specPackage) {
+	if p.merged {
 		return
 	}
-	u.merging, u.byName = true, map[string]*declaration{}
-	if base := r.base(u); base != nil {
+	p.merging, p.byName = true, map[string]*declaration{}
+	if base := r.base(p); base != nil {
 		r.merge(base)
-		u.Extends, u.Omit = base.Package, append(u.Omit, base.Omit...)
-		u.inherit(base)
+		p.Extends, p.Omit = base.Package, append(p.Omit, base.Omit...)
+		p.inherit(base)
 		for alias, imported := range base.imports {
-			u.imports[alias] = cmp.Or(u.imports[alias], imported)
+			p.imports[alias] = cmp.Or(p.imports[alias], imported)
 		}
 	}
 	stated := map[string]diag.Pos{}
-	for _, doc := range u.docs {
+	for _, doc := range p.docs {
 		pointers, omitEmpty := doc.Block.Block("go").Flag("pointer"), doc.Block.Block("go").Flag("omitEmpty")
 		for _, section := range []string{"kinds", "types"} {
 			for _, pair := range doc.Get(section).Node.Entries() {
@@ -35,56 +35,56 @@ func (r *resolver) merge(u *unit) {
 					continue
 				}
 				stated[pair.Key] = pair.Pos
-				r.patch(u, &declaration{name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers, omitEmpty: omitEmpty})
+				r.patch(p, &declaration{name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers, omitEmpty: omitEmpty})
 			}
 		}
 	}
-	u.merging, u.merged = false, true
+	p.merging, p.merged = false, true
 }
 
-func (r *resolver) base(u *unit) *unit {
-	if u.extends.Value == "" {
+func (r *packageReader) base(p *specPackage) *specPackage {
+	if p.extends.Value == "" {
 		return nil
 	}
-	base := r.unitOf(u.Group, u.extends.Value)
+	base := r.packages.find(p.Group, p.extends.Value)
 	switch {
 	case base == nil:
-		r.diags.Errorf(u.extends.Pos, diag.Extends, "the group has no version %q", u.extends.Value).
-			WithHint("its versions are %s", strings.Join(r.versionsOf(u.Group), ", "))
+		r.diags.Errorf(p.extends.Pos, diag.Extends, "the group has no version %q", p.extends.Value).
+			WithHint("its versions are %s", strings.Join(r.packages.versionsOf(p.Group), ", "))
 	case base.merging:
-		r.diags.Errorf(u.extends.Pos, diag.Cycle, "%s extends %s, which leads back to it", u.Version, base.Version).WithHint("one version has to stand on its own")
+		r.diags.Errorf(p.extends.Pos, diag.Cycle, "%s extends %s, which leads back to it", p.Version, base.Version).WithHint("one version has to stand on its own")
 		return nil
 	}
 	return base
 }
 
-func (u *unit) inherit(base *unit) {
-	u.byName = map[string]*declaration{}
+func (p *specPackage) inherit(base *specPackage) {
+	p.byName = map[string]*declaration{}
 	for _, original := range base.declarations {
 		inherited := *original
 		if inherited.isKind {
 			inherited.node = spec.Inherit(inherited.node)
 		}
-		u.add(&inherited)
+		p.add(&inherited)
 	}
 }
 
-func (u *unit) add(d *declaration) {
-	u.declarations, u.byName[d.name] = append(u.declarations, d), d
+func (p *specPackage) add(d *declaration) {
+	p.declarations, p.byName[d.name] = append(p.declarations, d), d
 }
 
-func (r *resolver) patch(u *unit, d *declaration) {
-	old := u.byName[d.name]
+func (r *packageReader) patch(p *specPackage, d *declaration) {
+	old := p.byName[d.name]
 	switch {
-	case old == nil && d.node.IsNull() && u.Extends != nil:
-		spec.NothingRemoved(yamldoc.Pair{Key: d.name, Pos: d.pos}, "kind or type", slices.Sorted(maps.Keys(u.byName)), r.diags)
+	case old == nil && d.node.IsNull() && p.Extends != nil:
+		spec.NothingRemoved(yamldoc.Pair{Key: d.name, Pos: d.pos}, "kind or type", slices.Sorted(maps.Keys(p.byName)), r.diags)
 	case old == nil:
-		u.add(d)
+		p.add(d)
 	case old.isKind != d.isKind:
 		r.diags.Errorf(d.pos, diag.Duplicate, "%q is already declared at %s", d.name, old.pos).WithHint("a kind and a type cannot share a name")
 	case d.node.IsNull():
-		delete(u.byName, d.name)
-		u.declarations = slices.DeleteFunc(u.declarations, func(other *declaration) bool { return other == old })
+		delete(p.byName, d.name)
+		p.declarations = slices.DeleteFunc(p.declarations, func(other *declaration) bool { return other == old })
 	default:
 		old.pos, old.node, old.pointers = d.pos, spec.Patch(old.node, d.node, r.diags), cmp.Or(d.pointers, old.pointers)
 		old.omitEmpty = cmp.Or(d.omitEmpty, old.omitEmpty)

@@ -14,14 +14,14 @@ import (
 // externals has the types of other Go packages that the spec has reached.
 type externals struct {
 	packages map[string]*model.Package
-	types    map[externalKey]target
+	types    map[externalKey]namedType
 	// problems says why a type has no schema. It is reported where the spec uses the type.
 	problems map[*model.Type]problem
 }
 
 type externalKey struct {
 	importPath, name string
-	pinned           bool
+	fromCatalog      bool
 }
 
 type problem struct {
@@ -32,18 +32,18 @@ type problem struct {
 }
 
 func newExternals() externals {
-	return externals{packages: map[string]*model.Package{}, types: map[externalKey]target{}, problems: map[*model.Type]problem{}}
+	return externals{packages: map[string]*model.Package{}, types: map[externalKey]namedType{}, problems: map[*model.Type]problem{}}
 }
 
 // library returns a use of a type that apimachinery has in every release.
-func (r *resolver) library(id string) *model.Schema {
+func (r *schemaReader) library(id string) *model.Schema {
 	dot := strings.LastIndexByte(id, '.')
 	return refTo(r.external(id[:dot], id[dot+1:], true).typ, diag.Pos{})
 }
 
 // external returns a type of another package, with all that it refers to.
-func (r *resolver) external(importPath, name string, pinned bool) target {
-	key := externalKey{importPath, name, pinned && typereader.Known(importPath, name) == nil && r.Types.ReadsSource(importPath)}
+func (r *schemaReader) external(importPath, name string, fromCatalog bool) namedType {
+	key := externalKey{importPath, name, fromCatalog && typereader.Known(importPath, name) == nil && r.types.ReadsSource(importPath)}
 	if found, ok := r.externals.types[key]; ok {
 		return found
 	}
@@ -56,34 +56,35 @@ func (r *resolver) external(importPath, name string, pinned bool) target {
 	typ := &model.Type{Name: name, SpecName: name, Package: pkg, Schema: &model.Schema{}}
 	decl, failure := r.describe(pkg, key)
 	typ.Opaque, typ.Copy, typ.KeepsUnknown = decl.Opaque, decl.Copy, decl.KeepsUnknown
-	found := target{typ: typ, node: decl.Schema}
+	found := namedType{typ: typ, node: decl.Schema}
 	r.externals.types[key] = found
 	if decl.Schema != nil {
 		// Its positions are not the spec's, so what is wrong with it counts as one problem of the type.
 		outer, inner := r.diags, new(diag.List)
 		r.diags = inner
-		r.readType(decl.Schema, site{pinned: pinned, name: name, declares: typ})
+		r.readType(decl.Schema, schemaContext{fromCatalog: fromCatalog, name: name, declares: typ})
 		if typ.Opaque {
 			// The schema is only its JSON form, for which readType may have chosen this very type.
 			typ.Schema.As = nil
 		}
-		if r.diags = outer; inner.Errors() == 0 {
+		r.diags = outer
+		if inner.Errors() == 0 {
 			return found
 		}
 		failure = noSchema(typ.ID(), inner.Sorted()[0].Message)
 	}
-	r.breakSchema(typ.Schema)
+	breakSchema(typ.Schema)
 	typ.Opaque, r.externals.problems[typ] = true, failure
 	return found
 }
 
-func (r *resolver) describe(pkg *model.Package, key externalKey) (*typereader.Decl, problem) {
+func (r *schemaReader) describe(pkg *model.Package, key externalKey) (*typereader.Decl, problem) {
 	if decl := typereader.Known(key.importPath, key.name); decl != nil {
 		return decl, problem{}
 	}
-	load := r.Types.Package
-	if key.pinned {
-		load = r.Types.Catalog
+	load := r.types.Package
+	if key.fromCatalog {
+		load = r.types.Catalog
 	}
 	described, err := load(key.importPath)
 	if err != nil {
@@ -105,10 +106,10 @@ func noSchema(id, reason string) problem {
 }
 
 // checkExternals reports each use of an outside type that has no schema or cannot be copied.
-func (r *resolver) checkExternals() {
+func (r *schemaReader) checkExternals() {
 	report := func(s *model.Schema, p problem) {
 		r.diags.Errorf(s.Pos, p.code, "%s", p.message).WithHint("%s", p.hint)
-		r.broken[s] = true
+		s.Broken = true
 	}
 	r.eachSchema(func(s *model.Schema) {
 		if s.Type != nil && s.Type.Package.External {
@@ -135,7 +136,7 @@ func (r *resolver) checkExternals() {
 	})
 }
 
-func (r *resolver) schemaProblem(typ *model.Type) (problem, bool) {
+func (r *schemaReader) schemaProblem(typ *model.Type) (problem, bool) {
 	p, found := r.externals.problems[typ]
 	if found || len(r.externals.problems) == 0 {
 		return p, found

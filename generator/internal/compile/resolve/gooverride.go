@@ -14,8 +14,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// goType reads a type in Go's spelling. It returns nil if there is none, or after an error.
-func (r *resolver) goType(node *yamldoc.Node, at site) *model.Schema {
+// goType reads a type in Go syntax. It returns nil if there is none, or after an error.
+func (r *schemaReader) goType(node *yamldoc.Node, at schemaContext) *model.Schema {
 	if node == nil {
 		return nil
 	}
@@ -26,7 +26,7 @@ func (r *resolver) goType(node *yamldoc.Node, at site) *model.Schema {
 	return r.parseGoType(strings.TrimSpace(node.Text), node, at)
 }
 
-func (r *resolver) parseGoType(text string, node *yamldoc.Node, at site) *model.Schema {
+func (r *schemaReader) parseGoType(text string, node *yamldoc.Node, at schemaContext) *model.Schema {
 	text, pointer := strings.CutPrefix(text, "*")
 	s := &model.Schema{Pos: node.Pos.Or(at.pos), Pointer: pointer}
 	if _, isBasic := model.Basics[text]; isBasic || text == "[]uint8" {
@@ -61,7 +61,7 @@ func (r *resolver) parseGoType(text string, node *yamldoc.Node, at site) *model.
 	return s
 }
 
-func (r *resolver) keyType(node *yamldoc.Node, at site) *model.Schema {
+func (r *schemaReader) keyType(node *yamldoc.Node, at schemaContext) *model.Schema {
 	if node == nil || node.Text == "string" {
 		return nil
 	}
@@ -73,7 +73,7 @@ func (r *resolver) keyType(node *yamldoc.Node, at site) *model.Schema {
 }
 
 // overrideGoType holds s in another Go type. A scalar stays a scalar, so that a named type can be declared over it.
-func (r *resolver) overrideGoType(s, override *model.Schema, at site) {
+func (r *schemaReader) overrideGoType(s, override *model.Schema, at schemaContext) {
 	if override.Pointer && at.declares != nil {
 		r.diags.Errorf(override.Pos, diag.GoType, "a named type cannot be a pointer").WithHint("put `go: {pointer: true}` on its uses")
 	}
@@ -85,42 +85,8 @@ func (r *resolver) overrideGoType(s, override *model.Schema, at site) {
 	s.Basic, s.As = "", override
 }
 
-// checkOverrides reports Go types that cannot hold the JSON type of their schema.
-func (r *resolver) checkOverrides() {
-	for _, key := range r.keys {
-		if held := key.GoStructure(); key.Pos.File != "" && !r.broken[key.Underlying()] && (held == nil || held.Basic != "string" || key.Pointer) {
-			r.diags.Errorf(key.Pos, diag.GoType, "the keys of a map need a string type").WithHint("name one that is declared as `type K string`")
-		}
-	}
-	r.eachSchema(func(s *model.Schema) {
-		if s.As == nil || s.As.Pos.File == "" {
-			return
-		}
-		for wire, held := s, s.As.GoStructure(); wire != nil && held != nil && !r.broken[held]; wire, held = wire.Element(), held.Elem.GoStructure() {
-			want, got := wire.Text("type"), jsonType(held)
-			if want != "" && want != got && (want != "integer" || got != "number") && !wire.Flag(openapi.IntOrString) {
-				r.diags.Errorf(s.As.Pos, diag.GoType, "the Go type holds a JSON %s where the schema has a JSON %s", got, want).WithHint("`go.type` leaves the schema as it is: change one of them")
-			}
-			if held.Elem == nil || wire.Element() != nil && wire.Element().Shape == model.Ref {
-				break
-			}
-		}
-	})
-}
-
-func jsonType(held *model.Schema) string {
-	switch held.Shape {
-	case model.Leaf:
-		return model.Basics[held.Basic].Type
-	case model.List:
-		return "array"
-	default:
-		return "object"
-	}
-}
-
 // readTags reads `go.tags`, and reports whether they state the JSON options.
-func (r *resolver) readTags(field *model.Field, node *yamldoc.Node) bool {
+func (r *schemaReader) readTags(field *model.Field, node *yamldoc.Node) bool {
 	if node == nil {
 		return false
 	}
@@ -152,7 +118,7 @@ func (r *resolver) readTags(field *model.Field, node *yamldoc.Node) bool {
 	return tagged
 }
 
-func (r *resolver) jsonOptions(text string, pos diag.Pos) []string {
+func (r *schemaReader) jsonOptions(text string, pos diag.Pos) []string {
 	options := strings.FieldsFunc(text, func(c rune) bool { return c == ',' })
 	for _, option := range options {
 		if pos.File != "" && (option == "string" || strings.ContainsFunc(option, func(c rune) bool { return !unicode.IsLetter(c) })) {
@@ -160,4 +126,38 @@ func (r *resolver) jsonOptions(text string, pos diag.Pos) []string {
 		}
 	}
 	return options
+}
+
+// checkOverrides reports Go types that cannot hold the JSON type of their schema.
+func checkOverrides(index *schemaIndex, diags *diag.List) {
+	for _, key := range index.keys {
+		if held := key.GoStructure(); key.Pos.File != "" && !key.Underlying().Broken && (held == nil || held.Basic != "string" || key.Pointer) {
+			diags.Errorf(key.Pos, diag.GoType, "the keys of a map need a string type").WithHint("name one that is declared as `type K string`")
+		}
+	}
+	index.eachSchema(func(s *model.Schema) {
+		if s.As == nil || s.As.Pos.File == "" {
+			return
+		}
+		for wire, held := s, s.As.GoStructure(); wire != nil && held != nil && !held.Broken; wire, held = wire.Element(), held.Elem.GoStructure() {
+			want, got := wire.Text("type"), jsonType(held)
+			if want != "" && want != got && (want != "integer" || got != "number") && !wire.Flag(openapi.IntOrString) {
+				diags.Errorf(s.As.Pos, diag.GoType, "the Go type holds a JSON %s where the schema has a JSON %s", got, want).WithHint("`go.type` leaves the schema as it is: change one of them")
+			}
+			if held.Elem == nil || wire.Element() != nil && wire.Element().Shape == model.Ref {
+				break
+			}
+		}
+	})
+}
+
+func jsonType(held *model.Schema) string {
+	switch held.Shape {
+	case model.Leaf:
+		return model.Basics[held.Basic].Type
+	case model.List:
+		return "array"
+	default:
+		return "object"
+	}
 }

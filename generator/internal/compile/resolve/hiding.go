@@ -10,7 +10,7 @@ import (
 )
 
 // warnHiddenProperties warns of what an embedded property says and the property that hides it does not.
-func (r *resolver) warnHiddenProperties(object *model.Schema) {
+func (w *warner) warnHiddenProperties(object *model.Schema) {
 	if !slices.ContainsFunc(object.Fields, (*model.Field).Inline) {
 		return
 	}
@@ -19,16 +19,16 @@ func (r *resolver) warnHiddenProperties(object *model.Schema) {
 		byName[property.Name] = property.Field
 	}
 	for _, embedded := range object.Fields {
-		if !embedded.Inline() || embedded.Pos.File == "" || r.broken[embedded.Schema.Underlying()] {
+		if !embedded.Inline() || embedded.Pos.File == "" || embedded.Schema.Underlying().Broken {
 			continue
 		}
 		for _, hidden := range embedded.Schema.Properties() {
 			visible := byName[hidden.Name]
-			if visible == hidden.Field || r.broken[visible.Schema.Underlying()] || r.broken[hidden.Schema.Underlying()] {
+			if visible == hidden.Field || visible.Schema.Underlying().Broken || hidden.Schema.Underlying().Broken {
 				continue
 			}
 			if lost := unrepeated(hidden.Field, visible); len(lost) > 0 {
-				r.diags.Warnf(visible.Pos.Or(embedded.Pos), diag.HiddenProperty, "%q hides the property that %s brings, without its `%s`", hidden.Name, embedded.GoName, strings.Join(lost, "`, `")).
+				w.diags.Warnf(visible.Pos.Or(embedded.Pos), diag.HiddenProperty, "%q hides the property that %s brings, without its `%s`", hidden.Name, embedded.GoName, strings.Join(lost, "`, `")).
 					WithHint("repeat that here, or remove one of the two")
 			}
 		}

@@ -20,9 +20,9 @@ var metaProperties = []string{"apiVersion", "kind", "metadata"}
 var optionKinds = []string{"WatchEvent", "ListOptions", "GetOptions", "DeleteOptions", "CreateOptions", "UpdateOptions", "PatchOptions"}
 
 // readKind reads one version of a kind. What belongs to all of its versions follows in gatherResources.
-func (r *resolver) readKind(d *declaration, at site) {
-	kind := &model.Kind{Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{}, Broken: at.unit.misnamed}
-	d.typ.Kind, at.unit.Kinds = kind, append(at.unit.Kinds, kind)
+func (r *schemaReader) readKind(d *declaration, at schemaContext) {
+	kind := &model.Kind{Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{}, Broken: at.pkg.misnamed}
+	d.typ.Kind, at.pkg.Kinds = kind, append(at.pkg.Kinds, kind)
 	if len(validation.IsDNS1035Label(strings.ToLower(d.name))) > 0 {
 		r.diags.Errorf(d.pos, diag.InvalidName, "%q is not a valid kind", d.name).WithHint("a kind has at most 63 letters and digits, as in BackupPolicy")
 		kind.Broken = true
@@ -39,16 +39,16 @@ func (r *resolver) readKind(d *declaration, at site) {
 	}
 	r.readWaivers(block.Get("waive").Node, d.pos, d.node.End())
 	r.readVersionKeys(kind, block)
-	// What is left of a block with a mistake would give the server's validation more to complain of.
+	// The server would only find more errors in what is left of a block with a mistake.
 	kind.Broken = kind.Broken || r.diags.Errors() > errorsBefore
 
 	root := d.typ.Schema
 	r.annotate(d.typ, block.Block("go"))
 	schemaBlock, required := r.rootBlock(kind, block, at)
 	r.fill(root, schemaBlock, at)
-	if root.Shape != model.Struct && !r.broken[root] {
+	if root.Shape != model.Struct && !root.Broken {
 		r.diags.Errorf(d.pos, diag.Conflict, "a kind is an object with properties").WithHint("put other shapes under `spec`")
-		r.breakSchema(root)
+		breakSchema(root)
 	}
 	root.Required = append(root.Required, required...)
 	root.Fields = slices.Insert(root.Fields, 0,
@@ -57,7 +57,7 @@ func (r *resolver) readKind(d *declaration, at site) {
 }
 
 // rootBlock returns a kind's keys as a schema: with spec and status among its properties, and without those that every object has.
-func (r *resolver) rootBlock(kind *model.Kind, block spec.Block, at site) (schema spec.Block, required []model.Located[string]) {
+func (r *schemaReader) rootBlock(kind *model.Kind, block spec.Block, at schemaContext) (schema spec.Block, required []model.Located[string]) {
 	properties := yamldoc.NewMapping()
 	for _, name := range []string{"spec", "status"} {
 		if entry := block.Get(name); entry.Node != nil {
@@ -74,9 +74,9 @@ func (r *resolver) rootBlock(kind *model.Kind, block spec.Block, at site) (schem
 			continue
 		}
 		inner := at.child(pair.Pos, "")
-		inner.wireOnly = true
+		inner.jsonOnly = true
 		metaBlock := r.read(pair.Value, inner)
-		if s := r.schema(metaBlock, inner); r.broken[s] {
+		if s := r.schema(metaBlock, inner); s.Broken {
 			kind.Broken = true
 		} else if s.Type == nil || s.Type.ID() != model.ObjectMeta {
 			kind.Meta[pair.Key] = s
@@ -85,7 +85,7 @@ func (r *resolver) rootBlock(kind *model.Kind, block spec.Block, at site) (schem
 			required = append(required, model.Located[string]{Value: pair.Key, Pos: pair.Pos})
 		}
 	}
-	schema = spec.Block{{Key: spec.Schema.Key("properties"), Spelling: "properties", Pos: kind.Pos, Node: properties}}
+	schema = spec.Block{{Key: spec.Schema.Key("properties"), Written: "properties", Pos: kind.Pos, Node: properties}}
 	for _, entry := range block {
 		if spec.Schema.Key(entry.Key.Name) != nil && entry.Key.Name != "properties" {
 			schema = append(schema, entry)
@@ -94,7 +94,7 @@ func (r *resolver) rootBlock(kind *model.Kind, block spec.Block, at site) (schem
 	return schema, required
 }
 
-func (r *resolver) readVersionKeys(kind *model.Kind, block spec.Block) {
+func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 	served := block.Flag("served")
 	kind.Served, kind.Storage, kind.Deprecated = served == nil || *served, isSet(block.Flag("storage")), isSet(block.Flag("deprecated"))
 	if block.Has("deprecationWarning") {

@@ -14,23 +14,22 @@ const maxSuggestions = 200
 
 const repetitionHint = "look for types that repeat each other at every level"
 
-func (r *resolver) addSource(added source) {
-	if r.sources = append(r.sources, added); len(r.sources) == maxSchemas+1 {
-		r.diags.Errorf(added.schema.Pos.Or(r.units[0].Pos), diag.Limit,
+func (r *schemaReader) addSchema(added parsedSchema) {
+	r.schemas = append(r.schemas, added)
+	if len(r.schemas) == maxSchemas+1 {
+		r.diags.Errorf(added.schema.Pos.Or(r.packages[0].Pos), diag.Limit,
 			"the spec is past the size limit of %d schemas, with aliases, `extends` and derived types expanded", maxSchemas).WithHint(repetitionHint)
 	}
 }
 
-func (r *resolver) tooLarge() bool { return len(r.sources) > maxSchemas }
-
 // withinNestingLimits reports whether it is cheap to look through each type's bases, and to descend through its uses.
-func (r *resolver) withinNestingLimits() bool {
-	return r.withinNestingLimit("types that it stands for or embeds", bases, func(a, b int) int { return a + b }) &&
-		r.withinNestingLimit("levels of types inside types", uses, func(a, b int) int { return max(a, b) })
+func (c *cycleCheck) withinNestingLimits() bool {
+	return c.withinNestingLimit("types that it stands for or embeds", bases, func(a, b int) int { return a + b }) &&
+		c.withinNestingLimit("levels of types inside types", uses, func(a, b int) int { return max(a, b) })
 }
 
 // withinNestingLimit measures each type as one more than the combined measures of the types that its edges lead to.
-func (r *resolver) withinNestingLimit(unit string, edges func(*model.Type) []edge, combine func(a, b int) int) bool {
+func (c *cycleCheck) withinNestingLimit(what string, edges func(*model.Type) []edge, combine func(a, b int) int) bool {
 	measures, within := map[*model.Type]int{}, true
 	var measure func(typ *model.Type) int
 	measure = func(typ *model.Type) int {
@@ -45,11 +44,11 @@ func (r *resolver) withinNestingLimit(unit string, edges func(*model.Type) []edg
 		}
 		if below >= yamldoc.MaxDepth && within {
 			within = false
-			r.diags.Errorf(typ.Pos.Or(r.units[0].Pos), diag.Limit, "%s is past the nesting limit of %d %s", typ.Name, yamldoc.MaxDepth, unit).WithHint(repetitionHint)
+			c.diags.Errorf(typ.Pos.Or(c.packages[0].Pos), diag.Limit, "%s is past the nesting limit of %d %s", typ.Name, yamldoc.MaxDepth, what).WithHint(repetitionHint)
 		}
 		measures[typ] = below + 1
 		return below + 1
 	}
-	r.eachType(func(typ *model.Type) { measure(typ) })
+	c.eachType(func(typ *model.Type) { measure(typ) })
 	return within
 }

@@ -24,7 +24,7 @@ var metadataTypes = func() map[string]string {
 }()
 
 // checkPaths looks up the paths of columns and of the scale subresource, and infers the types of columns.
-func (r *resolver) checkPaths(kind *model.Kind) {
+func (r *resourceReader) checkPaths(kind *model.Kind) {
 	if kind.Broken {
 		return
 	}
@@ -46,8 +46,8 @@ func (r *resolver) checkPaths(kind *model.Kind) {
 }
 
 // pathType returns the type at a JSON path, or "" if the schema does not tell. It warns of a path that leads nowhere.
-func (r *resolver) pathType(kind *model.Kind, path string, pos diag.Pos) string {
-	// The server's validation refuses any other start.
+func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) string {
+	// The server's validation rejects any other start.
 	if !strings.HasPrefix(path, ".") {
 		return ""
 	}
@@ -82,7 +82,7 @@ func (r *resolver) pathType(kind *model.Kind, path string, pos diag.Pos) string 
 		}
 		if isField && !s.Flag(openapi.PreserveUnknown) && s.Value("additionalProperties") != true {
 			r.diags.Warnf(pos, diag.UnknownPath, "%s is not in the schema: there is no field %q", path, name.Value).
-				WithHint("declare the field, or mend the path").Suggest(name.Value, candidates)
+				WithHint("declare the field, or fix the path").Suggest(name.Value, candidates)
 		}
 		return ""
 	}

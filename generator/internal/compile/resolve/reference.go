@@ -17,27 +17,27 @@ func refTo(typ *model.Type, pos diag.Pos) *model.Schema {
 	return &model.Schema{Pos: pos, Shape: model.Ref, Type: typ, Base: typ.Schema, Keywords: map[string]model.Located[any]{}}
 }
 
-// target is a named type with the syntax that declares it.
-type target struct {
+// namedType is a named type with the syntax that declares it.
+type namedType struct {
 	typ  *model.Type
 	node *yamldoc.Node
-	unit *unit
+	pkg  *specPackage
 }
 
 // derivation is the copying of a named type for a use that changes its structure.
 type derivation struct {
-	target
+	namedType
 	// tokens has the scalars of the type's own syntax, whose names belong to its own package.
 	tokens map[*yamldoc.Node]bool
 	outer  *derivation
 }
 
 // reference shapes a use of a named type.
-func (r *resolver) reference(s *model.Schema, use *typeUse, block spec.Block, at site) spec.Block {
+func (r *schemaReader) reference(s *model.Schema, use *typeUse, block spec.Block, at schemaContext) spec.Block {
 	found, ok := r.lookup(use, at)
 	switch {
 	case !ok:
-		r.breakSchema(s)
+		breakSchema(s)
 		return nil
 	case changesStructure(block) || at.declares != nil && at.declares.Kind != nil:
 		return r.derive(s, found, block, at)
@@ -58,7 +58,7 @@ func replacesElements(node *yamldoc.Node) bool {
 }
 
 // refineElements reads `items` or `additionalProperties` beside a named collection. linkRefinements gives it its Base.
-func (r *resolver) refineElements(s *model.Schema, block spec.Block, at site) {
+func (r *schemaReader) refineElements(s *model.Schema, block spec.Block, at schemaContext) {
 	for _, key := range []string{"items", "additionalProperties"} {
 		if entry := block.Get(key); entry.Node != nil {
 			inner := at.child(entry.Pos, at.name)
@@ -71,15 +71,15 @@ func (r *resolver) refineElements(s *model.Schema, block spec.Block, at site) {
 	}
 }
 
-func (r *resolver) linkRefinements() {
-	for _, source := range r.sources {
-		if source.schema.Type != nil {
-			r.linkRefinement(source.schema)
+func (r *schemaReader) linkRefinements() {
+	for _, parsed := range r.schemas {
+		if parsed.schema.Type != nil {
+			r.linkRefinement(parsed.schema)
 		}
 	}
 }
 
-func (r *resolver) linkRefinement(s *model.Schema) {
+func (r *schemaReader) linkRefinement(s *model.Schema) {
 	if s.Shape != model.Ref || s.Elem == nil || s.Elem.Base != nil {
 		return
 	}
@@ -88,15 +88,15 @@ func (r *resolver) linkRefinement(s *model.Schema) {
 		r.linkRefinement(s.Elem)
 		return
 	}
-	if !r.broken[s.Underlying()] {
+	if !s.Underlying().Broken {
 		r.diags.Errorf(s.Elem.Pos, diag.Conflict, "the type is not a list or map, so it has no elements to constrain").WithHint("remove this key")
 	}
-	r.breakSchema(s.Elem)
+	breakSchema(s.Elem)
 	s.Elem = nil
 }
 
 // derive shapes s as a copy of a named type, with the use's keys merged in.
-func (r *resolver) derive(s *model.Schema, base target, block spec.Block, at site) spec.Block {
+func (r *schemaReader) derive(s *model.Schema, base namedType, block spec.Block, at schemaContext) spec.Block {
 	for outer := at.derived; outer != nil; outer = outer.outer {
 		if outer.typ == base.typ {
 			base.node = nil
@@ -105,7 +105,7 @@ func (r *resolver) derive(s *model.Schema, base target, block spec.Block, at sit
 	if base.node.IsNull() || base.typ.Kind != nil {
 		r.diags.Errorf(at.pos, diag.Cycle, "this cannot be a changed copy of %s", base.typ.SpecName).
 			WithHint("a type cannot hold a changed copy of itself or of a kind; declare the shape as a type of its own")
-		r.breakSchema(s)
+		breakSchema(s)
 		return nil
 	}
 	original := *spec.AsMapping(base.node)
@@ -118,7 +118,7 @@ func (r *resolver) derive(s *model.Schema, base target, block spec.Block, at sit
 			node = &yamldoc.Node{Kind: yamldoc.Sequence, Pos: node.Pos, Items: slices.Concat(node.Items, inherited.Elements())}
 		}
 		if entry.Key.Name != "type" && entry.Key.Name != "waive" {
-			patch.Pairs = append(patch.Pairs, yamldoc.Pair{Key: entry.Spelling, Pos: entry.Pos, Value: node})
+			patch.Pairs = append(patch.Pairs, yamldoc.Pair{Key: entry.Written, Pos: entry.Pos, Value: node})
 		}
 	}
 	at.implied, at.derived = nil, &derivation{base, map[*yamldoc.Node]bool{}, at.derived}
@@ -137,11 +137,11 @@ func markScalars(node *yamldoc.Node, marked map[*yamldoc.Node]bool) {
 }
 
 // lookup finds a named type, or reports why not.
-func (r *resolver) lookup(use *typeUse, at site) (target, bool) {
-	scope, pos := at.unit, use.node.Pos.Or(at.pos)
+func (r *schemaReader) lookup(use *typeUse, at schemaContext) (namedType, bool) {
+	scope, pos := at.pkg, use.node.Pos.Or(at.pos)
 	for d := at.derived; d != nil; d = d.outer {
 		if d.tokens[use.node] {
-			scope = d.unit
+			scope = d.pkg
 			break
 		}
 	}
@@ -151,12 +151,12 @@ func (r *resolver) lookup(use *typeUse, at site) (target, bool) {
 	}
 	if owner != nil {
 		if d := owner.byName[use.Name]; d != nil {
-			return target{d.typ, d.node, owner}, true
+			return namedType{d.typ, d.node, owner}, true
 		}
 	}
 	switch {
 	case importPath != "":
-		return r.external(importPath, use.Name, at.pinned), true
+		return r.external(importPath, use.Name, at.fromCatalog), true
 	case owner == nil:
 		r.diags.Errorf(pos, diag.UnknownType, "%q names no package or version", use.Qualifier).
 			WithHint("name a Go package under `imports`").Suggest(use.Qualifier, r.qualifiers(scope))
@@ -167,63 +167,63 @@ func (r *resolver) lookup(use *typeUse, at site) (target, bool) {
 			suggestType(d, use.Name, owner)
 		}
 	}
-	return target{}, false
+	return namedType{}, false
 }
 
-// otherSpellings are what people write for a built-in type, from Go and other languages.
-var otherSpellings = map[string]string{
+// foreignTypeNames are what people write for a built-in type, from Go and other languages.
+var foreignTypeNames = map[string]string{
 	"int": "int32", "uint": "int64", "uint32": "int64", "uint64": "int64", "long": "int64", "float": "float64", "float32": "float64", "double": "float64",
 	"str": "string", "text": "string", "byte": "bytes", "date": "time", "datetime": "time", "timestamp": "time", "interface{}": "any",
 	"list": "list<string>", "set": "set<string>", "map": "map<string>",
 }
 
-func suggestType(d *diag.Diagnostic, name string, owner *unit) {
+func suggestType(d *diag.Diagnostic, name string, owner *specPackage) {
 	candidates := slices.Sorted(maps.Keys(owner.byName))
 	for _, builtin := range spec.BuiltinTypes {
 		candidates = append(candidates, builtin.Name)
 	}
 	d.Suggest(name, candidates)
-	if builtin := otherSpellings[name]; builtin != "" {
+	if builtin := foreignTypeNames[name]; builtin != "" {
 		d.WithHint("did you mean %q?", builtin)
 	}
 }
 
 // qualified returns the package of the spec that a qualifier names, and the import path where Go source may have more types.
-func (r *resolver) qualified(qualifier string, scope *unit) (owner *unit, importPath string) {
+func (r *schemaReader) qualified(qualifier string, scope *specPackage) (owner *specPackage, importPath string) {
 	if scope != nil {
 		group, name, hasGroup := strings.Cut(qualifier, "/")
 		if !hasGroup {
 			group, name = scope.Group, qualifier
 		}
 		if importPath = scope.imports[qualifier].Value; importPath == "" {
-			if owner = r.unitOf(group, name); owner != nil {
+			if owner = r.packages.find(group, name); owner != nil {
 				return owner, ""
 			}
-			if i := slices.IndexFunc(r.units, func(u *unit) bool { return u.Group == "" && u.Name == qualifier }); i >= 0 {
-				return r.units[i], ""
+			if i := slices.IndexFunc(r.packages, func(p *specPackage) bool { return p.Group == "" && p.Name == qualifier }); i >= 0 {
+				return r.packages[i], ""
 			}
-			if importPath = typereader.Aliases[qualifier]; importPath == "" && (!hasGroup || len(r.versionsOf(group)) > 0 && !strings.Contains(name, "/")) {
+			if importPath = typereader.Aliases[qualifier]; importPath == "" && (!hasGroup || len(r.packages.versionsOf(group)) > 0 && !strings.Contains(name, "/")) {
 				return nil, ""
 			}
 		}
 	}
 	importPath = cmp.Or(importPath, qualifier)
-	if i := slices.IndexFunc(r.units, func(u *unit) bool { return u.ImportPath == importPath }); i >= 0 {
-		owner = r.units[i]
+	if i := slices.IndexFunc(r.packages, func(p *specPackage) bool { return p.ImportPath == importPath }); i >= 0 {
+		owner = r.packages[i]
 	}
 	return owner, importPath
 }
 
-func (r *resolver) qualifiers(scope *unit) []string {
+func (r *schemaReader) qualifiers(scope *specPackage) []string {
 	names := slices.Sorted(maps.Keys(typereader.Aliases))
 	if scope != nil {
-		names = slices.Concat(slices.Sorted(maps.Keys(scope.imports)), r.versionsOf(scope.Group), names)
+		names = slices.Concat(slices.Sorted(maps.Keys(scope.imports)), r.packages.versionsOf(scope.Group), names)
 	}
-	for _, u := range r.units {
-		if u.Group == "" {
-			names = append(names, u.Name)
+	for _, p := range r.packages {
+		if p.Group == "" {
+			names = append(names, p.Name)
 		} else {
-			names = append(names, u.Group+"/"+u.Version)
+			names = append(names, p.Group+"/"+p.Version)
 		}
 	}
 	return names

@@ -15,9 +15,15 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// gatherResources joins the versions of each kind.
-func (r *resolver) gatherResources() {
-	for _, group := range r.api.Groups {
+// resourceReader joins the versions of each kind, and reads the keys that they share.
+type resourceReader struct {
+	*schemaIndex
+	diags *diag.List
+}
+
+func gatherResources(api *model.API, index *schemaIndex, diags *diag.List) {
+	r := &resourceReader{index, diags}
+	for _, group := range api.Groups {
 		byKind := map[string]*model.Resource{}
 		for _, pkg := range slices.Backward(group.Versions) {
 			for _, kind := range pkg.Kinds {
@@ -31,7 +37,7 @@ func (r *resolver) gatherResources() {
 		}
 		slices.SortFunc(group.Resources, func(a, b *model.Resource) int { return cmp.Compare(a.Kind, b.Kind) })
 		if group.Internal != nil {
-			origin := r.unitOf(group.Name, internalVersion).origin
+			origin := r.packages.find(group.Name, internalVersion).origin
 			for _, kind := range group.Internal.Kinds {
 				kind.Neighbour = origin.byName[kind.Type.SpecName].typ.Kind
 				kind.Resource, kind.Neighbour.Resource.Internal = kind.Neighbour.Resource, kind
@@ -48,7 +54,7 @@ func (r *resolver) gatherResources() {
 	}
 }
 
-func (r *resolver) readResourceKeys(resource *model.Resource) {
+func (r *resourceReader) readResourceKeys(resource *model.Resource) {
 	values, ownConversion := jsonval.Object{}, false
 	for _, kind := range resource.Versions {
 		block := r.kinds[kind]
@@ -79,8 +85,8 @@ func (r *resolver) readResourceKeys(resource *model.Resource) {
 	resource.Converts = !ownConversion && (hasWebhook || resource.Internal != nil)
 }
 
-// conversion returns the CRD's block, with the `service` shorthand spelled out.
-func (r *resolver) conversion(entry spec.Entry, kind *model.Kind) jsonval.Object {
+// conversion returns the CRD's block, with the `service` shorthand expanded.
+func (r *resourceReader) conversion(entry spec.Entry, kind *model.Kind) jsonval.Object {
 	block := maps.Clone(jsonval.Get[jsonval.Object](entry.Value))
 	service, isShort := block["service"].(string)
 	if !isShort {
@@ -107,7 +113,7 @@ func (r *resolver) conversion(entry spec.Entry, kind *model.Kind) jsonval.Object
 	}}
 }
 
-func (r *resolver) checkStorage(resource *model.Resource) {
+func (r *resourceReader) checkStorage(resource *model.Resource) {
 	newest := resource.Versions[len(resource.Versions)-1]
 	if len(resource.Versions) == 1 && !r.kinds[newest].Has("storage") {
 		newest.Storage = true
@@ -132,7 +138,7 @@ func (r *resolver) checkStorage(resource *model.Resource) {
 }
 
 // checkResourceNames reports names that the server, or a scheme, would find taken.
-func (r *resolver) checkResourceNames(group *model.Group) {
+func (r *resourceReader) checkResourceNames(group *model.Group) {
 	type claim struct{ key, name string }
 	owners := map[string]*model.Resource{}
 	for _, resource := range group.Resources {

@@ -13,13 +13,13 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// site is the place where a schema is written.
-type site struct {
-	// unit is nil inside a type of another Go package.
-	unit *unit
-	// pinned keeps to the catalog, whatever the module requires.
-	pinned bool
-	pos    diag.Pos
+// schemaContext is where a schema is written, and what it takes from there.
+type schemaContext struct {
+	// pkg is nil inside a type of another Go package.
+	pkg *specPackage
+	// fromCatalog takes Go types from the built-in catalog, whatever version the module requires.
+	fromCatalog bool
+	pos         diag.Pos
 	// name is the Go name for a type that is written here. named is set if the author chose it.
 	name  string
 	named bool
@@ -27,8 +27,8 @@ type site struct {
 	declares *model.Type
 	// implied is the T of a list<T> or map<T> around this schema.
 	implied *typeUse
-	// wireOnly is set below a value that Go holds in another type, where nothing needs a Go name.
-	wireOnly bool
+	// jsonOnly is set below a value that Go holds in another type, where nothing needs a Go name.
+	jsonOnly bool
 	// values is set where the document opts out of pointers, and omitEmpty where it opts out of omitzero.
 	values, omitEmpty bool
 	derived           *derivation
@@ -40,38 +40,14 @@ type typeUse struct {
 	node *yamldoc.Node
 }
 
-// child returns the site of a schema that is written inside this one.
-func (at site) child(pos diag.Pos, name string) site {
+// child returns the schemaContext of a schema that is written inside this one.
+func (at schemaContext) child(pos diag.Pos, name string) schemaContext {
 	at.pos, at.name, at.named, at.declares, at.implied = pos.Or(at.pos), name, false, nil, nil
 	return at
 }
 
-// read checks the keys of a schema. It returns nil for what is no schema at all.
-func (r *resolver) read(node *yamldoc.Node, at site) spec.Block {
-	switch {
-	case node == nil:
-		return spec.Block{}
-	case node.IsNull():
-		r.diags.Errorf(at.pos, diag.MissingKey, "the schema is empty").WithHint("write a type such as string; null only removes what `extends` brought")
-		return nil
-	case node.Kind == yamldoc.Sequence:
-		r.diags.Errorf(node.Pos, diag.InvalidValue, "a schema is a type or a mapping, not a list").WithHint("a list type is written list<T>")
-		return nil
-	}
-	errorsBefore := r.diags.Errors()
-	block := spec.Read(spec.AsMapping(node), spec.Schema, r.diags)
-	if block.Has("waive") {
-		r.readWaivers(block.Get("waive").Node, at.pos, node.End())
-	}
-	if r.diags.Errors() > errorsBefore && !block.Has("type") && !block.Has("properties") && at.implied == nil {
-		// The key that would say what this is may be the one at fault.
-		return nil
-	}
-	return block
-}
-
 // schema returns the schema of a field or an element. A struct or enum becomes a type, and the result its use.
-func (r *resolver) schema(block spec.Block, at site) *model.Schema {
+func (r *schemaReader) schema(block spec.Block, at schemaContext) *model.Schema {
 	settings := block.Block("go")
 	if node := settings.Get("typeName").Node; node != nil {
 		at.name, at.named = r.identifier(node, at.name), true
@@ -79,12 +55,12 @@ func (r *resolver) schema(block spec.Block, at site) *model.Schema {
 	s := &model.Schema{}
 	block = r.shape(s, block, at)
 	isNamedScalar := s.Basic != "" && (at.named || s.Basic != "[]byte" && (block.Has("enum") || settings.Has("constants")))
-	if at.wireOnly || at.unit == nil || s.As != nil || s.Shape != model.Struct && !isNamedScalar {
+	if at.jsonOnly || at.pkg == nil || s.As != nil || s.Shape != model.Struct && !isNamedScalar {
 		r.constrain(s, block, nil)
 		return s
 	}
-	typ := &model.Type{Name: at.name, Package: at.unit.Package, Pos: at.pos, Schema: s}
-	use := &model.Schema{Pos: at.pos, Shape: model.Ref, Type: typ, Base: s, Keywords: map[string]model.Located[any]{}}
+	typ := &model.Type{Name: at.name, Package: at.pkg.Package, Pos: at.pos, Schema: s}
+	use := refTo(typ, at.pos)
 	var ofUse, ofType spec.Block
 	for _, entry := range block {
 		switch entry.Key.Name {
@@ -102,20 +78,20 @@ func (r *resolver) schema(block spec.Block, at site) *model.Schema {
 }
 
 // fill reads the schema of a declared type.
-func (r *resolver) fill(s *model.Schema, block spec.Block, at site) {
+func (r *schemaReader) fill(s *model.Schema, block spec.Block, at schemaContext) {
 	r.constrain(s, r.shape(s, block, at), at.declares)
 }
 
 // shape gives s its structure and Go type. It returns the keys that hold for it, which a derived type adds to.
-func (r *resolver) shape(s *model.Schema, block spec.Block, at site) spec.Block {
+func (r *schemaReader) shape(s *model.Schema, block spec.Block, at schemaContext) spec.Block {
 	s.Pos, s.Keywords = at.pos, make(map[string]model.Located[any], len(block))
 	use, ok := r.typeOf(block, at)
 	if block == nil || !ok || r.tooLarge() {
-		r.breakSchema(s)
+		breakSchema(s)
 		return nil
 	}
 	override := r.goType(block.Block("go").Get("type").Node, at)
-	at.wireOnly = at.wireOnly || override != nil
+	at.jsonOnly = at.jsonOnly || override != nil
 	switch {
 	case use == nil:
 		r.untyped(s, block, at)
@@ -133,7 +109,7 @@ func (r *resolver) shape(s *model.Schema, block spec.Block, at site) spec.Block 
 }
 
 // typeOf returns the type that a schema states or is given, or nil if there is none.
-func (r *resolver) typeOf(block spec.Block, at site) (*typeUse, bool) {
+func (r *schemaReader) typeOf(block spec.Block, at schemaContext) (*typeUse, bool) {
 	node := block.Get("type").Node
 	if node == nil {
 		return at.implied, true
@@ -153,25 +129,25 @@ func (r *resolver) typeOf(block spec.Block, at site) (*typeUse, bool) {
 }
 
 // breakSchema makes s a harmless stand-in for what could not be read.
-func (r *resolver) breakSchema(s *model.Schema) {
+func breakSchema(s *model.Schema) {
 	if s.Shape == model.Ref && s.Elem != nil {
-		r.breakSchema(s.Elem)
+		breakSchema(s.Elem)
 	}
-	*s = model.Schema{Pos: s.Pos, Basic: "string", Keywords: map[string]model.Located[any]{}}
-	r.broken[s] = true
+	*s = model.Schema{Pos: s.Pos, Basic: "string", Keywords: map[string]model.Located[any]{}, Broken: true}
 }
 
 func setKeyword(s *model.Schema, name string, value any, pos diag.Pos) {
 	s.Keywords[name] = model.Located[any]{Value: value, Pos: pos}
 }
 
-// constrain reads the keys that do not change the structure. Those that a schema types follow in typeValues.
-func (r *resolver) constrain(s *model.Schema, block spec.Block, declares *model.Type) {
-	r.addSource(source{s, block, declares})
+// constrain reads the keys that do not change the structure. Those whose value depends on the type follow in readValues.
+func (r *schemaReader) constrain(s *model.Schema, block spec.Block, declares *model.Type) {
+	r.addSchema(parsedSchema{s, block, declares})
 	for _, entry := range block {
 		switch name := entry.Key.Name; {
 		case entry.Key.Plain && entry.Node.IsNull():
-			if delete(s.Keywords, entry.Key.Keyword()); s.Shape == model.Ref || s.Shape == model.Struct {
+			delete(s.Keywords, entry.Key.Keyword())
+			if s.Shape == model.Ref || s.Shape == model.Struct {
 				setKeyword(s, entry.Key.Keyword(), nil, entry.Pos)
 			}
 		case entry.Node.IsNull(), isTyped(name):
@@ -186,23 +162,25 @@ func (r *resolver) constrain(s *model.Schema, block spec.Block, declares *model.
 		case name == "descriptions":
 			s.Descriptions = block.Flag(name)
 		case name == "maxDepth":
-			if s.MaxDepth = int(min(jsonval.Get[int64](entry.Value), math.MaxInt32)); s.MaxDepth == 0 {
-				r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "maxDepth is at least 1").WithHint("it counts the levels that the CRD spells out")
+			s.MaxDepth = int(min(jsonval.Get[int64](entry.Value), math.MaxInt32))
+			if s.MaxDepth == 0 {
+				r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "maxDepth is at least 1").WithHint("it counts the levels that the CRD expands")
 			}
 		case slices.Contains(unionKeywords, name):
 			s.Unions = append(s.Unions, r.unions(entry)...)
 		}
 	}
-	if keys := block.Get("listMapKeys"); keys.Spelling == "listMapKeys" && !block.Has("listType") {
+	if keys := block.Get("listMapKeys"); keys.Written == "listMapKeys" && !block.Has("listType") {
 		setKeyword(s, openapi.ListType, "map", keys.Pos)
 	}
 }
 
-func (r *resolver) plainKeyword(s *model.Schema, entry spec.Entry) {
+func (r *schemaReader) plainKeyword(s *model.Schema, entry spec.Entry) {
 	value := entry.Value
-	// A CRD leaves these out, and the server refuses some of them spelled out.
+	// A CRD leaves these out, and the server rejects some of them if they are stated.
 	if value == false || value == "" {
-		if delete(s.Keywords, entry.Key.Keyword()); s.Shape != model.Ref {
+		delete(s.Keywords, entry.Key.Keyword())
+		if s.Shape != model.Ref {
 			return
 		}
 		value = nil
@@ -223,4 +201,24 @@ func rules(entry spec.Entry) []model.Rule {
 		}
 	}
 	return list
+}
+
+var unionKeywords = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
+
+// unions reads a list of names, or a list of such lists.
+func (r *schemaReader) unions(entry spec.Entry) []model.Union {
+	var nested []model.Union
+	for _, item := range entry.Node.Items {
+		if item.Kind == yamldoc.Sequence {
+			nested = append(nested, model.Union{Pos: item.Pos, Keyword: entry.Key.Name, Members: locatedItems(item)})
+		}
+	}
+	switch len(nested) {
+	case 0:
+		return []model.Union{{Pos: entry.Pos, Keyword: entry.Key.Name, Members: locatedItems(entry.Node)}}
+	case len(entry.Node.Items):
+		return nested
+	}
+	r.diags.Errorf(entry.Node.Pos, diag.Union, "%s mixes names and lists", entry.Written).WithHint("write [a, b] for one union, or [[a, b], [c, d]] for several")
+	return nil
 }

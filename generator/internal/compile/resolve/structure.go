@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile/gonames"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
@@ -17,8 +18,8 @@ var structureKeys = []string{"properties", "embeds", "additionalProperties", "it
 // crdTypes are the types that a schema from a CRD can state.
 var crdTypes = []string{"", "string", "integer", "number", "boolean", "object", "array"}
 
-// refuse reports the structure keys that do not go with a type. Where a CRD could have them, they are kept with a warning.
-func (r *resolver) refuse(s *model.Schema, block spec.Block, typeName string, allowed ...string) {
+// checkStructureKeys reports the structure keys that do not go with a type. Where a CRD could have them, they are kept with a warning.
+func (r *schemaReader) checkStructureKeys(s *model.Schema, block spec.Block, typeName string, allowed ...string) {
 	const hint = "`items` describes the elements of a list, `additionalProperties` the values of a map, and `properties` the fields of an object"
 	for _, key := range structureKeys {
 		switch entry := block.Get(key); {
@@ -26,7 +27,7 @@ func (r *resolver) refuse(s *model.Schema, block spec.Block, typeName string, al
 		case key != "embeds" && slices.Contains(crdTypes, block.Text("type")):
 			r.diags.Warnf(entry.Pos, diag.InertKeyword, "%q has no effect on the type %s", key, typeName).WithHint(hint)
 			alone := &yamldoc.Node{Kind: yamldoc.Mapping, Pos: entry.Pos, Pairs: []yamldoc.Pair{{Key: key, Pos: entry.Pos, Value: entry.Node}}}
-			setKeyword(s, key, r.junctor(alone, nil)[key], entry.Pos)
+			setKeyword(s, key, (&valueReader{keyReader: r.keyReader}).junctor(alone, nil)[key], entry.Pos)
 		default:
 			r.diags.Errorf(entry.Pos, diag.Conflict, "%q does not go with the type %s", key, typeName).WithHint(hint)
 		}
@@ -34,11 +35,11 @@ func (r *resolver) refuse(s *model.Schema, block spec.Block, typeName string, al
 }
 
 // untyped shapes a schema that states no type.
-func (r *resolver) untyped(s *model.Schema, block spec.Block, at site) {
+func (r *schemaReader) untyped(s *model.Schema, block spec.Block, at schemaContext) {
 	preserve := block.Get("preserveUnknownFields")
 	isRoot := at.declares != nil && at.declares.Kind != nil
 	switch {
-	case preserve.Value == true && preserve.Spelling == openapi.PreserveUnknown && !isSet(block.Flag("embeddedResource")):
+	case preserve.Value == true && preserve.Written == openapi.PreserveUnknown && !isSet(block.Flag("embeddedResource")):
 		if !isRoot {
 			r.freeForm(s, block, at)
 			return
@@ -47,7 +48,7 @@ func (r *resolver) untyped(s *model.Schema, block spec.Block, at site) {
 		// Null also overrules the type of the embedded TypeMeta.
 		setKeyword(s, "type", nil, at.pos)
 	case isSet(block.Flag(openapi.IntOrString)) && !isRoot:
-		r.refuse(s, block, "int-or-string")
+		r.checkStructureKeys(s, block, "int-or-string")
 		r.pastedIntOrString(s, block, at)
 	case isRoot, block.Has("properties"), block.Has("embeds"), block.Has("additionalProperties"), block.Has("embeddedResource"):
 		r.object(s, block, at)
@@ -57,13 +58,13 @@ func (r *resolver) untyped(s *model.Schema, block spec.Block, at site) {
 		r.freeForm(s, block, at)
 	default:
 		r.diags.Errorf(at.pos, diag.MissingKey, "the schema needs a type").WithHint("add `type`, such as string or any, or `properties`")
-		r.breakSchema(s)
+		breakSchema(s)
 	}
 }
 
 // freeForm shapes a value of any JSON type. What the schema says of its inside holds only if it has one.
-func (r *resolver) freeForm(s *model.Schema, block spec.Block, at site) {
-	at.wireOnly = true
+func (r *schemaReader) freeForm(s *model.Schema, block spec.Block, at schemaContext) {
+	at.jsonOnly = true
 	switch {
 	case block.Has("items"):
 		r.collection(s, "list", nil, block, at)
@@ -76,7 +77,7 @@ func (r *resolver) freeForm(s *model.Schema, block spec.Block, at site) {
 }
 
 // collection shapes a list, set or map. element is nil where the elements state their own type.
-func (r *resolver) collection(s *model.Schema, collection string, element *typeUse, block spec.Block, at site) {
+func (r *schemaReader) collection(s *model.Schema, collection string, element *typeUse, block spec.Block, at schemaContext) {
 	key, wireType, suffix := "items", "array", "Item"
 	s.Shape = model.List
 	switch collection {
@@ -89,15 +90,16 @@ func (r *resolver) collection(s *model.Schema, collection string, element *typeU
 	setKeyword(s, "type", wireType, block.Get("type").Pos.Or(at.pos))
 	entry := block.Get(key)
 	if s.Shape != model.Map || len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") || block.Has("items") {
-		r.refuse(s, block, collection+"<…>", key)
+		r.checkStructureKeys(s, block, collection+"<…>", key)
 	}
 	if _, isFlag := entry.Value.(bool); isFlag || entry.Node == nil && element == nil {
 		r.diags.Errorf(entry.Pos.Or(at.pos), diag.MissingKey, "the %s needs a schema under %q", collection, key).WithHint("or write the type as %s<T>", collection)
-		r.breakSchema(s)
+		breakSchema(s)
 		return
 	}
 	inner := at.child(entry.Pos, at.name)
-	if inner.implied, inner.named = element, at.named; at.declares != nil {
+	inner.implied, inner.named = element, at.named
+	if at.declares != nil {
 		inner.name += suffix
 	}
 	innerBlock := r.read(entry.Node, inner)
@@ -105,7 +107,7 @@ func (r *resolver) collection(s *model.Schema, collection string, element *typeU
 	r.elementSettings(s.Elem, innerBlock)
 }
 
-func (r *resolver) elementSettings(element *model.Schema, block spec.Block) {
+func (r *schemaReader) elementSettings(element *model.Schema, block spec.Block) {
 	if required := block.Get("required"); required.Value == true {
 		r.diags.Errorf(required.Pos, diag.Conflict, "`required: true` is for a property, and this is an element").WithHint("put it on the list or map, or use minItems")
 	}
@@ -117,7 +119,7 @@ func (r *resolver) elementSettings(element *model.Schema, block spec.Block) {
 }
 
 // object shapes a struct, a map, or an object of free form.
-func (r *resolver) object(s *model.Schema, block spec.Block, at site) {
+func (r *schemaReader) object(s *model.Schema, block spec.Block, at schemaContext) {
 	additional := block.Get("additionalProperties")
 	_, isFlag := additional.Value.(bool)
 	hasFields := len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") || at.declares != nil && at.declares.Kind != nil
@@ -125,7 +127,7 @@ func (r *resolver) object(s *model.Schema, block spec.Block, at site) {
 		r.collection(s, "map", nil, block, at)
 		return
 	}
-	r.refuse(s, block, "object", "properties", "embeds", "additionalProperties")
+	r.checkStructureKeys(s, block, "object", "properties", "embeds", "additionalProperties")
 	setKeyword(s, "type", "object", block.Get("type").Pos.Or(at.pos))
 	switch {
 	case additional.Node != nil && additional.Value != true && hasFields:
@@ -152,16 +154,16 @@ func (r *resolver) object(s *model.Schema, block spec.Block, at site) {
 	}
 }
 
-// fieldSettings is what the spec says about a field's Go side. shapeFields settles the rest.
+// fieldSettings is what the spec says about a field's Go side. shapeFields decides the rest.
 type fieldSettings struct {
 	pointer *bool
 	// values is set where the document opts out of pointers, and tagged where the spec states the JSON options.
-	values, tagged, named bool
+	values, tagged bool
 	// omitEmpty is set where the document opts out of omitzero.
 	omitEmpty bool
 }
 
-func (r *resolver) field(pair yamldoc.Pair, inline bool, parent site) *model.Field {
+func (r *schemaReader) field(pair yamldoc.Pair, inline bool, parent schemaContext) *model.Field {
 	at := parent.child(pair.Pos, "")
 	block := r.read(pair.Value, at)
 	settings := block.Block("go")
@@ -169,13 +171,13 @@ func (r *resolver) field(pair yamldoc.Pair, inline bool, parent site) *model.Fie
 		Name: pair.Key, Pos: at.pos, Required: block.Get("required").Value == true,
 		Embedded: inline || isSet(settings.Flag("embedded")), Markers: r.markers(settings), Comment: settings.Text("comment"),
 	}
-	if !inline && !naming.FitsJSONTag(pair.Key) && !at.wireOnly {
+	if !inline && !naming.FitsJSONTag(pair.Key) && !at.jsonOnly {
 		r.diags.Errorf(at.pos, diag.InvalidName, "no Go JSON tag can hold the property name %q", pair.Key).
 			WithHint("rename it, or hold its object as raw JSON with `go: {type: runtime.RawExtension}`")
 		field.Name = cmp.Or(field.Name, " ")
 	}
-	field.GoName = fieldName(pair.Key, parent.declares != nil && parent.declares.Kind != nil)
-	if at.unit == nil && settings.Has("name") {
+	field.GoName = gonames.FieldName(pair.Key, parent.declares != nil && parent.declares.Kind != nil)
+	if at.pkg == nil && settings.Has("name") {
 		field.GoName = settings.Text("name")
 	} else {
 		field.GoName = r.identifier(settings.Get("name").Node, field.GoName)
@@ -186,6 +188,6 @@ func (r *resolver) field(pair yamldoc.Pair, inline bool, parent site) *model.Fie
 	}
 	field.Schema = r.schema(block, at)
 	tagged := r.readTags(field, settings.Get("tags").Node)
-	r.fields[field] = fieldSettings{pointer: settings.Flag("pointer"), values: at.values, omitEmpty: at.omitEmpty, tagged: tagged, named: settings.Has("name")}
+	r.fields[field] = fieldSettings{pointer: settings.Flag("pointer"), values: at.values, omitEmpty: at.omitEmpty, tagged: tagged}
 	return field
 }

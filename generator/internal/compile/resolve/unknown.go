@@ -8,30 +8,30 @@ import (
 )
 
 // markUnknownFields finds the structs that have to hold fields which their schema does not name.
-func (r *resolver) markUnknownFields() {
-	for _, source := range r.sources {
-		s := source.schema
+func (g *goShaper) markUnknownFields() {
+	for _, parsed := range g.schemas {
+		s := parsed.schema
 		isOpen, isResource := s.Keywords[openapi.PreserveUnknown].Value == true || s.Keywords["additionalProperties"].Value == true, s.Keywords[openapi.EmbeddedResource].Value == true
 		if s.Pos.File == "" || !isOpen && !isResource {
 			continue
 		}
-		if source.declares != nil {
-			s = refTo(source.declares, s.Pos)
+		if parsed.declares != nil {
+			s = refTo(parsed.declares, s.Pos)
 		}
 		// The server keeps an embedded resource's apiVersion, kind and metadata, whatever the schema says of them.
 		metadata := s.Property("metadata")
 		if isOpen || metadata == nil || s.Property("apiVersion") == nil || s.Property("kind") == nil {
-			r.keepUnknown(s, s.Pos)
+			g.keepUnknown(s, s.Pos)
 		}
 		if isResource && metadata != nil && metadata.Schema.GoID() != model.ObjectMeta {
-			r.keepUnknown(metadata.Schema, s.Pos)
+			g.keepUnknown(metadata.Schema, s.Pos)
 		}
 	}
 	keeps := map[*model.Type]bool{}
-	r.eachType(func(typ *model.Type) { inheritUnknown(typ, keeps) })
+	g.eachType(func(typ *model.Type) { inheritUnknown(typ, keeps) })
 }
 
-func (r *resolver) keepUnknown(s *model.Schema, pos diag.Pos) {
+func (g *goShaper) keepUnknown(s *model.Schema, pos diag.Pos) {
 	// On a list, the keyword reaches the items. The count ends a list of itself.
 	for i := 0; s.Underlying().Shape == model.List && i < yamldoc.MaxDepth; i++ {
 		s = s.Element()
@@ -39,7 +39,7 @@ func (r *resolver) keepUnknown(s *model.Schema, pos diag.Pos) {
 	switch typ := s.GoNamed(); {
 	case typ == nil || typ.Opaque || typ.KeepsUnknown || typ.Schema.Go().Shape != model.Struct:
 	case typ.Package.External:
-		r.diags.Warnf(pos, diag.GoLoss, "the server keeps unknown fields here, and %s drops them", typ.ID()).WithHint("embed it in a type of the spec, with `embeds`")
+		g.diags.Warnf(pos, diag.GoLoss, "the server keeps unknown fields here, and %s drops them", typ.ID()).WithHint("embed it in a type of the spec, with `embeds`")
 	default:
 		typ.KeepsUnknown = true
 	}

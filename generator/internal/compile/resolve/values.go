@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -14,47 +13,54 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-var junctors = []string{"allOf", "anyOf", "oneOf", "not"}
-
 // isTyped reports whether a key's value is read by the type of its schema.
 func isTyped(key string) bool {
-	return key == "default" || key == "example" || key == "enum" || slices.Contains(junctors, key)
+	return key == "default" || key == "example" || key == "enum" || slices.Contains(model.Junctors, key)
 }
 
-// typeValues reads the values whose meaning depends on their schema: 8.0 is text in a string and a number elsewhere.
-func (r *resolver) typeValues() {
-	for _, source := range r.sources {
-		s := source.schema
-		if r.broken[s.Underlying()] {
+// valueReader reads the values whose meaning depends on their schema: 8.0 is text in a string and a number elsewhere.
+type valueReader struct {
+	keyReader
+	schemas []parsedSchema
+	// insideMaps is filled when it is first needed.
+	insideMaps map[*model.Schema]bool
+}
+
+// readValues reads defaults, examples, enums and junctors, and then declares the constants of enums.
+func readValues(keys keyReader, index *schemaIndex) {
+	r := &valueReader{keyReader: keys, schemas: index.schemas}
+	for _, parsed := range r.schemas {
+		s := parsed.schema
+		if s.Underlying().Broken {
 			continue
 		}
 		outer := r.diags
 		if s.Pos.File == "" {
-			// Another package's mistakes are for the server's validation to judge.
+			// Mistakes in another package's types are left to the server's validation.
 			r.diags = new(diag.List)
 		}
-		for _, entry := range source.block {
+		for _, entry := range parsed.block {
 			if isTyped(entry.Key.Name) && !entry.Node.IsNull() {
 				if value := r.typedKeyword(entry, s); value != nil {
 					setKeyword(s, entry.Key.Name, value, entry.Pos)
 				}
 			}
 		}
-		r.checkBounds(s, source.block)
+		r.checkBounds(s, parsed.block)
 		r.diags = outer
 	}
-	for _, source := range r.sources {
-		if s := source.schema; s.Pos.File != "" && !r.broken[s.Underlying()] {
-			r.constants(source)
+	for _, parsed := range r.schemas {
+		if s := parsed.schema; s.Pos.File != "" && !s.Underlying().Broken {
+			r.constants(parsed)
 		}
 	}
 }
 
-func (r *resolver) typedKeyword(entry spec.Entry, s *model.Schema) any {
+func (r *valueReader) typedKeyword(entry spec.Entry, s *model.Schema) any {
 	switch entry.Key.Name {
 	case "default":
 		value, bad := typed(entry.Node, s)
-		if bad != nil && r.escapesServer(s) {
+		if bad != nil && r.serverSkipsDefault(s) {
 			s.UnfitDefault = true
 			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
 				WithHint("the server installs this default unchecked, and Go does not set it: write a value of the field's type")
@@ -89,16 +95,16 @@ func (r *resolver) typedKeyword(entry spec.Entry, s *model.Schema) any {
 	return list
 }
 
-// escapesServer reports whether the server may take a default of another type for s, so that a CRD can have one.
-func (r *resolver) escapesServer(s *model.Schema) bool {
+// serverSkipsDefault reports whether the server may take a default of another type for s, so that a CRD can have one.
+func (r *valueReader) serverSkipsDefault(s *model.Schema) bool {
 	hasTextFormat := s.Text("format") != "" && s.Text("type") != "integer" && s.Text("type") != "number"
 	if hasTextFormat || s.Flag(openapi.IntOrString) && slices.Contains(crdTypes, s.Underlying().Shorthand) {
 		return true
 	}
 	if r.insideMaps == nil {
 		r.insideMaps = map[*model.Schema]bool{}
-		for _, source := range r.sources {
-			if outer := source.schema; outer.Underlying().Shape == model.Map {
+		for _, parsed := range r.schemas {
+			if outer := parsed.schema; outer.Underlying().Shape == model.Map {
 				outer.Element().Reach(r.insideMaps, func(*model.Schema) {})
 			}
 		}
@@ -106,97 +112,10 @@ func (r *resolver) escapesServer(s *model.Schema) bool {
 	return r.insideMaps[s]
 }
 
-// mismatch is a part of a value that does not have the type of its schema.
-type mismatch struct {
-	node *yamldoc.Node
-	want string
-}
-
-// typed reads a value by its schema, which may be nil. What does not fit is taken as it stands.
-func typed(node *yamldoc.Node, s *model.Schema) (any, *mismatch) {
-	if s == nil || node.IsNull() {
-		return node.JSON(), nil
-	}
-	want := s.Text("type")
-	if s.Flag(openapi.IntOrString) {
-		if _, isInteger := node.Value.(int64); isInteger {
-			want = "integer"
-		} else {
-			want = "string"
-		}
-	}
-	switch {
-	case node.Kind == yamldoc.Scalar:
-		return typedScalar(node, want, s)
-	case node.Kind == yamldoc.Sequence && (want == "array" || want == ""):
-		list := make([]any, len(node.Items))
-		var first, bad *mismatch
-		for i, item := range node.Items {
-			list[i], bad = typed(item, s.Element())
-			first = cmp.Or(first, bad)
-		}
-		return list, first
-	case node.Kind == yamldoc.Mapping && (want == "object" || want == ""):
-		object := make(jsonval.Object, len(node.Pairs))
-		var first, bad *mismatch
-		for _, pair := range node.Pairs {
-			object[pair.Key], bad = typed(pair.Value, member(s, pair.Key))
-			first = cmp.Or(first, bad)
-		}
-		return object, first
-	}
-	return node.JSON(), &mismatch{node, typeWords[want]}
-}
-
-var typeWords = map[string]string{
-	"string": "text", "boolean": "true or false", "integer": "a 64-bit integer", "number": "a number", "array": "a list", "object": "a mapping",
-}
-
-// member returns the schema of an object's entry, or nil.
-func member(s *model.Schema, name string) *model.Schema {
-	if s == nil {
-		return nil
-	}
-	if field := s.Property(name); field != nil {
-		return field.Schema
-	}
-	if s.Underlying().Shape == model.Map {
-		return s.Element()
-	}
-	return nil
-}
-
-func typedScalar(node *yamldoc.Node, want string, s *model.Schema) (any, *mismatch) {
-	switch want {
-	case "":
-		return node.Value, nil
-	case "string":
-		if !node.Tagged {
-			return node.Text, nil
-		}
-	case "boolean":
-		if flag, ok := node.Bool(); ok {
-			return flag, nil
-		}
-	case "number":
-		if _, ok := jsonval.Number(node.Value); ok {
-			return node.Value, nil
-		}
-	case "integer":
-		if number, ok := spec.Integer(node); ok {
-			if held := s.GoStructure(); held != nil && model.Basics[held.Basic].Bits > 0 && !model.Basics[held.Basic].Holds(number) {
-				return number, &mismatch{node, "what fits in " + held.Basic}
-			}
-			return number, nil
-		}
-	}
-	return node.Value, &mismatch{node, typeWords[want]}
-}
-
-// junctor reads a schema inside allOf and its kin, which only constrains the value that s, if not nil, describes.
-func (r *resolver) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Object {
+// junctor reads a schema inside allOf, anyOf, oneOf or not, which only constrains the value that s, if not nil, describes.
+func (r *valueReader) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Object {
 	object := jsonval.Object{}
-	for _, entry := range r.read(node, site{pos: node.Pos, implied: &typeUse{}}) {
+	for _, entry := range r.read(node, schemaContext{pos: node.Pos, implied: &typeUse{}}) {
 		switch name := entry.Key.Name; {
 		case entry.Node.IsNull(), name == "waive", name == "required" && entry.Node.Kind == yamldoc.Scalar:
 		case isTyped(name):
@@ -223,14 +142,14 @@ func (r *resolver) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Object {
 		case entry.Key.Plain, name == "type", name == "additionalProperties":
 			object[entry.Key.Keyword()] = entry.Value
 		default:
-			r.diags.Errorf(entry.Pos, diag.CRDRefused, "%q cannot stand inside allOf, anyOf, oneOf or not", entry.Spelling).WithHint("put it on the schema itself")
+			r.diags.Errorf(entry.Pos, diag.CRDRefused, "%q cannot stand inside allOf, anyOf, oneOf or not", entry.Written).WithHint("put it on the schema itself")
 		}
 	}
 	return object
 }
 
 // checkBounds reports numbers that the server, which holds them as float64, would not apply as they are written.
-func (r *resolver) checkBounds(s *model.Schema, block spec.Block) {
+func (r *valueReader) checkBounds(s *model.Schema, block spec.Block) {
 	isInteger := s.Text("type") == "integer" || s.Flag(openapi.IntOrString)
 	for _, key := range []string{"minimum", "maximum", "multipleOf"} {
 		entry := block.Get(key)

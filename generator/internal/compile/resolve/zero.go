@@ -10,14 +10,17 @@ import (
 
 // zero describes the JSON of a Go zero value.
 type zero struct {
-	// valid errs toward true: only what is sure to be refused counts as invalid.
+	// valid errs toward true: only what is sure to be rejected counts as invalid.
 	valid bool
 	// empty is set for {}.
 	empty bool
 }
 
-// zeroOf describes the zero value of the Go type of s, leaving aside a pointer to it.
-func (r *resolver) zeroOf(s *model.Schema) zero {
+// zeroCache has the zero value of each struct that has been looked at.
+type zeroCache map[*model.Schema]zero
+
+// of describes the zero value of the Go type of s, leaving aside a pointer to it.
+func (c zeroCache) of(s *model.Schema) zero {
 	held := s.GoStructure()
 	switch {
 	case held == nil:
@@ -28,23 +31,23 @@ func (r *resolver) zeroOf(s *model.Schema) zero {
 	case held.Shape == model.Leaf:
 		return zero{valid: admits(s, zeroValues[model.Basics[held.Basic].Type])}
 	}
-	if known, ok := r.zeros[held]; ok {
+	if known, ok := c[held]; ok {
 		return known
 	}
 	// Stored first, so that a struct that holds itself ends. That is reported later.
 	result := zero{valid: true, empty: true}
-	r.zeros[held] = result
+	c[held] = result
 	for _, field := range held.Fields {
 		if field.OmitsZero() {
 			continue
 		}
 		inner := zero{valid: field.Schema.Flag("nullable") || !field.Required}
 		if !field.Schema.Nilable() {
-			inner = r.zeroOf(field.Schema)
+			inner = c.of(field.Schema)
 		}
 		result = zero{valid: result.valid && inner.valid, empty: result.empty && field.Inline() && inner.empty}
 	}
-	r.zeros[held] = result
+	c[held] = result
 	return result
 }
 

@@ -14,10 +14,10 @@ import (
 // Entry is a key of a section with a value of the right form, or null.
 type Entry struct {
 	Key *Key
-	// Spelling is the key as it was written, and Pos its place.
-	Spelling string
-	Pos      diag.Pos
-	Node     *yamldoc.Node
+	// Written is the key as it was written, and Pos its place.
+	Written string
+	Pos     diag.Pos
+	Node    *yamldoc.Node
 	// Value is the value as JSON. Schemas, and values that a schema types, are left out: read those from Node.
 	Value any
 }
@@ -71,7 +71,7 @@ func Read(node *yamldoc.Node, section *Section, diags *diag.List) Block {
 			diags.Errorf(pair.Pos, diag.DuplicateKey, "%q and %q are the same key", key.Name, key.Long).WithHint("remove one")
 			continue
 		}
-		entry, ok := Entry{Key: key, Spelling: pair.Key, Pos: pair.Pos, Node: pair.Value}, true
+		entry, ok := Entry{Key: key, Written: pair.Key, Pos: pair.Pos, Node: pair.Value}, true
 		if !pair.Value.IsNull() {
 			entry.Value, ok = decoder{pair.Key, diags}.value(pair.Value, key.Value)
 		}

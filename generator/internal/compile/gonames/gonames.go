@@ -1,4 +1,6 @@
-package resolve
+// Package gonames takes a resolved model, and reports the Go names in it that would clash, each with an override
+// that fixes the clash.
+package gonames
 
 import (
 	"fmt"
@@ -23,7 +25,8 @@ func isReserved(goName string, inRoot bool) bool {
 	return slices.Contains(structMethods, goName) || inRoot && (isAccessor || slices.Contains(rootMethods, goName))
 }
 
-func fieldName(property string, inRoot bool) string {
+// FieldName returns the default Go name of a property. inRoot is set for a property of a kind itself.
+func FieldName(property string, inRoot bool) string {
 	name := naming.Exported(property)
 	if isReserved(name, inRoot) {
 		return name + "Field"
@@ -31,13 +34,14 @@ func fieldName(property string, inRoot bool) string {
 	return name
 }
 
-// symbol is a Go name's owner.
+// symbol is what a Go name stands for.
 type symbol struct {
 	what string
 	// pos is zero for a name that kindsmith needs for itself.
 	pos diag.Pos
 	// fix has no Value yet. It is nil where the name cannot be overridden.
-	fix    *diag.Fix
+	fix *diag.Fix
+	// suffix is added to the name to suggest a free one.
 	suffix string
 }
 
@@ -62,11 +66,11 @@ func (t symbolTable) add(name string, owner symbol) {
 	if owner.fix == nil && other.fix != nil {
 		owner, other, t.owners[name] = other, owner, owner
 	}
-	place := ""
+	where := ""
 	if other.pos.File != "" {
-		place = " at " + other.pos.String()
+		where = " at " + other.pos.String()
 	}
-	d := t.diags.Errorf(owner.pos, diag.NameClash, "%s and %s%s would both be %s in Go", owner.what, other.what, place, name)
+	d := t.diags.Errorf(owner.pos, diag.NameClash, "%s and %s%s would both be %s in Go", owner.what, other.what, where, name)
 	if owner.fix == nil {
 		d.WithHint("rename one with `go: {name}` on its kind or type")
 		return
@@ -83,63 +87,64 @@ func (t symbolTable) add(name string, owner symbol) {
 	d.WithHint("add `go: {%s}` here; the CRD stays as it is", override)
 }
 
-func (r *resolver) checkSymbols() {
-	for _, u := range r.units {
-		table := symbolTable{map[string]symbol{}, r.diags}
-		if u.Group != "" {
+// Check reports the clashes in each generated package and in each of its structs.
+func Check(api *model.API, diags *diag.List) {
+	for _, p := range api.Packages {
+		table := symbolTable{map[string]symbol{}, diags}
+		if p.Group != "" {
 			table.reserve("a generated name", "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "RegisterDefaults", "TestGeneratedKindsAreRegistered")
 			for _, helper := range []string{"Kind", "Resource"} {
-				if !slices.Contains(u.Omit, helper) {
+				if !slices.Contains(p.Omit, helper) {
 					table.reserve("a generated function (`go: {omit: ["+helper+"]}` on the document leaves it out)", helper)
 				}
 			}
 		}
-		if u.wideIntOrString != nil {
+		if slices.ContainsFunc(p.Types, (*model.Type).IsWideIntOrString) {
 			table.reserve("a generated type", model.WideIntOrString)
 		}
-		addTypes(table, u)
-		for _, typ := range u.Types {
+		addTypes(table, p)
+		for _, typ := range p.Types {
 			for _, constant := range typ.Constants {
-				text := constantText(constant.Value)
+				text := model.ConstantText(constant.Value)
 				table.add(constant.Name, symbol{fmt.Sprintf("the value %q", text), constant.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"enumNames", text}}, "Value"})
 			}
-			r.checkFieldNames(typ)
+			checkFieldNames(typ, diags)
 		}
 	}
 }
 
-// addTypes adds kinds first and inline types last, so that a clash is mended where it costs least.
-func addTypes(table symbolTable, u *unit) {
-	for _, kind := range u.Kinds {
+// addTypes adds kinds first and inline types last, so that a clash is fixed where it costs least.
+func addTypes(table symbolTable, p *model.Package) {
+	for _, kind := range p.Kinds {
 		typ := kind.Type
 		table.add(typ.Name, symbol{"the kind " + typ.SpecName, typ.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"name"}}, "Object"})
 		for _, name := range []string{kind.ListName, typ.Name + "GVK", typ.Name + "GVR", "SetObjectDefaults_" + typ.Name, "SetObjectDefaults_" + kind.ListName} {
 			table.add(name, symbol{what: "a generated name of the kind " + typ.SpecName, pos: typ.Pos})
 		}
 	}
-	for _, typ := range u.Types {
+	for _, typ := range p.Types {
 		if typ.Kind == nil && !typ.Inline() && !typ.IsWideIntOrString() {
 			table.add(typ.Name, symbol{"the type " + typ.SpecName, typ.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"name"}}, "Type"})
 		}
 	}
-	for _, typ := range u.Types {
+	for _, typ := range p.Types {
 		if typ.Inline() {
 			table.add(typ.Name, symbol{"an inline type", typ.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"typeName"}}, "Type"})
 		}
 	}
 }
 
-func (r *resolver) checkFieldNames(typ *model.Type) {
+func checkFieldNames(typ *model.Type, diags *diag.List) {
 	fields := typ.Schema.Go().Fields
 	if len(fields) == 0 {
 		return
 	}
-	table := symbolTable{make(map[string]symbol, len(fields)), r.diags}
+	table := symbolTable{make(map[string]symbol, len(fields)), diags}
 	if typ.KeepsUnknown {
 		table.reserve("the field for unknown fields", model.UnknownFields)
 	}
 	for _, field := range fields {
-		if field.Pos.File == "" || r.broken[field.Schema.Underlying()] && field.Embedded {
+		if field.Pos.File == "" || field.Schema.Underlying().Broken && field.Embedded {
 			continue
 		}
 		owner := symbol{fmt.Sprintf("the property %q", field.Name), field.Pos, &diag.Fix{Pos: field.Pos, Key: []string{"name"}}, "Field"}
@@ -151,16 +156,16 @@ func (r *resolver) checkFieldNames(typ *model.Type) {
 		}
 		table.add(field.GoName, owner)
 		if field.Embedded && typ.Kind != nil {
-			r.checkPromoted(field)
+			checkPromoted(field, diags)
 		}
 	}
 }
 
 // checkPromoted reports a field of an embedded struct that would hide a method of the kind's metadata.
-func (r *resolver) checkPromoted(embedded *model.Field) {
+func checkPromoted(embedded *model.Field, diags *diag.List) {
 	for _, field := range embedded.Schema.Underlying().Fields {
 		if isReserved(field.GoName, true) && !field.Embedded {
-			r.diags.Errorf(field.Pos.Or(embedded.Pos), diag.NameClash, "the property %q would hide the method %s of the kind that embeds it at %s", field.Name, field.GoName, embedded.Pos).
+			diags.Errorf(field.Pos.Or(embedded.Pos), diag.NameClash, "the property %q would hide the method %s of the kind that embeds it at %s", field.Name, field.GoName, embedded.Pos).
 				WithHint("add `go: {name: %sField}` here; the CRD stays as it is", field.GoName)
 		}
 	}

@@ -1,4 +1,4 @@
-package resolve
+package lower
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
-// respelled reports whether s holds a duration or quantity, which Go writes back in its own spelling.
-func respelled(s *model.Schema, seen map[*model.Schema]bool) bool {
+// hasCanonicalForm reports whether s holds a duration or quantity, which Go writes back in canonical form (4h as 4h0m0s).
+func hasCanonicalForm(s *model.Schema, seen map[*model.Schema]bool) bool {
 	if id := s.GoID(); id == model.Duration || id == model.Quantity {
 		return true
 	}
@@ -19,7 +19,7 @@ func respelled(s *model.Schema, seen map[*model.Schema]bool) bool {
 		return false
 	}
 	seen[object] = true
-	return slices.ContainsFunc(object.Children(), func(child *model.Schema) bool { return respelled(child, seen) })
+	return slices.ContainsFunc(object.Children(), func(child *model.Schema) bool { return hasCanonicalForm(child, seen) })
 }
 
 // Past these, a comparison by value is too long to read, and far over the cost budget.
@@ -35,7 +35,7 @@ func equalByValue(s *model.Schema, a, b string, depth int) (string, bool) {
 		return fmt.Sprintf("duration(%s) == duration(%s)", a, b), true
 	case s.GoID() == model.Quantity:
 		return fmt.Sprintf("quantity(string(%s)).compareTo(quantity(string(%s))) == 0", a, b), true
-	case !respelled(s, map[*model.Schema]bool{}):
+	case !hasCanonicalForm(s, map[*model.Schema]bool{}):
 		return a + " == " + b, true
 	case depth > maxComparisonDepth || s.Flag(openapi.PreserveUnknown) || s.Flag(openapi.EmbeddedResource) || s.Underlying().MaxDepth > 0:
 		return "", false
@@ -48,10 +48,11 @@ func equalByValue(s *model.Schema, a, b string, depth int) (string, bool) {
 		name, visible := celName(property.Field)
 		left, right := a+"."+name, b+"."+name
 		term, ok := equalByValue(property.Schema, left, right, depth+1)
-		if length += len(term); !visible || !ok || length > maxComparisonLength {
+		length += len(term)
+		if !visible || !ok || length > maxComparisonLength {
 			return "", false
 		}
-		if mayBeAbsent(property.Field) {
+		if property.MayBeAbsent() {
 			term = fmt.Sprintf("has(%s) == has(%s) && (!has(%[1]s) || %[3]s)", left, right, term)
 		}
 		terms = append(terms, term)

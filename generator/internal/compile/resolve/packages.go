@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/version"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
@@ -17,17 +18,17 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// unit is a generated package while it is being resolved.
-type unit struct {
+// specPackage is a generated package while it is being resolved.
+type specPackage struct {
 	*model.Package
 	docs []spec.Doc
-	// folder is the document's `go.package`.
-	folder, conversionFolder, extends model.Located[string]
-	imports                           map[string]model.Located[string]
-	declarations                      []*declaration
-	byName                            map[string]*declaration
+	// dir is the document's `go.package`.
+	dir, conversionDir, extends model.Located[string]
+	imports                     map[string]model.Located[string]
+	declarations                []*declaration
+	byName                      map[string]*declaration
 	// origin is the version that an internal one is made from.
-	origin          *unit
+	origin          *specPackage
 	merging, merged bool
 	// misnamed is set if the group or version has been reported.
 	misnamed        bool
@@ -47,15 +48,25 @@ type declaration struct {
 
 const internalVersion = "__internal"
 
-// builtInGroups are served by Kubernetes itself. Those without a dot are refused by that rule.
+// builtInGroups are served by Kubernetes itself. Those without a dot are rejected by that rule.
 var builtInGroups = strings.Fields(`admission admissionregistration apidiscovery apiextensions apiregistration authentication authorization
 	certificates coordination discovery events flowcontrol.apiserver imagepolicy internal.apiserver meta networking node
 	rbac.authorization resource scheduling storage storagemigration`)
 
-// gatherUnits sorts the documents into packages, and applies `extends`.
-func (r *resolver) gatherUnits() {
-	units := map[[3]string]*unit{}
-	for _, doc := range r.spec.Documents {
+// packageList has the generated packages, in the order of model.API.Packages.
+type packageList []*specPackage
+
+// packageReader sorts the documents into packages, and applies `extends`.
+type packageReader struct {
+	keyReader
+	types    *typereader.Source
+	packages packageList
+}
+
+func readPackages(keys keyReader, parsed *spec.Spec, types *typereader.Source) packageList {
+	r := &packageReader{keyReader: keys, types: types}
+	byKey := map[[3]string]*specPackage{}
+	for _, doc := range parsed.Documents {
 		errorsBefore := r.diags.Errors()
 		if !r.hasPackage(doc) {
 			continue
@@ -64,31 +75,32 @@ func (r *resolver) gatherUnits() {
 		if key[0] == "" {
 			key[2] = path.Clean(doc.Block.Block("go").Text("package"))
 		}
-		if units[key] == nil {
+		if byKey[key] == nil {
 			pos := doc.Get("version").Pos.Or(doc.Get("go").Pos)
-			units[key] = &unit{Package: &model.Package{Pos: pos, Group: key[0], Version: key[1]}, imports: map[string]model.Located[string]{}}
-			r.units = append(r.units, units[key])
+			byKey[key] = &specPackage{Package: &model.Package{Pos: pos, Group: key[0], Version: key[1]}, imports: map[string]model.Located[string]{}}
+			r.packages = append(r.packages, byKey[key])
 		}
-		units[key].misnamed = units[key].misnamed || r.diags.Errors() > errorsBefore
-		r.addDocument(units[key], doc)
+		byKey[key].misnamed = byKey[key].misnamed || r.diags.Errors() > errorsBefore
+		r.addDocument(byKey[key], doc)
 	}
-	slices.SortStableFunc(r.units, func(a, b *unit) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), version.CompareKubeAwareVersionStrings(a.Version, b.Version), cmp.Compare(a.folder.Value, b.folder.Value))
+	slices.SortStableFunc(r.packages, func(a, b *specPackage) int {
+		return cmp.Or(cmp.Compare(a.Group, b.Group), version.CompareKubeAwareVersionStrings(a.Version, b.Version), cmp.Compare(a.dir.Value, b.dir.Value))
 	})
-	for _, u := range r.units {
-		r.merge(u)
+	for _, p := range r.packages {
+		r.merge(p)
 	}
-	r.addInternalUnits()
-	for _, u := range r.units {
-		r.api.Packages = append(r.api.Packages, u.Package)
+	r.addInternalPackages()
+	for _, p := range r.packages {
+		r.api.Packages = append(r.api.Packages, p.Package)
 	}
-	if len(r.units) == 0 && r.diags.Errors() == 0 {
-		r.diags.Errorf(r.spec.Documents[0].Node.Pos, diag.MissingKey, "the spec declares nothing").WithHint("add `group`, `version` and `kinds`")
+	if len(r.packages) == 0 && r.diags.Errors() == 0 {
+		r.diags.Errorf(parsed.Documents[0].Node.Pos, diag.MissingKey, "the spec declares nothing").WithHint("add `group`, `version` and `kinds`")
 	}
+	return r.packages
 }
 
 // hasPackage reports whether a document adds to a package that it names well enough to go on.
-func (r *resolver) hasPackage(doc spec.Doc) bool {
+func (r *packageReader) hasPackage(doc spec.Doc) bool {
 	if !slices.ContainsFunc([]string{"group", "version", "kinds", "types", "extends", "imports", "go", "internal"}, doc.Has) {
 		return false
 	}
@@ -111,7 +123,7 @@ func (r *resolver) hasPackage(doc spec.Doc) bool {
 	return true
 }
 
-func (r *resolver) checkGroup(node *yamldoc.Node) {
+func (r *packageReader) checkGroup(node *yamldoc.Node) {
 	const hint = "use a lower-case domain of your own, such as database.example.com"
 	prefix, isUpstream := strings.CutSuffix(node.Text, ".k8s.io")
 	switch {
@@ -124,71 +136,72 @@ func (r *resolver) checkGroup(node *yamldoc.Node) {
 	}
 }
 
-func (r *resolver) addDocument(u *unit, doc spec.Doc) {
-	u.docs = append(u.docs, doc)
+func (r *packageReader) addDocument(p *specPackage, doc spec.Doc) {
+	p.docs = append(p.docs, doc)
 	settings := doc.Block.Block("go")
-	r.agree(&u.extends, doc.Get("extends"), doc.Text("extends"))
-	r.agree(&u.folder, settings.Get("package"), r.folder(settings.Get("package"), ""))
-	r.agree(&u.conversionFolder, settings.Get("conversionPackage"), r.folder(settings.Get("conversionPackage"), ""))
-	u.Description = cmp.Or(u.Description, doc.Text("description"))
-	u.Omit = append(u.Omit, jsonval.Strings(settings.Get("omit").Value)...)
-	u.Markers = append(u.Markers, r.markers(settings)...)
+	r.agree(&p.extends, doc.Get("extends"), doc.Text("extends"))
+	r.agree(&p.dir, settings.Get("package"), r.relativePath(settings.Get("package"), ""))
+	r.agree(&p.conversionDir, settings.Get("conversionPackage"), r.relativePath(settings.Get("conversionPackage"), ""))
+	p.Description = cmp.Or(p.Description, doc.Text("description"))
+	p.Omit = append(p.Omit, jsonval.Strings(settings.Get("omit").Value)...)
+	p.Markers = append(p.Markers, r.markers(settings)...)
 	for _, pair := range doc.Get("imports").Node.Entries() {
 		if err := module.CheckImportPath(pair.Value.Text); err != nil {
 			r.diags.Errorf(pair.Value.Pos, diag.InvalidValue, "%v", err).WithHint("write the full import path, also for a package of your own module")
 			continue
 		}
-		imported := u.imports[pair.Key]
-		r.agree(&imported, spec.Entry{Spelling: pair.Key, Pos: pair.Pos, Node: pair.Value}, pair.Value.Text)
-		u.imports[pair.Key] = imported
-		r.Types.Expect(imported.Value)
+		imported := p.imports[pair.Key]
+		r.agree(&imported, spec.Entry{Written: pair.Key, Pos: pair.Pos, Node: pair.Value}, pair.Value.Text)
+		p.imports[pair.Key] = imported
+		r.types.Expect(imported.Value)
 	}
 }
 
 // agree records a setting that several documents may state.
-func (r *resolver) agree(setting *model.Located[string], entry spec.Entry, value string) {
+func (r *packageReader) agree(setting *model.Located[string], entry spec.Entry, value string) {
 	switch {
 	case value == "":
 	case setting.Value == "":
 		*setting = model.Located[string]{Value: value, Pos: entry.Node.Pos}
 	case setting.Value != value:
-		r.diags.Errorf(entry.Node.Pos, diag.Conflict, "%q is %q here and %q at %s", entry.Spelling, value, setting.Value, setting.Pos).
+		r.diags.Errorf(entry.Node.Pos, diag.Conflict, "%q is %q here and %q at %s", entry.Written, value, setting.Value, setting.Pos).
 			WithHint("the documents of one package have to agree")
 	}
 }
 
-func (r *resolver) unitOf(group, name string) *unit {
-	for _, u := range r.units {
-		if u.Group == group && u.Version == name && group != "" {
-			return u
+func (r *packageReader) addInternalPackages() {
+	for _, p := range slices.Clone(r.packages) {
+		i := slices.IndexFunc(p.docs, func(doc spec.Doc) bool { return isSet(doc.Flag("internal")) })
+		if i < 0 {
+			continue
+		}
+		pos := p.docs[i].Get("internal").Pos
+		if other := r.packages.find(p.Group, internalVersion); other != nil || p.Group == "" {
+			r.diags.Errorf(pos, diag.Conflict, "the internal types are made from exactly one version of a group").WithHint("keep `internal: true` on the version that has every field")
+			continue
+		}
+		internal := &specPackage{Package: &model.Package{Pos: pos, Group: p.Group, Version: internalVersion, Internal: true, Omit: p.Omit}, imports: p.imports, origin: p}
+		internal.inherit(p)
+		r.packages = append(r.packages, internal)
+	}
+}
+
+// find returns the package of a version, or nil.
+func (l packageList) find(group, name string) *specPackage {
+	for _, p := range l {
+		if p.Group == group && p.Version == name && group != "" {
+			return p
 		}
 	}
 	return nil
 }
 
-func (r *resolver) versionsOf(group string) []string {
+func (l packageList) versionsOf(group string) []string {
 	var names []string
-	for _, u := range r.units {
-		if u.Group == group && !u.Internal {
-			names = append(names, u.Version)
+	for _, p := range l {
+		if p.Group == group && !p.Internal {
+			names = append(names, p.Version)
 		}
 	}
 	return names
-}
-
-func (r *resolver) addInternalUnits() {
-	for _, u := range slices.Clone(r.units) {
-		i := slices.IndexFunc(u.docs, func(doc spec.Doc) bool { return isSet(doc.Flag("internal")) })
-		if i < 0 {
-			continue
-		}
-		pos := u.docs[i].Get("internal").Pos
-		if other := r.unitOf(u.Group, internalVersion); other != nil || u.Group == "" {
-			r.diags.Errorf(pos, diag.Conflict, "the internal types are made from exactly one version of a group").WithHint("keep `internal: true` on the version that has every field")
-			continue
-		}
-		internal := &unit{Package: &model.Package{Pos: pos, Group: u.Group, Version: internalVersion, Internal: true, Omit: u.Omit}, imports: u.imports, origin: u}
-		internal.inherit(u)
-		r.units = append(r.units, internal)
-	}
 }

@@ -7,30 +7,44 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// shapeFields settles which fields are required, which are pointers, and what their JSON tags leave out.
-func (r *resolver) shapeFields() {
-	for element, pointer := range r.pointerElements {
+// goShaper decides how Go holds each value: by pointer or not, with which JSON options, and with its unknown fields or not.
+type goShaper struct {
+	*schemaIndex
+	diags *diag.List
+	zeros zeroCache
+}
+
+// shapeGo needs the defaults to have been read: a field with one may be absent.
+func shapeGo(index *schemaIndex, diags *diag.List) {
+	g := &goShaper{index, diags, zeroCache{}}
+	g.markUnknownFields()
+	g.shapeFields()
+}
+
+// shapeFields decides which fields are required, which are pointers, and what their JSON tags leave out.
+func (g *goShaper) shapeFields() {
+	for element, pointer := range g.pointerElements {
 		holdsNull := element.IsGoCollection() || element.GoID() == model.RawExtension
 		element.Pointer = element.Pointer || isSet(pointer) || pointer == nil && element.Flag("nullable") && !holdsNull
 	}
-	for _, source := range r.sources {
-		s := source.schema
+	for _, parsed := range g.schemas {
+		s := parsed.schema
 		for _, field := range s.Fields {
 			field.Required = field.Required || slices.ContainsFunc(s.Required, func(name model.Located[string]) bool { return name.Value == field.Name })
-			if settings, written := r.fields[field]; written {
-				r.shapeField(field, settings)
+			if settings, written := g.fields[field]; written {
+				g.shapeField(field, settings)
 			}
 		}
 		if s.Pos.File != "" && s.Shape == model.Struct {
-			r.checkProperties(s)
+			g.checkProperties(s)
 		}
 	}
-	for kind := range r.kinds {
-		r.shapeRoot(kind.Type.Schema)
+	for kind := range g.kinds {
+		g.shapeRoot(kind.Type.Schema)
 	}
 }
 
-func (r *resolver) shapeField(field *model.Field, settings fieldSettings) {
+func (g *goShaper) shapeField(field *model.Field, settings fieldSettings) {
 	s := field.Schema
 	mayBeAbsent := !field.Required || s.Value("default") != nil
 	switch {
@@ -50,21 +64,38 @@ func (r *resolver) shapeField(field *model.Field, settings fieldSettings) {
 		field.JSONOptions = []string{"omitzero"}
 	}
 	if field.Embedded && field.Pos.File != "" {
-		r.checkEmbedded(field)
+		g.checkEmbedded(field)
 	}
 }
 
-func (r *resolver) checkEmbedded(field *model.Field) {
+// shapeRoot makes Spec and Status values, unless a zero one is a valid object that must not count as absent.
+func (g *goShaper) shapeRoot(root *model.Schema) {
+	for _, field := range root.Fields {
+		s, settings := field.Schema, g.fields[field]
+		if field.Name != "spec" && field.Name != "status" || settings.pointer != nil || !s.Pointer || field.Required && s.Flag("nullable") {
+			continue
+		}
+		if zero := g.zeros.of(s); zero.valid && !zero.empty {
+			continue
+		}
+		s.Pointer = false
+		if !settings.tagged && !settings.omitEmpty {
+			field.JSONOptions = []string{"omitzero"}
+		}
+	}
+}
+
+func (g *goShaper) checkEmbedded(field *model.Field) {
 	s := field.Schema
 	typ := s.Go().Type
 	named := s.GoNamed()
 	switch {
-	case r.broken[s.Underlying()] || r.broken[s]:
+	case s.Underlying().Broken || s.Broken:
 	case typ == nil || named == nil || field.Inline() && (s.Underlying().Shape != model.Struct || !s.IsGoStruct()):
-		r.diags.Errorf(field.Pos, diag.InvalidValue, "only a type with properties can be embedded").WithHint("make this a property")
-		r.breakSchema(s)
+		g.diags.Errorf(field.Pos, diag.InvalidValue, "only a type with properties can be embedded").WithHint("make this a property")
+		breakSchema(s)
 	case named.Opaque && (field.Inline() || named.ID() != model.ObjectMeta), named.KeepsUnknown && !field.Inline():
-		r.diags.Errorf(field.Pos, diag.GoType, "%s has JSON methods of its own, which would take over the struct that embeds it", typ.Name).WithHint("make this a plain property")
+		g.diags.Errorf(field.Pos, diag.GoType, "%s has JSON methods of its own, which would take over the struct that embeds it", typ.Name).WithHint("make this a plain property")
 	default:
 		field.GoName = typ.Name
 	}
@@ -72,7 +103,7 @@ func (r *resolver) checkEmbedded(field *model.Field) {
 
 // checkProperties reports a name that an object has twice through what it embeds.
 // A property may hide a more deeply embedded one of the same Go type.
-func (r *resolver) checkProperties(s *model.Schema) {
+func (g *goShaper) checkProperties(s *model.Schema) {
 	if !slices.ContainsFunc(s.Fields, (*model.Field).Inline) {
 		return
 	}
@@ -94,33 +125,17 @@ func (r *resolver) checkProperties(s *model.Schema) {
 				return field.Inline() || other.depth == depth || !other.schema.SameGoType(field.Schema)
 			}
 			if i := slices.IndexFunc(seen[name], clashes); i >= 0 {
-				r.diags.Errorf(pos.Or(s.Pos), diag.Duplicate, "the object already has %q, from %s", name, seen[name][i].pos.Or(s.Pos)).WithHint("Go would drop one of them: remove or rename it")
+				g.diags.Errorf(pos.Or(s.Pos), diag.Duplicate, "the object already has %q, from %s", name, seen[name][i].pos.Or(s.Pos)).WithHint("Go would drop one of them: remove or rename it")
 				return false
 			}
 			seen[name] = append(seen[name], use{pos, depth, field.Schema})
-			if field.Inline() && !r.broken[field.Schema.Underlying()] && !visit(field.Schema, pos, depth+1) {
+			if field.Inline() && !field.Schema.Underlying().Broken && !visit(field.Schema, pos, depth+1) {
 				return false
 			}
 		}
 		return true
 	}
 	if !visit(s, diag.Pos{}, 0) {
-		s.Fields, r.broken[s] = slices.DeleteFunc(slices.Clone(s.Fields), (*model.Field).Inline), true
-	}
-}
-
-// shapeRoot makes Spec and Status values, unless a zero one is a valid object that must not count as absent.
-func (r *resolver) shapeRoot(root *model.Schema) {
-	for _, field := range root.Fields {
-		s, settings := field.Schema, r.fields[field]
-		if field.Name != "spec" && field.Name != "status" || settings.pointer != nil || !s.Pointer || field.Required && s.Flag("nullable") {
-			continue
-		}
-		if zero := r.zeroOf(s); zero.valid && !zero.empty {
-			continue
-		}
-		if s.Pointer = false; !settings.tagged && !settings.omitEmpty {
-			field.JSONOptions = []string{"omitzero"}
-		}
+		s.Fields, s.Broken = slices.DeleteFunc(slices.Clone(s.Fields), (*model.Field).Inline), true
 	}
 }

@@ -1,0 +1,71 @@
+// Package lower takes a resolved model, and adds the CEL rules and OpenAPI keywords that its shorthands stand for:
+// immutable and the unions. Check runs once for a model; Apply runs for each set of CRDs that is built from it.
+package lower
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+)
+
+// Options choose among the forms of a shorthand.
+type Options struct {
+	// Rejected has the positions of the shorthands whose CEL rule the API server rejected.
+	// A union then becomes OpenAPI keywords, and an immutable value is compared as it is written.
+	Rejected map[diag.Pos]bool
+}
+
+// Check reports the shorthands that have no valid form. It removes such unions, and marks such kinds as broken.
+func Check(api *model.API, diags *diag.List) {
+	schemas := allSchemas(api)
+	for _, s := range schemas {
+		s.Unions = slices.DeleteFunc(s.Unions, func(union model.Union) bool { return !checkUnion(s, union, diags) })
+	}
+	if slices.ContainsFunc(schemas, saysImmutable) {
+		checkImmutable(api, diags)
+	}
+}
+
+// Apply lowers the shorthands of a model that Check has seen. It replaces what an earlier call added.
+func Apply(api *model.API, options Options, diags *diag.List) {
+	schemas := allSchemas(api)
+	for _, s := range schemas {
+		s.ResetLowered()
+	}
+	lowerUnions(schemas, options)
+	if slices.ContainsFunc(schemas, saysImmutable) {
+		lowerImmutable(schemas, options, diags)
+	}
+}
+
+// allSchemas lists every schema that the API uses, each after its base and its children.
+func allSchemas(api *model.API) []*model.Schema {
+	var all []*model.Schema
+	seen := map[*model.Schema]bool{}
+	var add func(s *model.Schema)
+	add = func(s *model.Schema) {
+		if s == nil || seen[s] {
+			return
+		}
+		seen[s] = true
+		add(s.Base)
+		add(s.As)
+		for _, child := range s.Children() {
+			add(child)
+		}
+		all = append(all, s)
+	}
+	for _, pkg := range api.Packages {
+		for _, typ := range pkg.Types {
+			add(typ.Schema)
+		}
+		for _, kind := range pkg.Kinds {
+			for _, name := range slices.Sorted(maps.Keys(kind.Meta)) {
+				add(kind.Meta[name])
+			}
+		}
+	}
+	return all
+}
