@@ -122,14 +122,17 @@ func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
 		if !waived {
 			kept.Add(d)
 		}
-		if explanation, _ := diag.Explain(d.Code); explanation.Area == diag.AreaError && d.Severity == diag.Error && d.Code != diag.Drift {
+		explanation, _ := diag.Explain(d.Code)
+		if explanation.Area == diag.AreaError && d.Severity == diag.Error && d.Code != diag.Drift {
 			complete = false
 		}
 	}
 	for _, waiver := range p.API.Waivers {
 		explanation, _ := diag.Explain(waiver.Code)
-		if complete && !used[waiver.Pos] && (explanation.Area == diag.AreaWarning || slices.Contains(ran, explanation.Area)) {
-			kept.Warnf(waiver.Pos, diag.UnusedWaiver, "nothing here has the finding %q to waive", waiver.Code).WithHint("remove the waiver")
+		if complete && !used[waiver.Pos] &&
+			(explanation.Area == diag.AreaWarning || slices.Contains(ran, explanation.Area)) {
+			kept.Warnf(waiver.Pos, diag.UnusedWaiver, "nothing here has the finding %q to waive", waiver.Code).
+				WithHint("remove the waiver")
 		}
 	}
 	return p.Sources.Quote(kept.Sorted())

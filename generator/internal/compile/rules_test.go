@@ -11,8 +11,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// judge returns a function that says whether the server takes a spec in place of an old one, or as a new one if old is "".
-func judge(t *testing.T, text string) func(old, updated string) bool {
+// validator returns a function that says whether the server takes a spec in place of an old one, or as a new one if old is "".
+func validator(t *testing.T, text string) func(old, updated string) bool {
 	t.Helper()
 	p := projecttest.Load(t, text)
 	if found := p.Report(); len(found) > 0 {
@@ -35,7 +35,7 @@ func judge(t *testing.T, text string) func(old, updated string) bool {
 }
 
 func TestImmutable(t *testing.T) {
-	accepts := judge(t, withSpec(`{properties: {
+	accepts := validator(t, withSpec(`{properties: {
       outer: {properties: {namespace: {type: string, immutable: true}, free: string}},
       wait: {type: duration, immutable: true},
       size: {type: quantity, immutable: true},
@@ -73,7 +73,7 @@ func TestUnionsMeanTheSameAsCELAndAsKeywords(t *testing.T) {
 	counts := map[string][4]bool{"exactlyOneOf": {false, true, false, false}, "atMostOneOf": {true, true, false, false}, "atLeastOneOf": {false, true, true, true}}
 	for keyword, want := range counts {
 		for _, third := range []string{"string", "any"} {
-			accepts := judge(t, withSpec("{"+keyword+": [dry-run, namespace, c], properties: {dry-run: string, namespace: string, c: "+third+"}}"))
+			accepts := validator(t, withSpec("{"+keyword+": [dry-run, namespace, c], properties: {dry-run: string, namespace: string, c: "+third+"}}"))
 			for set := range 8 {
 				var members []string
 				for i, name := range []string{"dry-run", "namespace", "c"} {
@@ -91,7 +91,7 @@ func TestUnionsMeanTheSameAsCELAndAsKeywords(t *testing.T) {
 
 func TestAUnionPastTheCostBudgetBecomesOneOf(t *testing.T) {
 	text := withField("{type: list<list<U>>, maxItems: 10000, items: {maxItems: 10000}}") + "types: {U: {properties: {a: string, b: string}, exactlyOneOf: [a, b]}}"
-	if accepts := judge(t, text); !accepts("", "{f: [[{a: x}]]}") || accepts("", "{f: [[{a: x, b: y}]]}") {
+	if accepts := validator(t, text); !accepts("", "{f: [[{a: x}]]}") || accepts("", "{f: [[{a: x, b: y}]]}") {
 		t.Error("the union does not hold")
 	}
 }

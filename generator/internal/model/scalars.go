@@ -26,10 +26,14 @@ type Basic struct {
 
 // Basics has the predeclared Go types that JSON can hold.
 var Basics = map[string]Basic{
-	"string": {Type: "string"}, "[]byte": {Type: "string"}, "bool": {Type: "boolean"}, "float32": {Type: "number"}, "float64": {Type: "number"},
-	"int": {"integer", 64, false}, "int8": {"integer", 8, false}, "int16": {"integer", 16, false}, "int32": {"integer", 32, false},
-	"int64": {"integer", 64, false}, "rune": {"integer", 32, false}, "byte": {"integer", 8, true}, "uint": {"integer", 64, true},
-	"uint8": {"integer", 8, true}, "uint16": {"integer", 16, true}, "uint32": {"integer", 32, true}, "uint64": {"integer", 64, true},
+	"string": {Type: "string"}, "[]byte": {Type: "string"}, "bool": {Type: "boolean"}, "float32": {Type: "number"},
+	"float64": {Type: "number"},
+	"int":     {"integer", 64, false}, "int8": {"integer", 8, false}, "int16": {"integer", 16, false},
+	"int32": {"integer", 32, false},
+	"int64": {"integer", 64, false}, "rune": {"integer", 32, false}, "byte": {"integer", 8, true},
+	"uint":  {"integer", 64, true},
+	"uint8": {"integer", 8, true}, "uint16": {"integer", 16, true}, "uint32": {"integer", 32, true},
+	"uint64": {"integer", 64, true},
 }
 
 // Holds reports whether an integer is in the type's range.

@@ -16,12 +16,14 @@ import (
 var (
 	structMethods = []string{"DeepCopy", "DeepCopyInto", "MarshalJSON", "UnmarshalJSON"}
 	rootMethods   = strings.Fields(`DeepCopyObject GetObjectKind GetObjectMeta TypeMeta ObjectMeta`)
-	metaAccessors = strings.Fields(`Namespace Name GenerateName UID ResourceVersion Generation SelfLink CreationTimestamp DeletionTimestamp
-		DeletionGracePeriodSeconds Labels Annotations Finalizers OwnerReferences ManagedFields`)
+	metaAccessors = strings.Fields(`Namespace Name GenerateName UID ResourceVersion Generation SelfLink
+		CreationTimestamp DeletionTimestamp DeletionGracePeriodSeconds
+		Labels Annotations Finalizers OwnerReferences ManagedFields`)
 )
 
 func isReserved(goName string, inRoot bool) bool {
-	isAccessor := (strings.HasPrefix(goName, "Get") || strings.HasPrefix(goName, "Set")) && slices.Contains(metaAccessors, goName[len("Get"):])
+	isAccessor := (strings.HasPrefix(goName, "Get") || strings.HasPrefix(goName, "Set")) &&
+		slices.Contains(metaAccessors, goName[len("Get"):])
 	return slices.Contains(structMethods, goName) || inRoot && (isAccessor || slices.Contains(rootMethods, goName))
 }
 
@@ -43,6 +45,11 @@ type symbol struct {
 	fix *diag.Fix
 	// suffix is added to the name to suggest a free one.
 	suffix string
+}
+
+// overridable returns a symbol that can be renamed with a key under `go`.
+func overridable(what string, pos diag.Pos, key, suffix string) symbol {
+	return symbol{what, pos, &diag.Fix{Pos: pos, Key: []string{key}}, suffix}
 }
 
 // symbolTable is one scope of Go names.
@@ -70,7 +77,8 @@ func (t symbolTable) add(name string, owner symbol) {
 	if other.pos.File != "" {
 		where = " at " + other.pos.String()
 	}
-	d := t.diags.Errorf(owner.pos, diag.NameClash, "%s and %s%s would both be %s in Go", owner.what, other.what, where, name)
+	d := t.diags.Errorf(owner.pos, diag.NameClash,
+		"%s and %s%s would both be %s in Go", owner.what, other.what, where, name)
 	if owner.fix == nil {
 		d.WithHint("rename one with `go: {name}` on its kind or type")
 		return
@@ -92,7 +100,8 @@ func Check(api *model.API, diags *diag.List) {
 	for _, p := range api.Packages {
 		table := symbolTable{map[string]symbol{}, diags}
 		if p.Group != "" {
-			table.reserve("a generated name", "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder", "AddToScheme", "RegisterDefaults", "TestGeneratedKindsAreRegistered")
+			table.reserve("a generated name", "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder",
+				"AddToScheme", "RegisterDefaults", "TestGeneratedKindsAreRegistered")
 			for _, helper := range []string{"Kind", "Resource"} {
 				if !slices.Contains(p.Omit, helper) {
 					table.reserve("a generated function (`go: {omit: ["+helper+"]}` on the document leaves it out)", helper)
@@ -106,7 +115,8 @@ func Check(api *model.API, diags *diag.List) {
 		for _, typ := range p.Types {
 			for _, constant := range typ.Constants {
 				text := model.ConstantText(constant.Value)
-				table.add(constant.Name, symbol{fmt.Sprintf("the value %q", text), constant.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"enumNames", text}}, "Value"})
+				fix := &diag.Fix{Pos: typ.Pos, Key: []string{"enumNames", text}}
+				table.add(constant.Name, symbol{fmt.Sprintf("the value %q", text), constant.Pos, fix, "Value"})
 			}
 			checkFieldNames(typ, diags)
 		}
@@ -117,19 +127,23 @@ func Check(api *model.API, diags *diag.List) {
 func addTypes(table symbolTable, p *model.Package) {
 	for _, kind := range p.Kinds {
 		typ := kind.Type
-		table.add(typ.Name, symbol{"the kind " + typ.SpecName, typ.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"name"}}, "Object"})
-		for _, name := range []string{kind.ListName, typ.Name + "GVK", typ.Name + "GVR", "SetObjectDefaults_" + typ.Name, "SetObjectDefaults_" + kind.ListName} {
+		table.add(typ.Name, overridable("the kind "+typ.SpecName, typ.Pos, "name", "Object"))
+		generated := []string{
+			kind.ListName, typ.Name + "GVK", typ.Name + "GVR",
+			"SetObjectDefaults_" + typ.Name, "SetObjectDefaults_" + kind.ListName,
+		}
+		for _, name := range generated {
 			table.add(name, symbol{what: "a generated name of the kind " + typ.SpecName, pos: typ.Pos})
 		}
 	}
 	for _, typ := range p.Types {
 		if typ.Kind == nil && !typ.Inline() && !typ.IsWideIntOrString() {
-			table.add(typ.Name, symbol{"the type " + typ.SpecName, typ.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"name"}}, "Type"})
+			table.add(typ.Name, overridable("the type "+typ.SpecName, typ.Pos, "name", "Type"))
 		}
 	}
 	for _, typ := range p.Types {
 		if typ.Inline() {
-			table.add(typ.Name, symbol{"an inline type", typ.Pos, &diag.Fix{Pos: typ.Pos, Key: []string{"typeName"}}, "Type"})
+			table.add(typ.Name, overridable("an inline type", typ.Pos, "typeName", "Type"))
 		}
 	}
 }
@@ -147,7 +161,7 @@ func checkFieldNames(typ *model.Type, diags *diag.List) {
 		if field.Pos.File == "" || field.Schema.Underlying().Broken && field.Embedded {
 			continue
 		}
-		owner := symbol{fmt.Sprintf("the property %q", field.Name), field.Pos, &diag.Fix{Pos: field.Pos, Key: []string{"name"}}, "Field"}
+		owner := overridable(fmt.Sprintf("the property %q", field.Name), field.Pos, "name", "Field")
 		if field.Embedded {
 			owner = symbol{what: "the embedded " + field.GoName, pos: field.Pos}
 		}
@@ -165,7 +179,9 @@ func checkFieldNames(typ *model.Type, diags *diag.List) {
 func checkPromoted(embedded *model.Field, diags *diag.List) {
 	for _, field := range embedded.Schema.Underlying().Fields {
 		if isReserved(field.GoName, true) && !field.Embedded {
-			diags.Errorf(field.Pos.Or(embedded.Pos), diag.NameClash, "the property %q would hide the method %s of the kind that embeds it at %s", field.Name, field.GoName, embedded.Pos).
+			diags.Errorf(field.Pos.Or(embedded.Pos), diag.NameClash,
+				"the property %q would hide the method %s of the kind that embeds it at %s", field.Name, field.GoName,
+				embedded.Pos).
 				WithHint("add `go: {name: %sField}` here; the CRD stays as it is", field.GoName)
 		}
 	}

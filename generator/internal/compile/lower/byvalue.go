@@ -9,7 +9,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
-// hasCanonicalForm reports whether s holds a duration or quantity, which Go writes back in canonical form (4h as 4h0m0s).
+// hasCanonicalForm reports whether s holds a duration or quantity, which Go writes back in
+// canonical form (4h as 4h0m0s).
 func hasCanonicalForm(s *model.Schema, seen map[*model.Schema]bool) bool {
 	if id := s.GoID(); id == model.Duration || id == model.Quantity {
 		return true
@@ -37,7 +38,8 @@ func equalByValue(s *model.Schema, a, b string, depth int) (string, bool) {
 		return fmt.Sprintf("quantity(string(%s)).compareTo(quantity(string(%s))) == 0", a, b), true
 	case !hasCanonicalForm(s, map[*model.Schema]bool{}):
 		return a + " == " + b, true
-	case depth > maxComparisonDepth || s.Flag(openapi.PreserveUnknown) || s.Flag(openapi.EmbeddedResource) || s.Underlying().MaxDepth > 0:
+	case depth > maxComparisonDepth || s.Flag(openapi.PreserveUnknown) || s.Flag(openapi.EmbeddedResource) ||
+		s.Underlying().MaxDepth > 0:
 		return "", false
 	case s.Element() != nil:
 		return equalElements(s, a, b, depth)

@@ -30,7 +30,8 @@ type immutableRules struct {
 func lowerImmutable(schemas []*model.Schema, options Options, diags *diag.List) {
 	r := immutableRules{options, diags, map[*model.Schema][][]*model.Field{}}
 	for _, s := range schemas {
-		if s.Elem != nil && s.Elem.IsImmutable() && (s.Elem.Type != nil || s.Elem.Shape != model.Ref || saysImmutable(s.Elem)) {
+		if s.Elem != nil && s.Elem.IsImmutable() &&
+			(s.Elem.Type != nil || s.Elem.Shape != model.Ref || saysImmutable(s.Elem)) {
 			r.forbidChange(s.Elem, "the entry")
 		}
 		for _, field := range s.Fields {
@@ -55,7 +56,8 @@ func (r immutableRules) forbidChange(s *model.Schema, subject string) {
 		if byValue, ok := equalByValue(s, "self", "oldSelf", 0); ok && !r.Rejected[s.Pos] {
 			rule.Rule = byValue
 		} else if s.Pos.File != "" {
-			r.diags.Warnf(s.Pos, diag.Canonical, "%s holds durations or quantities that CEL can compare only as text, and Go may reformat them", subject).
+			r.diags.Warnf(s.Pos, diag.Canonical,
+				"%s holds durations or quantities that CEL can compare only as text, and Go may reformat them", subject).
 				WithHint("bound its lists and maps with maxItems and maxProperties, or mark its fields one by one")
 		}
 	}
@@ -95,7 +97,8 @@ func (r immutableRules) pathsFrom(field *model.Field) [][]*model.Field {
 			below = append(below, r.pathsFrom(property.Field)...)
 		}
 		if len(below) > maxImmutablePaths {
-			r.diags.Errorf(object.Pos, diag.Limit, "the object is past the limit of %d immutable fields", maxImmutablePaths).WithHint("mark the object itself")
+			r.diags.Errorf(object.Pos, diag.Limit, "the object is past the limit of %d immutable fields", maxImmutablePaths).
+				WithHint("mark the object itself")
 			below = nil
 		}
 		r.below[object] = below

@@ -18,7 +18,8 @@ func checkImmutable(api *model.API, diags *diag.List) {
 	for _, pkg := range api.Packages {
 		for _, kind := range pkg.Kinds {
 			if kind.Type.Schema.IsImmutable() {
-				diags.Errorf(kind.Pos, diag.Immutable, "a whole kind cannot be immutable: its metadata and status have to change").
+				diags.Errorf(kind.Pos, diag.Immutable,
+					"a whole kind cannot be immutable: its metadata and status have to change").
 					WithHint("mark its spec")
 			}
 			check := immutableCheck{diags, map[immutableVisit]bool{}, kind.HasStatusSubresource()}
@@ -38,7 +39,8 @@ type obstacle struct {
 // route is the way from the root of a kind to a value.
 type route struct {
 	path openapi.Path
-	// blocked is the first obstacle to any rule. unnamed is the first name that a presence rule needs and CEL cannot write.
+	// blocked is the first obstacle to any rule.
+	// unnamed is the first name that a presence rule needs and CEL cannot write.
 	blocked, unnamed *obstacle
 	// optional is set if the value, or an object around it within its list item, may be absent.
 	optional bool
@@ -110,7 +112,8 @@ func (c immutableCheck) report(s *model.Schema, at route) {
 			d.WithHint("put `immutable: true` on %s instead", found.ancestor)
 		}
 	case at.inStatus() && c.statusSubresource && !slices.Contains(at.path, openapi.Each):
-		c.diags.Warnf(s.Pos, diag.ImmutableStatus, "%s is immutable, and status is empty when an object is created", at.path).
+		c.diags.Warnf(s.Pos, diag.ImmutableStatus,
+			"%s is immutable, and status is empty when an object is created", at.path).
 			WithHint("write `validations: [self == oldSelf]`, which holds once the field is set")
 	}
 }

@@ -82,9 +82,14 @@ func (r *schemaReader) pastedIntOrString(s *model.Schema, block spec.Block, at s
 	}
 	p := at.pkg
 	if p.wideIntOrString == nil {
-		schema := &model.Schema{Keywords: map[string]model.Located[any]{"anyOf": {Value: shorthand.IntOrStringForms}, openapi.IntOrString: {Value: true}}}
+		schema := &model.Schema{
+			Keywords: map[string]model.Located[any]{
+				"anyOf": {Value: shorthand.IntOrStringForms}, openapi.IntOrString: {Value: true},
+			},
+		}
 		p.wideIntOrString = &model.Type{
-			Name: model.WideIntOrString, SpecName: model.WideIntOrString, Package: p.Package, Schema: schema, Opaque: true, Copy: model.CopyAssign,
+			Name: model.WideIntOrString, SpecName: model.WideIntOrString, Package: p.Package, Schema: schema, Opaque: true,
+			Copy: model.CopyAssign,
 		}
 	}
 	s.As = refTo(p.wideIntOrString, at.pos)

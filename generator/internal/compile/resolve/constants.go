@@ -23,16 +23,21 @@ func (r *valueReader) constants(from parsedSchema) {
 		return
 	}
 	// Constants have the Go type, which `go.type` may have changed.
-	goSide := &model.Schema{Basic: held.Basic, Keywords: map[string]model.Located[any]{"type": {Value: model.Basics[held.Basic].Type}}}
+	goSide := &model.Schema{
+		Basic: held.Basic, Keywords: map[string]model.Located[any]{"type": {Value: model.Basics[held.Basic].Type}},
+	}
 	for _, pair := range stated.Entries() {
 		node := cmp.Or(pair.Value.Get("value"), pair.Value)
 		value, bad := typed(node, goSide)
 		if bad != nil || value == nil {
-			r.diags.Errorf(node.Pos, diag.InvalidValue, "%s is not a value of %s", node.Describe(), typ.Name).WithHint("a constant has the type that declares it")
+			r.diags.Errorf(node.Pos, diag.InvalidValue, "%s is not a value of %s", node.Describe(), typ.Name).
+				WithHint("a constant has the type that declares it")
 			continue
 		}
 		name := r.identifier(&yamldoc.Node{Text: pair.Key, Pos: pair.Pos}, naming.Exported(pair.Key))
-		typ.Constants = append(typ.Constants, model.Constant{Name: name, Description: pair.Value.Get("description").String(), Pos: pair.Pos, Value: value})
+		typ.Constants = append(typ.Constants, model.Constant{
+			Name: name, Description: pair.Value.Get("description").String(), Pos: pair.Pos, Value: value,
+		})
 	}
 	declared := map[string]bool{}
 	for _, constant := range typ.Constants {
@@ -52,7 +57,8 @@ func (r *valueReader) constants(from parsedSchema) {
 	}
 	for _, pair := range names.Entries() {
 		if !slices.Contains(texts, pair.Key) {
-			r.diags.Errorf(pair.Pos, diag.InvalidValue, "the enum has no value %q", pair.Key).WithHint("the keys of enumNames are enum values").Suggest(pair.Key, texts)
+			r.diags.Errorf(pair.Pos, diag.InvalidValue, "the enum has no value %q", pair.Key).
+				WithHint("the keys of enumNames are enum values").Suggest(pair.Key, texts)
 		}
 	}
 }

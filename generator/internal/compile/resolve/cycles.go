@@ -122,7 +122,8 @@ func (c *cycleCheck) checkRecursion() {
 	c.cycles(func(typ *model.Type) []edge {
 		return slices.DeleteFunc(uses(typ), func(e edge) bool { return e.target.Schema.MaxDepth > 0 || e.use.Broken })
 	}, func(cycle []edge) {
-		c.reportCycle(cycle, "a CRD cannot be recursive", "give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then expands N levels and preserves the rest")
+		c.reportCycle(cycle, "a CRD cannot be recursive",
+			"give "+cycle[len(cycle)-1].target.Name+" `maxDepth: N`: the CRD then expands N levels and preserves the rest")
 	})
 }
 
@@ -133,7 +134,9 @@ func (c *cycleCheck) moveDepthsToTypes() {
 			return
 		}
 		if s.Base.MaxDepth != 0 && s.Base.MaxDepth != s.MaxDepth {
-			c.diags.Errorf(s.Pos, diag.Conflict, "maxDepth is %d here and %d elsewhere for %s", s.MaxDepth, s.Base.MaxDepth, s.Type.Name).WithHint("a type has one depth")
+			c.diags.Errorf(s.Pos, diag.Conflict,
+				"maxDepth is %d here and %d elsewhere for %s", s.MaxDepth, s.Base.MaxDepth, s.Type.Name).
+				WithHint("a type has one depth")
 		}
 		s.Base.MaxDepth, s.MaxDepth = s.MaxDepth, 0
 	})
@@ -154,7 +157,8 @@ func (c *cycleCheck) checkGoCycles() {
 		}
 		return edges
 	}, func(cycle []edge) {
-		c.reportCycle(cycle, "a Go struct cannot hold itself by value", "make the field optional, or give it `go: {pointer: true}`")
+		c.reportCycle(cycle, "a Go struct cannot hold itself by value",
+			"make the field optional, or give it `go: {pointer: true}`")
 	})
 	c.checkImportCycles()
 }
@@ -194,6 +198,7 @@ func (c *cycleCheck) checkImportCycles() {
 		}
 		return imports[typ]
 	}, func(cycle []edge) {
-		c.reportCycle(cycle, "Go packages cannot import each other", "move what they share to a document with only `types` and `go: {package: DIR}`")
+		c.reportCycle(cycle, "Go packages cannot import each other",
+			"move what they share to a document with only `types` and `go: {package: DIR}`")
 	})
 }

@@ -31,7 +31,9 @@ func newSchemaReader(keys keyReader, packages packageList, types *typereader.Sou
 func (r *schemaReader) declareTypes() {
 	for _, p := range r.packages {
 		for _, d := range p.declarations {
-			d.typ = &model.Type{Name: naming.TypeName(d.name), SpecName: d.name, Package: p.Package, Pos: d.pos, Schema: &model.Schema{}}
+			d.typ = &model.Type{
+				Name: naming.TypeName(d.name), SpecName: d.name, Package: p.Package, Pos: d.pos, Schema: &model.Schema{},
+			}
 			for _, key := range []string{"name", "typeName"} {
 				if node := d.node.Get("go", key); node.String() != "" {
 					d.typ.Name = r.identifier(node, d.typ.Name)
@@ -50,14 +52,18 @@ func (r *schemaReader) checkTypeName(d *declaration) {
 	case isBuiltin(d.name):
 		r.diags.Errorf(d.pos, diag.InvalidName, "%q is a built-in type", d.name).WithHint("start the name with a capital")
 	case err != nil || expr.Name != d.name:
-		r.diags.Errorf(d.pos, diag.InvalidName, "%q cannot be the name of a type", d.name).WithHint("use letters and digits, as in BackupPolicy")
+		r.diags.Errorf(d.pos, diag.InvalidName, "%q cannot be the name of a type", d.name).
+			WithHint("use letters and digits, as in BackupPolicy")
 	}
 }
 
 func (r *schemaReader) readDeclarations() {
 	for _, p := range r.packages {
 		for _, d := range p.declarations {
-			at := schemaContext{pkg: p, pos: d.pos, name: d.typ.Name, declares: d.typ, values: d.pointers != nil && !*d.pointers, omitEmpty: isSet(d.omitEmpty)}
+			at := schemaContext{
+				pkg: p, pos: d.pos, name: d.typ.Name, declares: d.typ, values: d.pointers != nil && !*d.pointers,
+				omitEmpty: isSet(d.omitEmpty),
+			}
 			if d.isKind {
 				r.readKind(d, at)
 			} else {

@@ -31,11 +31,15 @@ func (r *packageReader) merge(p *specPackage) {
 		for _, section := range []string{"kinds", "types"} {
 			for _, pair := range doc.Get(section).Node.Entries() {
 				if other, twice := stated[pair.Key]; twice {
-					r.diags.Errorf(pair.Pos, diag.Duplicate, "%q is already declared at %s", pair.Key, other).WithHint("remove or rename one")
+					r.diags.Errorf(pair.Pos, diag.Duplicate, "%q is already declared at %s", pair.Key, other).
+						WithHint("remove or rename one")
 					continue
 				}
 				stated[pair.Key] = pair.Pos
-				r.patch(p, &declaration{name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers, omitEmpty: omitEmpty})
+				r.patch(p, &declaration{
+					name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers,
+					omitEmpty: omitEmpty,
+				})
 			}
 		}
 	}
@@ -52,7 +56,8 @@ func (r *packageReader) base(p *specPackage) *specPackage {
 		r.diags.Errorf(p.extends.Pos, diag.Extends, "the group has no version %q", p.extends.Value).
 			WithHint("its versions are %s", strings.Join(r.packages.versionsOf(p.Group), ", "))
 	case base.merging:
-		r.diags.Errorf(p.extends.Pos, diag.Cycle, "%s extends %s, which leads back to it", p.Version, base.Version).WithHint("one version has to stand on its own")
+		r.diags.Errorf(p.extends.Pos, diag.Cycle, "%s extends %s, which leads back to it", p.Version, base.Version).
+			WithHint("one version has to stand on its own")
 		return nil
 	}
 	return base
@@ -77,11 +82,13 @@ func (r *packageReader) patch(p *specPackage, d *declaration) {
 	old := p.byName[d.name]
 	switch {
 	case old == nil && d.node.IsNull() && p.Extends != nil:
-		spec.NothingRemoved(yamldoc.Pair{Key: d.name, Pos: d.pos}, "kind or type", slices.Sorted(maps.Keys(p.byName)), r.diags)
+		spec.NothingRemoved(yamldoc.Pair{Key: d.name, Pos: d.pos}, "kind or type", slices.Sorted(maps.Keys(p.byName)),
+			r.diags)
 	case old == nil:
 		p.add(d)
 	case old.isKind != d.isKind:
-		r.diags.Errorf(d.pos, diag.Duplicate, "%q is already declared at %s", d.name, old.pos).WithHint("a kind and a type cannot share a name")
+		r.diags.Errorf(d.pos, diag.Duplicate, "%q is already declared at %s", d.name, old.pos).
+			WithHint("a kind and a type cannot share a name")
 	case d.node.IsNull():
 		delete(p.byName, d.name)
 		p.declarations = slices.DeleteFunc(p.declarations, func(other *declaration) bool { return other == old })

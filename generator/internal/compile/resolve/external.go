@@ -32,7 +32,9 @@ type problem struct {
 }
 
 func newExternals() externals {
-	return externals{packages: map[string]*model.Package{}, types: map[externalKey]namedType{}, problems: map[*model.Type]problem{}}
+	return externals{
+		packages: map[string]*model.Package{}, types: map[externalKey]namedType{}, problems: map[*model.Type]problem{},
+	}
 }
 
 // library returns a use of a type that apimachinery has in every release.
@@ -43,14 +45,18 @@ func (r *schemaReader) library(id string) *model.Schema {
 
 // external returns a type of another package, with all that it refers to.
 func (r *schemaReader) external(importPath, name string, fromCatalog bool) namedType {
-	key := externalKey{importPath, name, fromCatalog && typereader.Known(importPath, name) == nil && r.types.ReadsSource(importPath)}
+	key := externalKey{
+		importPath, name, fromCatalog && typereader.Known(importPath, name) == nil && r.types.ReadsSource(importPath),
+	}
 	if found, ok := r.externals.types[key]; ok {
 		return found
 	}
 	pkg := r.externals.packages[importPath]
 	if pkg == nil {
 		alias := naming.Package(typereader.AliasOf(importPath))
-		pkg = &model.Package{Location: model.Location{Name: path.Base(importPath), ImportPath: importPath, Alias: alias}, External: true}
+		pkg = &model.Package{
+			Location: model.Location{Name: path.Base(importPath), ImportPath: importPath, Alias: alias}, External: true,
+		}
 		r.externals.packages[importPath] = pkg
 	}
 	typ := &model.Type{Name: name, SpecName: name, Package: pkg, Schema: &model.Schema{}}
@@ -89,20 +95,27 @@ func (r *schemaReader) describe(pkg *model.Package, key externalKey) (*typereade
 	described, err := load(key.importPath)
 	if err != nil {
 		return &typereader.Decl{}, problem{
-			diag.GoType, fmt.Sprintf("cannot load %s: %v", key.importPath, err), "check the import path, and run `go get " + key.importPath + "` in your module", true,
+			diag.GoType, fmt.Sprintf("cannot load %s: %v", key.importPath, err),
+			"check the import path, and run `go get " + key.importPath + "` in your module", true,
 		}
 	}
 	pkg.Name = described.Name
 	decl := described.Decl(key.name)
 	if decl == nil {
-		unknown := (&diag.Diagnostic{Hint: "the type has to be declared in that package, and exported"}).Suggest(key.name, described.Names())
-		return &typereader.Decl{}, problem{diag.UnknownType, fmt.Sprintf("%s has no type %q", key.importPath, key.name), unknown.Hint, true}
+		unknown := (&diag.Diagnostic{Hint: "the type has to be declared in that package, and exported"}).
+			Suggest(key.name, described.Names())
+		return &typereader.Decl{}, problem{
+			diag.UnknownType, fmt.Sprintf("%s has no type %q", key.importPath, key.name), unknown.Hint, true,
+		}
 	}
 	return decl, noSchema(key.importPath+"."+key.name, decl.Problem)
 }
 
 func noSchema(id, reason string) problem {
-	return problem{code: diag.GoType, message: id + " has no schema: " + reason, hint: "write the schema here, and name the Go type with `go: {type}`"}
+	return problem{
+		code: diag.GoType, message: id + " has no schema: " + reason,
+		hint: "write the schema here, and name the Go type with `go: {type}`",
+	}
 }
 
 // checkExternals reports each use of an outside type that has no schema or cannot be copied.
@@ -128,9 +141,15 @@ func (r *schemaReader) checkExternals() {
 			if p := r.externals.problems[held.Type]; p.missing {
 				report(s, p)
 			} else if !naming.IsExported(held.Type.Name) {
-				report(s, problem{code: diag.GoType, message: held.Type.ID() + " is not exported", hint: "generated code can name only exported types"})
+				report(s, problem{
+					code: diag.GoType, message: held.Type.ID() + " is not exported",
+					hint: "generated code can name only exported types",
+				})
 			} else if culprit := uncopyable(held, map[*model.Type]bool{}); culprit != nil {
-				report(s, problem{code: diag.GoType, message: culprit.ID() + " cannot be deep-copied", hint: "it has hidden references: give it a DeepCopyInto method"})
+				report(s, problem{
+					code: diag.GoType, message: culprit.ID() + " cannot be deep-copied",
+					hint: "it has hidden references: give it a DeepCopyInto method",
+				})
 			}
 		}
 	})

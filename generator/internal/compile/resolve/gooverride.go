@@ -34,14 +34,16 @@ func (r *schemaReader) parseGoType(text string, node *yamldoc.Node, at schemaCon
 		return s
 	}
 	if element, isList := strings.CutPrefix(text, "[]"); isList {
-		if s.Shape, s.Elem = model.List, r.parseGoType(element, node, at); s.Elem == nil {
+		s.Shape, s.Elem = model.List, r.parseGoType(element, node, at)
+		if s.Elem == nil {
 			return nil
 		}
 		return s
 	}
 	if rest, isMap := strings.CutPrefix(text, "map["); isMap {
 		key, element, _ := strings.Cut(rest, "]")
-		if s.Shape, s.Elem = model.Map, r.parseGoType(element, node, at); s.Elem == nil {
+		s.Shape, s.Elem = model.Map, r.parseGoType(element, node, at)
+		if s.Elem == nil {
 			return nil
 		}
 		s.Key = r.keyType(&yamldoc.Node{Pos: node.Pos, Text: key}, at)
@@ -75,11 +77,13 @@ func (r *schemaReader) keyType(node *yamldoc.Node, at schemaContext) *model.Sche
 // overrideGoType holds s in another Go type. A scalar stays a scalar, so that a named type can be declared over it.
 func (r *schemaReader) overrideGoType(s, override *model.Schema, at schemaContext) {
 	if override.Pointer && at.declares != nil {
-		r.diags.Errorf(override.Pos, diag.GoType, "a named type cannot be a pointer").WithHint("put `go: {pointer: true}` on its uses")
+		r.diags.Errorf(override.Pos, diag.GoType, "a named type cannot be a pointer").
+			WithHint("put `go: {pointer: true}` on its uses")
 	}
 	s.Pointer, override.Pointer = override.Pointer, false
-	if at.declares != nil && at.declares.Kind != nil {
-		r.diags.Errorf(override.Pos, diag.GoType, "a kind cannot have another Go type").WithHint("put `go: {type}` on its spec or status")
+	if at.isRoot() {
+		r.diags.Errorf(override.Pos, diag.GoType, "a kind cannot have another Go type").
+			WithHint("put `go: {type}` on its spec or status")
 		return
 	}
 	s.Basic, s.As = "", override
@@ -97,19 +101,22 @@ func (r *schemaReader) readTags(field *model.Field, node *yamldoc.Node) bool {
 	for _, item := range append([]*yamldoc.Node{node}, node.Items...) {
 		parsed := model.ParseTags(item.Text)
 		if item.Kind == yamldoc.Scalar && len(parsed) == 0 {
-			r.diags.Errorf(item.Pos, diag.InvalidValue, "%s is not a struct tag", item.Describe()).WithHint(`write key:"value", or a mapping from key to value`)
+			r.diags.Errorf(item.Pos, diag.InvalidValue, "%s is not a struct tag", item.Describe()).
+				WithHint(`write key:"value", or a mapping from key to value`)
 		}
 		maps.Copy(tags, parsed)
 	}
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		name, options, _ := strings.Cut(tags[key], ",")
 		switch {
-		case key == "" || strings.ContainsFunc(key, func(c rune) bool { return c <= ' ' || c > '~' || strings.ContainsRune(":\"`,'", c) }):
-			r.diags.Errorf(node.Pos, diag.InvalidValue, "%q cannot be the key of a struct tag", key).WithHint("use letters and digits")
+		case key == "" || strings.ContainsFunc(key, invalidInTagKey):
+			r.diags.Errorf(node.Pos, diag.InvalidValue, "%q cannot be the key of a struct tag", key).
+				WithHint("use letters and digits")
 		case key != "json":
 			field.Tags = append(field.Tags, key+":"+strconv.Quote(tags[key]))
 		case name != "" && name != field.Name && node.Pos.File != "":
-			r.diags.Errorf(node.Pos, diag.Conflict, "the JSON tag names %q, and the property %q", name, field.Name).WithHint("a `json` tag can only change the options")
+			r.diags.Errorf(node.Pos, diag.Conflict, "the JSON tag names %q, and the property %q", name, field.Name).
+				WithHint("a `json` tag can only change the options")
 		default:
 			field.JSONOptions = r.jsonOptions(options, node.Pos)
 		}
@@ -118,11 +125,15 @@ func (r *schemaReader) readTags(field *model.Field, node *yamldoc.Node) bool {
 	return tagged
 }
 
+func invalidInTagKey(c rune) bool { return c <= ' ' || c > '~' || strings.ContainsRune(":\"`,'", c) }
+
 func (r *schemaReader) jsonOptions(text string, pos diag.Pos) []string {
 	options := strings.FieldsFunc(text, func(c rune) bool { return c == ',' })
 	for _, option := range options {
-		if pos.File != "" && (option == "string" || strings.ContainsFunc(option, func(c rune) bool { return !unicode.IsLetter(c) })) {
-			r.diags.Errorf(pos, diag.InvalidValue, "the JSON option %q would change what Go writes", option).WithHint("the options are omitempty, omitzero and inline")
+		isWord := !strings.ContainsFunc(option, func(c rune) bool { return !unicode.IsLetter(c) })
+		if pos.File != "" && (option == "string" || !isWord) {
+			r.diags.Errorf(pos, diag.InvalidValue, "the JSON option %q would change what Go writes", option).
+				WithHint("the options are omitempty, omitzero and inline")
 		}
 	}
 	return options
@@ -131,22 +142,27 @@ func (r *schemaReader) jsonOptions(text string, pos diag.Pos) []string {
 // checkOverrides reports Go types that cannot hold the JSON type of their schema.
 func checkOverrides(index *schemaIndex, diags *diag.List) {
 	for _, key := range index.keys {
-		if held := key.GoStructure(); key.Pos.File != "" && !key.Underlying().Broken && (held == nil || held.Basic != "string" || key.Pointer) {
-			diags.Errorf(key.Pos, diag.GoType, "the keys of a map need a string type").WithHint("name one that is declared as `type K string`")
+		held := key.GoStructure()
+		if key.Pos.File != "" && !key.Underlying().Broken && (held == nil || held.Basic != "string" || key.Pointer) {
+			diags.Errorf(key.Pos, diag.GoType, "the keys of a map need a string type").
+				WithHint("name one that is declared as `type K string`")
 		}
 	}
 	index.eachSchema(func(s *model.Schema) {
 		if s.As == nil || s.As.Pos.File == "" {
 			return
 		}
-		for wire, held := s, s.As.GoStructure(); wire != nil && held != nil && !held.Broken; wire, held = wire.Element(), held.Elem.GoStructure() {
+		wire, held := s, s.As.GoStructure()
+		for wire != nil && held != nil && !held.Broken {
 			want, got := wire.Text("type"), jsonType(held)
 			if want != "" && want != got && (want != "integer" || got != "number") && !wire.Flag(openapi.IntOrString) {
-				diags.Errorf(s.As.Pos, diag.GoType, "the Go type holds a JSON %s where the schema has a JSON %s", got, want).WithHint("`go.type` leaves the schema as it is: change one of them")
+				diags.Errorf(s.As.Pos, diag.GoType, "the Go type holds a JSON %s where the schema has a JSON %s", got, want).
+					WithHint("`go.type` leaves the schema as it is: change one of them")
 			}
 			if held.Elem == nil || wire.Element() != nil && wire.Element().Shape == model.Ref {
 				break
 			}
+			wire, held = wire.Element(), held.Elem.GoStructure()
 		}
 	})
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// goShaper decides how Go holds each value: by pointer or not, with which JSON options, and with its unknown fields or not.
+// goShaper decides how Go holds each value: by pointer or not, with which JSON options, and
+// with its unknown fields or not.
 type goShaper struct {
 	*schemaIndex
 	diags *diag.List
@@ -30,7 +31,9 @@ func (g *goShaper) shapeFields() {
 	for _, parsed := range g.schemas {
 		s := parsed.schema
 		for _, field := range s.Fields {
-			field.Required = field.Required || slices.ContainsFunc(s.Required, func(name model.Located[string]) bool { return name.Value == field.Name })
+			field.Required = field.Required || slices.ContainsFunc(s.Required, func(name model.Located[string]) bool {
+				return name.Value == field.Name
+			})
 			if settings, written := g.fields[field]; written {
 				g.shapeField(field, settings)
 			}
@@ -72,7 +75,8 @@ func (g *goShaper) shapeField(field *model.Field, settings fieldSettings) {
 func (g *goShaper) shapeRoot(root *model.Schema) {
 	for _, field := range root.Fields {
 		s, settings := field.Schema, g.fields[field]
-		if field.Name != "spec" && field.Name != "status" || settings.pointer != nil || !s.Pointer || field.Required && s.Flag("nullable") {
+		if field.Name != "spec" && field.Name != "status" || settings.pointer != nil || !s.Pointer ||
+			field.Required && s.Flag("nullable") {
 			continue
 		}
 		if zero := g.zeros.of(s); zero.valid && !zero.empty {
@@ -92,10 +96,13 @@ func (g *goShaper) checkEmbedded(field *model.Field) {
 	switch {
 	case s.Underlying().Broken || s.Broken:
 	case typ == nil || named == nil || field.Inline() && (s.Underlying().Shape != model.Struct || !s.IsGoStruct()):
-		g.diags.Errorf(field.Pos, diag.InvalidValue, "only a type with properties can be embedded").WithHint("make this a property")
+		g.diags.Errorf(field.Pos, diag.InvalidValue, "only a type with properties can be embedded").
+			WithHint("make this a property")
 		breakSchema(s)
 	case named.Opaque && (field.Inline() || named.ID() != model.ObjectMeta), named.KeepsUnknown && !field.Inline():
-		g.diags.Errorf(field.Pos, diag.GoType, "%s has JSON methods of its own, which would take over the struct that embeds it", typ.Name).WithHint("make this a plain property")
+		g.diags.Errorf(field.Pos, diag.GoType,
+			"%s has JSON methods of its own, which would take over the struct that embeds it", typ.Name).
+			WithHint("make this a plain property")
 	default:
 		field.GoName = typ.Name
 	}
@@ -125,7 +132,9 @@ func (g *goShaper) checkProperties(s *model.Schema) {
 				return field.Inline() || other.depth == depth || !other.schema.SameGoType(field.Schema)
 			}
 			if i := slices.IndexFunc(seen[name], clashes); i >= 0 {
-				g.diags.Errorf(pos.Or(s.Pos), diag.Duplicate, "the object already has %q, from %s", name, seen[name][i].pos.Or(s.Pos)).WithHint("Go would drop one of them: remove or rename it")
+				g.diags.Errorf(pos.Or(s.Pos), diag.Duplicate,
+					"the object already has %q, from %s", name, seen[name][i].pos.Or(s.Pos)).
+					WithHint("Go would drop one of them: remove or rename it")
 				return false
 			}
 			seen[name] = append(seen[name], use{pos, depth, field.Schema})

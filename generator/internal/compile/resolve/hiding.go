@@ -28,7 +28,9 @@ func (w *warner) warnHiddenProperties(object *model.Schema) {
 				continue
 			}
 			if lost := unrepeated(hidden.Field, visible); len(lost) > 0 {
-				w.diags.Warnf(visible.Pos.Or(embedded.Pos), diag.HiddenProperty, "%q hides the property that %s brings, without its `%s`", hidden.Name, embedded.GoName, strings.Join(lost, "`, `")).
+				w.diags.Warnf(visible.Pos.Or(embedded.Pos), diag.HiddenProperty,
+					"%q hides the property that %s brings, without its `%s`", hidden.Name, embedded.GoName,
+					strings.Join(lost, "`, `")).
 					WithHint("repeat that here, or remove one of the two")
 			}
 		}
@@ -38,7 +40,9 @@ func (w *warner) warnHiddenProperties(object *model.Schema) {
 // unrepeated lists the keys that hidden has and visible lacks. A key with another value is a choice.
 func unrepeated(hidden, visible *model.Field) []string {
 	own := visible.Schema.Effective()
-	lost := slices.DeleteFunc(jsonval.Keys(hidden.Schema.Effective()), func(key string) bool { return own[key] != nil || model.IsAnnotation(key) })
+	lost := slices.DeleteFunc(jsonval.Keys(hidden.Schema.Effective()), func(key string) bool {
+		return own[key] != nil || model.IsAnnotation(key)
+	})
 	if hidden.Required && !visible.Required {
 		lost = append(lost, "required")
 	}

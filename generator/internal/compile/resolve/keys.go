@@ -26,10 +26,12 @@ func (r *keyReader) read(node *yamldoc.Node, at schemaContext) spec.Block {
 	case node == nil:
 		return spec.Block{}
 	case node.IsNull():
-		r.diags.Errorf(at.pos, diag.MissingKey, "the schema is empty").WithHint("write a type such as string; null only removes what `extends` brought")
+		r.diags.Errorf(at.pos, diag.MissingKey, "the schema is empty").
+			WithHint("write a type such as string; null only removes what `extends` brought")
 		return nil
 	case node.Kind == yamldoc.Sequence:
-		r.diags.Errorf(node.Pos, diag.InvalidValue, "a schema is a type or a mapping, not a list").WithHint("a list type is written list<T>")
+		r.diags.Errorf(node.Pos, diag.InvalidValue, "a schema is a type or a mapping, not a list").
+			WithHint("a list type is written list<T>")
 		return nil
 	}
 	errorsBefore := r.diags.Errors()
@@ -50,7 +52,8 @@ func (r *keyReader) identifier(node *yamldoc.Node, fallback string) string {
 		return fallback
 	}
 	if !naming.IsExported(node.Text) {
-		r.diags.Errorf(node.Pos, diag.InvalidName, "%q is not an exported Go name", node.Text).WithHint("write %s", naming.Exported(node.Text))
+		r.diags.Errorf(node.Pos, diag.InvalidName, "%q is not an exported Go name", node.Text).
+			WithHint("write %s", naming.Exported(node.Text))
 		return fallback
 	}
 	return node.Text
@@ -66,7 +69,8 @@ func (r *keyReader) markers(settings spec.Block) []string {
 	for _, node := range settings.Get("markers").Node.Elements() {
 		line := strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(node.Text), "//"))
 		if line == "" || strings.ContainsFunc(line, func(c rune) bool { return unicode.IsControl(c) || c == '\uFEFF' }) {
-			r.diags.Errorf(node.Pos, diag.InvalidValue, "a marker is one line of text").WithHint("write each as its own entry, such as +kubebuilder:skip")
+			r.diags.Errorf(node.Pos, diag.InvalidValue, "a marker is one line of text").
+				WithHint("write each as its own entry, such as +kubebuilder:skip")
 			continue
 		}
 		line = "+" + strings.TrimPrefix(line, "+")
@@ -87,10 +91,12 @@ func (r *keyReader) relativePath(entry spec.Entry, fallback string) string {
 	text := entry.Node.Text
 	switch {
 	case text == "", path.IsAbs(text), filepath.IsAbs(text):
-		r.diags.Errorf(entry.Node.Pos, diag.OutputPath, "%q takes a path relative to the spec, not %q", entry.Written, text).
+		r.diags.Errorf(entry.Node.Pos, diag.OutputPath,
+			"%q takes a path relative to the spec, not %q", entry.Written, text).
 			WithHint("the spec has to work in every checkout; `.` is its own directory")
 	case strings.ContainsFunc(text, func(c rune) bool { return c == '\\' || unicode.IsControl(c) }):
-		r.diags.Errorf(entry.Node.Pos, diag.OutputPath, "the path %q holds a backslash or a control character", text).WithHint("separate directories with /")
+		r.diags.Errorf(entry.Node.Pos, diag.OutputPath, "the path %q holds a backslash or a control character", text).
+			WithHint("separate directories with /")
 	default:
 		return path.Clean(text)
 	}
@@ -108,7 +114,8 @@ func (r *keyReader) readWaivers(node *yamldoc.Node, from, to diag.Pos) {
 			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q is not a diagnostic code", code.Value).
 				WithHint("`kindsmith explain` lists the codes").Suggest(code.Value, diag.Codes())
 		case !explanation.Area.Waivable():
-			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q cannot be waived", code.Value).WithHint("only warnings, lint and breaking findings can")
+			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q cannot be waived", code.Value).
+				WithHint("only warnings, lint and breaking findings can")
 		default:
 			r.api.Waivers = append(r.api.Waivers, model.Waiver{Code: explanation.Code, Pos: code.Pos, From: from, To: to})
 		}

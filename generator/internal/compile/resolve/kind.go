@@ -17,18 +17,25 @@ import (
 var metaProperties = []string{"apiVersion", "kind", "metadata"}
 
 // optionKinds are what metav1.AddToGroupVersion registers in every version.
-var optionKinds = []string{"WatchEvent", "ListOptions", "GetOptions", "DeleteOptions", "CreateOptions", "UpdateOptions", "PatchOptions"}
+var optionKinds = []string{
+	"WatchEvent", "ListOptions", "GetOptions", "DeleteOptions", "CreateOptions", "UpdateOptions", "PatchOptions",
+}
 
 // readKind reads one version of a kind. What belongs to all of its versions follows in gatherResources.
 func (r *schemaReader) readKind(d *declaration, at schemaContext) {
-	kind := &model.Kind{Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{}, Broken: at.pkg.misnamed}
+	kind := &model.Kind{
+		Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Broken: at.pkg.misnamed,
+		Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{},
+	}
 	d.typ.Kind, at.pkg.Kinds = kind, append(at.pkg.Kinds, kind)
 	if len(validation.IsDNS1035Label(strings.ToLower(d.name))) > 0 {
-		r.diags.Errorf(d.pos, diag.InvalidName, "%q is not a valid kind", d.name).WithHint("a kind has at most 63 letters and digits, as in BackupPolicy")
+		r.diags.Errorf(d.pos, diag.InvalidName, "%q is not a valid kind", d.name).
+			WithHint("a kind has at most 63 letters and digits, as in BackupPolicy")
 		kind.Broken = true
 	}
 	if d.node.Kind != yamldoc.Mapping {
-		r.diags.Errorf(d.pos, diag.InvalidValue, "a kind is a mapping, not %s", d.node.Describe()).WithHint("give it a `spec`, or write {}")
+		r.diags.Errorf(d.pos, diag.InvalidValue, "a kind is a mapping, not %s", d.node.Describe()).
+			WithHint("give it a `spec`, or write {}")
 		kind.Broken = true
 	}
 	errorsBefore := r.diags.Errors()
@@ -47,17 +54,26 @@ func (r *schemaReader) readKind(d *declaration, at schemaContext) {
 	schemaBlock, required := r.rootBlock(kind, block, at)
 	r.fill(root, schemaBlock, at)
 	if root.Shape != model.Struct && !root.Broken {
-		r.diags.Errorf(d.pos, diag.Conflict, "a kind is an object with properties").WithHint("put other shapes under `spec`")
+		r.diags.Errorf(d.pos, diag.Conflict, "a kind is an object with properties").
+			WithHint("put other shapes under `spec`")
 		breakSchema(root)
 	}
 	root.Required = append(root.Required, required...)
 	root.Fields = slices.Insert(root.Fields, 0,
-		&model.Field{GoName: "TypeMeta", Schema: r.library(model.TypeMeta), Embedded: true, JSONOptions: []string{"inline"}},
-		&model.Field{Name: "metadata", GoName: "ObjectMeta", Schema: r.library(model.ObjectMeta), Embedded: true, JSONOptions: []string{"omitzero"}})
+		&model.Field{
+			GoName: "TypeMeta", Schema: r.library(model.TypeMeta), Embedded: true, JSONOptions: []string{"inline"},
+		},
+		&model.Field{
+			Name: "metadata", GoName: "ObjectMeta", Schema: r.library(model.ObjectMeta), Embedded: true,
+			JSONOptions: []string{"omitzero"},
+		})
 }
 
-// rootBlock returns a kind's keys as a schema: with spec and status among its properties, and without those that every object has.
-func (r *schemaReader) rootBlock(kind *model.Kind, block spec.Block, at schemaContext) (schema spec.Block, required []model.Located[string]) {
+// rootBlock returns a kind's keys as a schema: with spec and status among its properties, and
+// without those that every object has.
+func (r *schemaReader) rootBlock(
+	kind *model.Kind, block spec.Block, at schemaContext,
+) (schema spec.Block, required []model.Located[string]) {
 	properties := yamldoc.NewMapping()
 	for _, name := range []string{"spec", "status"} {
 		if entry := block.Get(name); entry.Node != nil {
@@ -66,7 +82,8 @@ func (r *schemaReader) rootBlock(kind *model.Kind, block spec.Block, at schemaCo
 	}
 	for _, pair := range block.Get("properties").Node.Entries() {
 		if other, twice := properties.Find(pair.Key); twice {
-			r.diags.Errorf(pair.Pos, diag.Duplicate, "%q is already declared at %s", pair.Key, other.Pos).WithHint("remove one")
+			r.diags.Errorf(pair.Pos, diag.Duplicate, "%q is already declared at %s", pair.Key, other.Pos).
+				WithHint("remove one")
 			continue
 		}
 		if !slices.Contains(metaProperties, pair.Key) {
@@ -96,27 +113,34 @@ func (r *schemaReader) rootBlock(kind *model.Kind, block spec.Block, at schemaCo
 
 func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 	served := block.Flag("served")
-	kind.Served, kind.Storage, kind.Deprecated = served == nil || *served, isSet(block.Flag("storage")), isSet(block.Flag("deprecated"))
+	kind.Served = served == nil || *served
+	kind.Storage, kind.Deprecated = isSet(block.Flag("storage")), isSet(block.Flag("deprecated"))
 	if block.Has("deprecationWarning") {
 		kind.DeprecationWarning = new(block.Text("deprecationWarning"))
 	}
 	kind.Subresources = jsonval.Get[jsonval.Object](block.Get("subresources").Value)
 	subresources := block.Block("subresources")
-	if pair, found := block.Get("subresources").Node.Find("status"); found && pair.Value.IsNull() && pair.Value.Text == "" {
-		r.diags.Errorf(pair.Pos, diag.InvalidValue, "an empty `status` is null, which switches nothing on").WithHint("write `status: {}`")
+	pair, found := block.Get("subresources").Node.Find("status")
+	if found && pair.Value.IsNull() && pair.Value.Text == "" {
+		r.diags.Errorf(pair.Pos, diag.InvalidValue, "an empty `status` is null, which switches nothing on").
+			WithHint("write `status: {}`")
 	}
 	for _, entry := range subresources.Block("scale") {
 		kind.Places[entry.Key.Name] = entry.Pos
 	}
 	columns := block.Get("printerColumns")
 	for i, column := range jsonval.Get[[]any](columns.Value) {
-		kind.Columns = append(kind.Columns, model.Located[jsonval.Object]{Value: jsonval.Get[jsonval.Object](column), Pos: columns.Node.Items[i].Pos})
+		kind.Columns = append(kind.Columns, model.Located[jsonval.Object]{
+			Value: jsonval.Get[jsonval.Object](column), Pos: columns.Node.Items[i].Pos,
+		})
 	}
 	for _, node := range block.Get("selectableFields").Node.Elements() {
 		kind.SelectableFields = append(kind.SelectableFields, located(cmp.Or(node.Get("jsonPath"), node)))
 	}
 	for _, pair := range block.Get("moved").Node.Entries() {
-		kind.Moved = append(kind.Moved, model.Move{From: model.Located[string]{Value: pair.Key, Pos: pair.Pos}, To: located(pair.Value)})
+		kind.Moved = append(kind.Moved, model.Move{
+			From: model.Located[string]{Value: pair.Key, Pos: pair.Pos}, To: located(pair.Value),
+		})
 	}
 	kind.Computed = locatedItems(block.Get("computed").Node)
 }

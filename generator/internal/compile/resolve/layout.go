@@ -36,14 +36,17 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 	l := &layout{
 		keyReader: r, packages: packages, withoutModule: withoutModule,
 		pattern: r.relativePath(output.Get("go"), defaultGoPattern), dir: filepath.Dir(parsed.Path),
-		patternPos: output.Get("go").Pos.Or(parsed.Documents[0].Node.Pos), stated: output.Text("module"), taken: map[string]string{},
+		patternPos: output.Get("go").Pos.Or(parsed.Documents[0].Node.Pos), stated: output.Text("module"),
+		taken: map[string]string{},
 	}
 	if err := module.CheckImportPath(l.stated); err != nil && output.Has("module") {
-		r.diags.Errorf(output.Get("module").Node.Pos, diag.Module, "%v", err).WithHint("write the import path of the spec's directory")
+		r.diags.Errorf(output.Get("module").Node.Pos, diag.Module, "%v", err).
+			WithHint("write the import path of the spec's directory")
 		l.stated = unknownModule
 	}
 	if strings.ContainsAny(l.expand("g", "v"), "{}") {
-		r.diags.Errorf(l.patternPos, diag.OutputPath, "%q has an unknown placeholder", l.pattern).WithHint("the placeholders are {group} and {version}")
+		r.diags.Errorf(l.patternPos, diag.OutputPath, "%q has an unknown placeholder", l.pattern).
+			WithHint("the placeholders are {group} and {version}")
 		l.pattern = defaultGoPattern
 	}
 	r.api.Output.GoRoot = l.pattern
@@ -124,12 +127,14 @@ func (l *layout) claim(dir, owner string, pos diag.Pos) model.Location {
 	// Directories that differ only in case are one on some file systems.
 	if other, taken := l.taken[strings.ToLower(dir)]; taken {
 		l.diags.Errorf(pos, diag.OutputPath, "%s and %s would share the directory %s", other, owner, dir).
-			WithHint("move one with `go: {package: DIR}` (or `conversionPackage`) in its document, or put {group} and {version} in output.go")
+			WithHint("move one with `go: {package: DIR}` (or `conversionPackage`) in its document, or put {group} " +
+				"and {version} in output.go")
 	}
 	l.taken[strings.ToLower(dir)] = owner
 	importPath := l.importPath(dir, pos)
 	if err := module.CheckImportPath(importPath); err != nil {
-		l.diags.Errorf(pos, diag.OutputPath, "%q cannot be the directory of a Go package: %v", dir, err).WithHint("use letters, digits, - and _")
+		l.diags.Errorf(pos, diag.OutputPath, "%q cannot be the directory of a Go package: %v", dir, err).
+			WithHint("use letters, digits, - and _")
 	}
 	name := naming.Package(path.Base(importPath))
 	return model.Location{Name: name, Alias: name, Dir: dir, ImportPath: importPath}
@@ -147,9 +152,11 @@ func (l *layout) importPath(dir string, pos diag.Pos) string {
 	switch own, _ := gomod.Find(l.dir); {
 	case l.withoutModule:
 	case err != nil:
-		l.diags.Errorf(l.patternPos, diag.Module, "cannot read go.mod: %v", err).WithHint("fix it, or state `output.module`")
+		l.diags.Errorf(l.patternPos, diag.Module, "cannot read go.mod: %v", err).
+			WithHint("fix it, or state `output.module`")
 	case own != nil:
-		l.diags.Errorf(pos, diag.OutputPath, "the directory %s is outside the module %s", dir, own.Path).WithHint("a Go package has to be inside a module")
+		l.diags.Errorf(pos, diag.OutputPath, "the directory %s is outside the module %s", dir, own.Path).
+			WithHint("a Go package has to be inside a module")
 	default:
 		l.diags.Errorf(l.patternPos, diag.Module, "there is no go.mod to take import paths from").
 			WithHint("run `go mod init example.com/project`, or state `output: {module: example.com/project}`")

@@ -18,11 +18,12 @@ func (r *schemaReader) addSchema(added parsedSchema) {
 	r.schemas = append(r.schemas, added)
 	if len(r.schemas) == maxSchemas+1 {
 		r.diags.Errorf(added.schema.Pos.Or(r.packages[0].Pos), diag.Limit,
-			"the spec is past the size limit of %d schemas, with aliases, `extends` and derived types expanded", maxSchemas).WithHint(repetitionHint)
+			"the spec is past the size limit of %d schemas, with aliases, `extends` and derived types expanded", maxSchemas).
+			WithHint(repetitionHint)
 	}
 }
 
-// withinNestingLimits reports whether it is cheap to look through each type's bases, and to descend through its uses.
+// withinNestingLimits reports whether it is cheap to follow each type's bases, and to descend through its uses.
 func (c *cycleCheck) withinNestingLimits() bool {
 	return c.withinNestingLimit("types that it stands for or embeds", bases, func(a, b int) int { return a + b }) &&
 		c.withinNestingLimit("levels of types inside types", uses, func(a, b int) int { return max(a, b) })
@@ -44,7 +45,9 @@ func (c *cycleCheck) withinNestingLimit(what string, edges func(*model.Type) []e
 		}
 		if below >= yamldoc.MaxDepth && within {
 			within = false
-			c.diags.Errorf(typ.Pos.Or(c.packages[0].Pos), diag.Limit, "%s is past the nesting limit of %d %s", typ.Name, yamldoc.MaxDepth, what).WithHint(repetitionHint)
+			c.diags.Errorf(typ.Pos.Or(c.packages[0].Pos), diag.Limit,
+				"%s is past the nesting limit of %d %s", typ.Name, yamldoc.MaxDepth, what).
+				WithHint(repetitionHint)
 		}
 		measures[typ] = below + 1
 		return below + 1

@@ -49,9 +49,9 @@ type declaration struct {
 const internalVersion = "__internal"
 
 // builtInGroups are served by Kubernetes itself. Those without a dot are rejected by that rule.
-var builtInGroups = strings.Fields(`admission admissionregistration apidiscovery apiextensions apiregistration authentication authorization
-	certificates coordination discovery events flowcontrol.apiserver imagepolicy internal.apiserver meta networking node
-	rbac.authorization resource scheduling storage storagemigration`)
+var builtInGroups = strings.Fields(`admission admissionregistration apidiscovery apiextensions apiregistration
+	authentication authorization certificates coordination discovery events flowcontrol.apiserver imagepolicy
+	internal.apiserver meta networking node rbac.authorization resource scheduling storage storagemigration`)
 
 // packageList has the generated packages, in the order of model.API.Packages.
 type packageList []*specPackage
@@ -77,14 +77,17 @@ func readPackages(keys keyReader, parsed *spec.Spec, types *typereader.Source) p
 		}
 		if byKey[key] == nil {
 			pos := doc.Get("version").Pos.Or(doc.Get("go").Pos)
-			byKey[key] = &specPackage{Package: &model.Package{Pos: pos, Group: key[0], Version: key[1]}, imports: map[string]model.Located[string]{}}
+			byKey[key] = &specPackage{
+				Package: &model.Package{Pos: pos, Group: key[0], Version: key[1]}, imports: map[string]model.Located[string]{},
+			}
 			r.packages = append(r.packages, byKey[key])
 		}
 		byKey[key].misnamed = byKey[key].misnamed || r.diags.Errors() > errorsBefore
 		r.addDocument(byKey[key], doc)
 	}
 	slices.SortStableFunc(r.packages, func(a, b *specPackage) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), version.CompareKubeAwareVersionStrings(a.Version, b.Version), cmp.Compare(a.dir.Value, b.dir.Value))
+		return cmp.Or(cmp.Compare(a.Group, b.Group), version.CompareKubeAwareVersionStrings(a.Version, b.Version),
+			cmp.Compare(a.dir.Value, b.dir.Value))
 	})
 	for _, p := range r.packages {
 		r.merge(p)
@@ -94,23 +97,27 @@ func readPackages(keys keyReader, parsed *spec.Spec, types *typereader.Source) p
 		r.api.Packages = append(r.api.Packages, p.Package)
 	}
 	if len(r.packages) == 0 && r.diags.Errors() == 0 {
-		r.diags.Errorf(parsed.Documents[0].Node.Pos, diag.MissingKey, "the spec declares nothing").WithHint("add `group`, `version` and `kinds`")
+		r.diags.Errorf(parsed.Documents[0].Node.Pos, diag.MissingKey, "the spec declares nothing").
+			WithHint("add `group`, `version` and `kinds`")
 	}
 	return r.packages
 }
 
 // hasPackage reports whether a document adds to a package that it names well enough to go on.
 func (r *packageReader) hasPackage(doc spec.Doc) bool {
-	if !slices.ContainsFunc([]string{"group", "version", "kinds", "types", "extends", "imports", "go", "internal"}, doc.Has) {
+	packageKeys := []string{"group", "version", "kinds", "types", "extends", "imports", "go", "internal"}
+	if !slices.ContainsFunc(packageKeys, doc.Has) {
 		return false
 	}
 	if !doc.Has("group") && !doc.Has("version") && !doc.Has("kinds") && doc.Block.Block("go").Has("package") {
 		return true
 	}
 	for _, key := range []string{"group", "version"} {
-		if !doc.Has(key) && doc.Node.Get(key).IsNull() && (doc.Node.Get(key) != nil || diag.Closest(key, doc.Node.Keys()) == "") {
+		if !doc.Has(key) && doc.Node.Get(key).IsNull() &&
+			(doc.Node.Get(key) != nil || diag.Closest(key, doc.Node.Keys()) == "") {
 			r.diags.Errorf(doc.Node.Pos, diag.MissingKey, "the document needs %q", key).
-				WithHint("each document states its group and version; one with only `types` may state `go: {package: DIR}` instead")
+				WithHint("each document states its group and version; one with only `types` may state `go: " +
+					"{package: DIR}` instead")
 		}
 	}
 	if !doc.Has("group") || !doc.Has("version") {
@@ -118,7 +125,8 @@ func (r *packageReader) hasPackage(doc spec.Doc) bool {
 	}
 	r.checkGroup(doc.Get("group").Node)
 	if node := doc.Get("version").Node; len(validation.IsDNS1035Label(node.Text)) > 0 {
-		r.diags.Errorf(node.Pos, diag.InvalidName, "%q is not a valid version", node.Text).WithHint("a version is a lower-case word such as v1, v1beta1 or v2alpha1")
+		r.diags.Errorf(node.Pos, diag.InvalidName, "%q is not a valid version", node.Text).
+			WithHint("a version is a lower-case word such as v1, v1beta1 or v2alpha1")
 	}
 	return true
 }
@@ -127,12 +135,15 @@ func (r *packageReader) checkGroup(node *yamldoc.Node) {
 	const hint = "use a lower-case domain of your own, such as database.example.com"
 	prefix, isUpstream := strings.CutSuffix(node.Text, ".k8s.io")
 	switch {
-	case isUpstream && slices.Contains(builtInGroups, prefix), slices.Contains([]string{"", "core", "apps", "autoscaling", "batch", "extensions", "policy"}, node.Text):
+	case isUpstream && slices.Contains(builtInGroups, prefix),
+		slices.Contains([]string{"", "core", "apps", "autoscaling", "batch", "extensions", "policy"}, node.Text):
 		r.diags.Errorf(node.Pos, diag.InvalidName, "the group %q is built into Kubernetes", node.Text).WithHint(hint)
 	case len(validation.IsDNS1123Subdomain(node.Text)) > 0:
 		r.diags.Errorf(node.Pos, diag.InvalidName, "the group %q is not a domain name", node.Text).WithHint(hint)
 	case !strings.Contains(node.Text, "."):
-		r.diags.Errorf(node.Pos, diag.InvalidName, "the group %q has no dot, and only built-in groups go without one", node.Text).WithHint(hint)
+		r.diags.Errorf(node.Pos, diag.InvalidName,
+			"the group %q has no dot, and only built-in groups go without one", node.Text).
+			WithHint(hint)
 	}
 }
 
@@ -147,7 +158,8 @@ func (r *packageReader) addDocument(p *specPackage, doc spec.Doc) {
 	p.Markers = append(p.Markers, r.markers(settings)...)
 	for _, pair := range doc.Get("imports").Node.Entries() {
 		if err := module.CheckImportPath(pair.Value.Text); err != nil {
-			r.diags.Errorf(pair.Value.Pos, diag.InvalidValue, "%v", err).WithHint("write the full import path, also for a package of your own module")
+			r.diags.Errorf(pair.Value.Pos, diag.InvalidValue, "%v", err).
+				WithHint("write the full import path, also for a package of your own module")
 			continue
 		}
 		imported := p.imports[pair.Key]
@@ -164,7 +176,8 @@ func (r *packageReader) agree(setting *model.Located[string], entry spec.Entry, 
 	case setting.Value == "":
 		*setting = model.Located[string]{Value: value, Pos: entry.Node.Pos}
 	case setting.Value != value:
-		r.diags.Errorf(entry.Node.Pos, diag.Conflict, "%q is %q here and %q at %s", entry.Written, value, setting.Value, setting.Pos).
+		r.diags.Errorf(entry.Node.Pos, diag.Conflict,
+			"%q is %q here and %q at %s", entry.Written, value, setting.Value, setting.Pos).
 			WithHint("the documents of one package have to agree")
 	}
 }
@@ -177,10 +190,14 @@ func (r *packageReader) addInternalPackages() {
 		}
 		pos := p.docs[i].Get("internal").Pos
 		if other := r.packages.find(p.Group, internalVersion); other != nil || p.Group == "" {
-			r.diags.Errorf(pos, diag.Conflict, "the internal types are made from exactly one version of a group").WithHint("keep `internal: true` on the version that has every field")
+			r.diags.Errorf(pos, diag.Conflict, "the internal types are made from exactly one version of a group").
+				WithHint("keep `internal: true` on the version that has every field")
 			continue
 		}
-		internal := &specPackage{Package: &model.Package{Pos: pos, Group: p.Group, Version: internalVersion, Internal: true, Omit: p.Omit}, imports: p.imports, origin: p}
+		internal := &specPackage{
+			Package: &model.Package{Pos: pos, Group: p.Group, Version: internalVersion, Internal: true, Omit: p.Omit},
+			imports: p.imports, origin: p,
+		}
 		internal.inherit(p)
 		r.packages = append(r.packages, internal)
 	}

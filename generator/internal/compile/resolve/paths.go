@@ -15,13 +15,20 @@ import (
 
 // metadataTypes has the column type of each field of ObjectMeta.
 var metadataTypes = func() map[string]string {
-	types := map[string]string{"creationTimestamp": "date", "generation": "integer", "deletionGracePeriodSeconds": "integer"}
-	for name := range strings.FieldsSeq(`name generateName namespace selfLink uid resourceVersion deletionTimestamp labels annotations
-		ownerReferences finalizers managedFields`) {
+	types := map[string]string{
+		"creationTimestamp": "date", "generation": "integer", "deletionGracePeriodSeconds": "integer",
+	}
+	for name := range strings.FieldsSeq(`name generateName namespace selfLink uid resourceVersion deletionTimestamp
+		labels annotations ownerReferences finalizers managedFields`) {
 		types[name] = "string"
 	}
 	return types
 }()
+
+// scaleTypes has the type that each path of the scale subresource has to lead to.
+var scaleTypes = map[string]string{
+	"specReplicasPath": "integer", "statusReplicasPath": "integer", "labelSelectorPath": "string",
+}
 
 // checkPaths looks up the paths of columns and of the scale subresource, and infers the types of columns.
 func (r *resourceReader) checkPaths(kind *model.Kind) {
@@ -37,10 +44,11 @@ func (r *resourceReader) checkPaths(kind *model.Kind) {
 			}
 		}
 	}
-	for key, want := range map[string]string{"specReplicasPath": "integer", "statusReplicasPath": "integer", "labelSelectorPath": "string"} {
+	for key, want := range scaleTypes {
 		path := jsonval.Get[string](kind.Subresources, "scale", key)
 		if got := r.pathType(kind, path, kind.Places[key]); got != "" && got != want {
-			r.diags.Warnf(kind.Places[key], diag.UnknownPath, "%s has the type %s, and %s needs %s", path, got, key, want).WithHint("scaling would fail")
+			r.diags.Warnf(kind.Places[key], diag.UnknownPath, "%s has the type %s, and %s needs %s", path, got, key, want).
+				WithHint("scaling would fail")
 		}
 	}
 }
@@ -53,7 +61,8 @@ func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) s
 	}
 	parsed, err := jsonpath.Parse("path", "{"+path+"}")
 	if err != nil {
-		r.diags.Warnf(pos, diag.UnknownPath, "%q is not a JSON path: %v", path, err).WithHint(`write one such as .status.conditions[?(@.type=="Ready")].status`)
+		r.diags.Warnf(pos, diag.UnknownPath, "%q is not a JSON path: %v", path, err).
+			WithHint(`write one such as .status.conditions[?(@.type=="Ready")].status`)
 		return ""
 	}
 	var steps []jsonpath.Node

@@ -14,7 +14,9 @@ import (
 )
 
 func refTo(typ *model.Type, pos diag.Pos) *model.Schema {
-	return &model.Schema{Pos: pos, Shape: model.Ref, Type: typ, Base: typ.Schema, Keywords: map[string]model.Located[any]{}}
+	return &model.Schema{
+		Pos: pos, Shape: model.Ref, Type: typ, Base: typ.Schema, Keywords: map[string]model.Located[any]{},
+	}
 }
 
 // namedType is a named type with the syntax that declares it.
@@ -39,7 +41,7 @@ func (r *schemaReader) reference(s *model.Schema, use *typeUse, block spec.Block
 	case !ok:
 		breakSchema(s)
 		return nil
-	case changesStructure(block) || at.declares != nil && at.declares.Kind != nil:
+	case changesStructure(block) || at.isRoot():
 		return r.derive(s, found, block, at)
 	}
 	s.Shape, s.Type, s.Base = model.Ref, found.typ, found.typ.Schema
@@ -53,7 +55,8 @@ func changesStructure(block spec.Block) bool {
 }
 
 func replacesElements(node *yamldoc.Node) bool {
-	return !node.IsNull() && (node.Kind == yamldoc.Scalar || node.Get("type") != nil || node.Get("properties") != nil || node.Get("embeds") != nil ||
+	return !node.IsNull() && (node.Kind == yamldoc.Scalar ||
+		node.Get("type") != nil || node.Get("properties") != nil || node.Get("embeds") != nil ||
 		replacesElements(node.Get("items")) || replacesElements(node.Get("additionalProperties")))
 }
 
@@ -84,12 +87,14 @@ func (r *schemaReader) linkRefinement(s *model.Schema) {
 		return
 	}
 	r.linkRefinement(s.Base)
-	if s.Elem.Base = s.Base.Element(); s.Elem.Base != nil {
+	s.Elem.Base = s.Base.Element()
+	if s.Elem.Base != nil {
 		r.linkRefinement(s.Elem)
 		return
 	}
 	if !s.Underlying().Broken {
-		r.diags.Errorf(s.Elem.Pos, diag.Conflict, "the type is not a list or map, so it has no elements to constrain").WithHint("remove this key")
+		r.diags.Errorf(s.Elem.Pos, diag.Conflict, "the type is not a list or map, so it has no elements to constrain").
+			WithHint("remove this key")
 	}
 	breakSchema(s.Elem)
 	s.Elem = nil
@@ -109,13 +114,18 @@ func (r *schemaReader) derive(s *model.Schema, base namedType, block spec.Block,
 		return nil
 	}
 	original := *spec.AsMapping(base.node)
-	original.Pairs = slices.DeleteFunc(slices.Clone(original.Pairs), func(pair yamldoc.Pair) bool { return pair.Key == "go" || pair.Key == "waive" })
+	original.Pairs = slices.DeleteFunc(slices.Clone(original.Pairs), func(pair yamldoc.Pair) bool {
+		return pair.Key == "go" || pair.Key == "waive"
+	})
 	patch := yamldoc.NewMapping()
 	for _, entry := range block {
 		node := entry.Node
 		inherited := cmp.Or(original.Get(entry.Key.Name), original.Get(entry.Key.Keyword()))
-		if name := entry.Key.Name; (name == "validations" || name == "required" || name == "embeds") && node.Kind == yamldoc.Sequence {
-			node = &yamldoc.Node{Kind: yamldoc.Sequence, Pos: node.Pos, Items: slices.Concat(node.Items, inherited.Elements())}
+		if name := entry.Key.Name; (name == "validations" || name == "required" || name == "embeds") &&
+			node.Kind == yamldoc.Sequence {
+			node = &yamldoc.Node{
+				Kind: yamldoc.Sequence, Pos: node.Pos, Items: slices.Concat(node.Items, inherited.Elements()),
+			}
 		}
 		if entry.Key.Name != "type" && entry.Key.Name != "waive" {
 			patch.Pairs = append(patch.Pairs, yamldoc.Pair{Key: entry.Written, Pos: entry.Pos, Value: node})
@@ -172,8 +182,10 @@ func (r *schemaReader) lookup(use *typeUse, at schemaContext) (namedType, bool) 
 
 // foreignTypeNames are what people write for a built-in type, from Go and other languages.
 var foreignTypeNames = map[string]string{
-	"int": "int32", "uint": "int64", "uint32": "int64", "uint64": "int64", "long": "int64", "float": "float64", "float32": "float64", "double": "float64",
-	"str": "string", "text": "string", "byte": "bytes", "date": "time", "datetime": "time", "timestamp": "time", "interface{}": "any",
+	"int": "int32", "uint": "int64", "uint32": "int64", "uint64": "int64", "long": "int64",
+	"float": "float64", "float32": "float64", "double": "float64",
+	"str": "string", "text": "string", "byte": "bytes", "interface{}": "any",
+	"date": "time", "datetime": "time", "timestamp": "time",
 	"list": "list<string>", "set": "set<string>", "map": "map<string>",
 }
 
@@ -188,21 +200,26 @@ func suggestType(d *diag.Diagnostic, name string, owner *specPackage) {
 	}
 }
 
-// qualified returns the package of the spec that a qualifier names, and the import path where Go source may have more types.
+// qualified returns the package of the spec that a qualifier names, and the import path where
+// Go source may have more types.
 func (r *schemaReader) qualified(qualifier string, scope *specPackage) (owner *specPackage, importPath string) {
 	if scope != nil {
 		group, name, hasGroup := strings.Cut(qualifier, "/")
 		if !hasGroup {
 			group, name = scope.Group, qualifier
 		}
-		if importPath = scope.imports[qualifier].Value; importPath == "" {
-			if owner = r.packages.find(group, name); owner != nil {
+		importPath = scope.imports[qualifier].Value
+		if importPath == "" {
+			owner = r.packages.find(group, name)
+			if owner != nil {
 				return owner, ""
 			}
-			if i := slices.IndexFunc(r.packages, func(p *specPackage) bool { return p.Group == "" && p.Name == qualifier }); i >= 0 {
+			isShared := func(p *specPackage) bool { return p.Group == "" && p.Name == qualifier }
+			if i := slices.IndexFunc(r.packages, isShared); i >= 0 {
 				return r.packages[i], ""
 			}
-			if importPath = typereader.Aliases[qualifier]; importPath == "" && (!hasGroup || len(r.packages.versionsOf(group)) > 0 && !strings.Contains(name, "/")) {
+			importPath = typereader.Aliases[qualifier]
+			if importPath == "" && (!hasGroup || len(r.packages.versionsOf(group)) > 0 && !strings.Contains(name, "/")) {
 				return nil, ""
 			}
 		}

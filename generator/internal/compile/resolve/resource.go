@@ -70,16 +70,20 @@ func (r *resourceReader) readResourceKeys(resource *model.Resource) {
 			if values[key.Name] == nil {
 				values[key.Name], resource.Places[key.Name] = entry.Value, entry.Pos
 			} else if !jsonval.Equal(values[key.Name], entry.Value) {
-				r.diags.Errorf(entry.Pos, diag.Conflict, "%q of %s differs from that at %s", key.Name, resource.Kind, resource.Places[key.Name]).
+				r.diags.Errorf(entry.Pos, diag.Conflict,
+					"%q of %s differs from that at %s", key.Name, resource.Kind, resource.Places[key.Name]).
 					WithHint("it belongs to the kind across its versions: state it once")
 			}
 		}
 	}
 	text := func(key, fallback string) string { return cmp.Or(jsonval.Get[string](values[key]), fallback) }
-	resource.Plural, resource.Singular = text("plural", naming.Plural(resource.Kind)), text("singular", strings.ToLower(resource.Kind))
+	resource.Plural = text("plural", naming.Plural(resource.Kind))
+	resource.Singular = text("singular", strings.ToLower(resource.Kind))
 	resource.ListKind, resource.Scope = text("listKind", resource.Kind+"List"), text("scope", "Namespaced")
-	resource.ShortNames, resource.Categories = jsonval.Strings(values["shortNames"]), jsonval.Strings(values["categories"])
-	resource.Labels, resource.Annotations = jsonval.Get[jsonval.Object](values["labels"]), jsonval.Get[jsonval.Object](values["annotations"])
+	resource.ShortNames = jsonval.Strings(values["shortNames"])
+	resource.Categories = jsonval.Strings(values["categories"])
+	resource.Labels = jsonval.Get[jsonval.Object](values["labels"])
+	resource.Annotations = jsonval.Get[jsonval.Object](values["annotations"])
 	resource.Conversion = jsonval.Get[jsonval.Object](values["conversion"])
 	hasWebhook := resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1
 	resource.Converts = !ownConversion && (hasWebhook || resource.Internal != nil)
@@ -94,7 +98,8 @@ func (r *resourceReader) conversion(entry spec.Entry, kind *model.Kind) jsonval.
 			block["strategy"] = "Webhook"
 		}
 		if block["strategy"] == nil {
-			r.diags.Errorf(entry.Pos, diag.MissingKey, "a conversion needs a service or a strategy").WithHint("write {service: namespace/name} or {strategy: None}")
+			r.diags.Errorf(entry.Pos, diag.MissingKey, "a conversion needs a service or a strategy").
+				WithHint("write {service: namespace/name} or {strategy: None}")
 			kind.Broken = true
 		}
 		return block
@@ -105,11 +110,14 @@ func (r *resourceReader) conversion(entry spec.Entry, kind *model.Kind) jsonval.
 		r.diags.Errorf(pos, diag.InvalidValue, "%q does not name a Service", service).WithHint("write namespace/name")
 		kind.Broken = true
 	case block["webhook"] != nil || block["strategy"] == "None":
-		r.diags.Errorf(pos, diag.Conflict, "`service` stands for the whole conversion block").WithHint("keep either it or `strategy` and `webhook`")
+		r.diags.Errorf(pos, diag.Conflict, "`service` stands for the whole conversion block").
+			WithHint("keep either it or `strategy` and `webhook`")
 	}
 	return jsonval.Object{"strategy": "Webhook", "webhook": jsonval.Object{
 		"conversionReviewVersions": []any{"v1"},
-		"clientConfig":             jsonval.Object{"service": jsonval.Object{"namespace": namespace, "name": name, "path": "/convert"}},
+		"clientConfig": jsonval.Object{
+			"service": jsonval.Object{"namespace": namespace, "name": name, "path": "/convert"},
+		},
 	}}
 }
 
@@ -125,13 +133,15 @@ func (r *resourceReader) checkStorage(resource *model.Resource) {
 		case stored == nil:
 			stored = kind
 		default:
-			r.diags.Errorf(kind.Places["storage"], diag.Storage, "%s is already stored as %s, at %s", resource.Kind, stored.Version(), stored.Places["storage"]).
+			r.diags.Errorf(kind.Places["storage"], diag.Storage,
+				"%s is already stored as %s, at %s", resource.Kind, stored.Version(), stored.Places["storage"]).
 				WithHint("exactly one version says `storage: true`")
 			kind.Storage = false
 		}
 	}
 	if stored == nil {
-		r.diags.Errorf(newest.Places["storage"].Or(newest.Pos), diag.Storage, "no version of %s is the storage version", resource.Kind).
+		r.diags.Errorf(newest.Places["storage"].Or(newest.Pos), diag.Storage,
+			"no version of %s is the storage version", resource.Kind).
 			WithHint("add `storage: true` to one; for objects that exist, that is the version they are stored in today")
 		newest.Storage = true
 	}
@@ -142,21 +152,27 @@ func (r *resourceReader) checkResourceNames(group *model.Group) {
 	type claim struct{ key, name string }
 	owners := map[string]*model.Resource{}
 	for _, resource := range group.Resources {
-		claims := []claim{{"kind", resource.Kind}, {"listKind", resource.ListKind}, {"plural", resource.Plural}, {"singular", resource.Singular}}
+		claims := []claim{
+			{"kind", resource.Kind}, {"listKind", resource.ListKind}, {"plural", resource.Plural},
+			{"singular", resource.Singular},
+		}
 		for _, name := range resource.ShortNames {
 			claims = append(claims, claim{"shortNames", name})
 		}
 		for _, c := range claims {
-			// Kinds and resource names are apart on the server.
+			// Kinds and resource names are separate namespaces on the server.
 			key := "resource " + c.name
 			if c.key == "kind" || c.key == "listKind" {
 				key = "kind " + c.name
 			}
 			switch other := owners[key]; {
 			case slices.Contains(optionKinds, c.name):
-				r.diags.Errorf(resource.Pos(c.key), diag.InvalidName, "apimachinery registers a kind %s in every version", c.name).WithHint("choose another name")
+				r.diags.Errorf(resource.Pos(c.key), diag.InvalidName,
+					"apimachinery registers a kind %s in every version", c.name).
+					WithHint("choose another name")
 			case other != nil && other != resource:
-				r.diags.Errorf(resource.Pos(c.key), diag.Duplicate, "%s and %s (at %s) both use the name %q", resource.Kind, other.Kind, other.Pos(c.key), c.name).
+				r.diags.Errorf(resource.Pos(c.key), diag.Duplicate,
+					"%s and %s (at %s) both use the name %q", resource.Kind, other.Kind, other.Pos(c.key), c.name).
 					WithHint("the server would not serve the second: give one another `%s`", c.key)
 			}
 			owners[key] = resource

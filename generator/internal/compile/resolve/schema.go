@@ -40,7 +40,10 @@ type typeUse struct {
 	node *yamldoc.Node
 }
 
-// child returns the schemaContext of a schema that is written inside this one.
+// isRoot reports whether the schema is that of a kind.
+func (at schemaContext) isRoot() bool { return at.declares != nil && at.declares.Kind != nil }
+
+// child returns the context of a schema that is written inside this one.
 func (at schemaContext) child(pos diag.Pos, name string) schemaContext {
 	at.pos, at.name, at.named, at.declares, at.implied = pos.Or(at.pos), name, false, nil, nil
 	return at
@@ -54,7 +57,8 @@ func (r *schemaReader) schema(block spec.Block, at schemaContext) *model.Schema 
 	}
 	s := &model.Schema{}
 	block = r.shape(s, block, at)
-	isNamedScalar := s.Basic != "" && (at.named || s.Basic != "[]byte" && (block.Has("enum") || settings.Has("constants")))
+	isNamedScalar := s.Basic != "" &&
+		(at.named || s.Basic != "[]byte" && (block.Has("enum") || settings.Has("constants")))
 	if at.jsonOnly || at.pkg == nil || s.As != nil || s.Shape != model.Struct && !isNamedScalar {
 		r.constrain(s, block, nil)
 		return s
@@ -121,7 +125,9 @@ func (r *schemaReader) typeOf(block spec.Block, at schemaContext) (*typeUse, boo
 	case err != nil:
 		r.diags.Errorf(node.Pos, diag.UnknownType, "%s is not a type", node.Describe()).WithHint("%v", err)
 	case at.implied != nil && at.implied.String() != expr.String():
-		r.diags.Errorf(node.Pos, diag.Conflict, "the elements are %s here and %s in %s", expr, at.implied, at.implied.node.Text).WithHint("state their type once")
+		r.diags.Errorf(node.Pos, diag.Conflict,
+			"the elements are %s here and %s in %s", expr, at.implied, at.implied.node.Text).
+			WithHint("state their type once")
 	default:
 		return &typeUse{expr, node}, true
 	}
@@ -140,7 +146,8 @@ func setKeyword(s *model.Schema, name string, value any, pos diag.Pos) {
 	s.Keywords[name] = model.Located[any]{Value: value, Pos: pos}
 }
 
-// constrain reads the keys that do not change the structure. Those whose value depends on the type follow in readValues.
+// constrain reads the keys that do not change the structure.
+// Those whose value depends on the type follow in readValues.
 func (r *schemaReader) constrain(s *model.Schema, block spec.Block, declares *model.Type) {
 	r.addSchema(parsedSchema{s, block, declares})
 	for _, entry := range block {
@@ -164,7 +171,8 @@ func (r *schemaReader) constrain(s *model.Schema, block spec.Block, declares *mo
 		case name == "maxDepth":
 			s.MaxDepth = int(min(jsonval.Get[int64](entry.Value), math.MaxInt32))
 			if s.MaxDepth == 0 {
-				r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "maxDepth is at least 1").WithHint("it counts the levels that the CRD expands")
+				r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "maxDepth is at least 1").
+					WithHint("it counts the levels that the CRD expands")
 			}
 		case slices.Contains(unionKeywords, name):
 			s.Unions = append(s.Unions, r.unions(entry)...)
@@ -219,6 +227,7 @@ func (r *schemaReader) unions(entry spec.Entry) []model.Union {
 	case len(entry.Node.Items):
 		return nested
 	}
-	r.diags.Errorf(entry.Node.Pos, diag.Union, "%s mixes names and lists", entry.Written).WithHint("write [a, b] for one union, or [[a, b], [c, d]] for several")
+	r.diags.Errorf(entry.Node.Pos, diag.Union, "%s mixes names and lists", entry.Written).
+		WithHint("write [a, b] for one union, or [[a, b], [c, d]] for several")
 	return nil
 }

@@ -17,11 +17,15 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 	first := parsed.Documents[0]
 	output, check := first.Block.Block("output"), first.Block.Block("check")
 	r.api.Output = model.Output{
-		CRD:           r.relativePath(output.Get("crd"), DefaultCRDFolder),
-		Docs:          r.relativePath(output.Get("docs"), ""),
-		Samples:       r.relativePath(output.Get("samples"), ""),
-		Header:        model.Located[string]{Value: r.relativePath(output.Get("header"), ""), Pos: output.Get("header").Pos},
-		Templates:     model.Located[string]{Value: r.relativePath(output.Get("templates"), ""), Pos: output.Get("templates").Pos},
+		CRD:     r.relativePath(output.Get("crd"), DefaultCRDFolder),
+		Docs:    r.relativePath(output.Get("docs"), ""),
+		Samples: r.relativePath(output.Get("samples"), ""),
+		Header: model.Located[string]{
+			Value: r.relativePath(output.Get("header"), ""), Pos: output.Get("header").Pos,
+		},
+		Templates: model.Located[string]{
+			Value: r.relativePath(output.Get("templates"), ""), Pos: output.Get("templates").Pos,
+		},
 		Kustomization: isSet(output.Flag("kustomization")),
 	}
 	r.api.Check = model.Check{

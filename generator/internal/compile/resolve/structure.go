@@ -18,15 +18,19 @@ var structureKeys = []string{"properties", "embeds", "additionalProperties", "it
 // crdTypes are the types that a schema from a CRD can state.
 var crdTypes = []string{"", "string", "integer", "number", "boolean", "object", "array"}
 
-// checkStructureKeys reports the structure keys that do not go with a type. Where a CRD could have them, they are kept with a warning.
+// checkStructureKeys reports the structure keys that do not go with a type.
+// Where a CRD could have them, they are kept with a warning.
 func (r *schemaReader) checkStructureKeys(s *model.Schema, block spec.Block, typeName string, allowed ...string) {
-	const hint = "`items` describes the elements of a list, `additionalProperties` the values of a map, and `properties` the fields of an object"
+	const hint = "`items` describes the elements of a list, `additionalProperties` the values of a map, and " +
+		"`properties` the fields of an object"
 	for _, key := range structureKeys {
 		switch entry := block.Get(key); {
 		case entry.Node == nil || slices.Contains(allowed, key):
 		case key != "embeds" && slices.Contains(crdTypes, block.Text("type")):
 			r.diags.Warnf(entry.Pos, diag.InertKeyword, "%q has no effect on the type %s", key, typeName).WithHint(hint)
-			alone := &yamldoc.Node{Kind: yamldoc.Mapping, Pos: entry.Pos, Pairs: []yamldoc.Pair{{Key: key, Pos: entry.Pos, Value: entry.Node}}}
+			alone := &yamldoc.Node{
+				Kind: yamldoc.Mapping, Pos: entry.Pos, Pairs: []yamldoc.Pair{{Key: key, Pos: entry.Pos, Value: entry.Node}},
+			}
 			setKeyword(s, key, (&valueReader{keyReader: r.keyReader}).junctor(alone, nil)[key], entry.Pos)
 		default:
 			r.diags.Errorf(entry.Pos, diag.Conflict, "%q does not go with the type %s", key, typeName).WithHint(hint)
@@ -37,7 +41,7 @@ func (r *schemaReader) checkStructureKeys(s *model.Schema, block spec.Block, typ
 // untyped shapes a schema that states no type.
 func (r *schemaReader) untyped(s *model.Schema, block spec.Block, at schemaContext) {
 	preserve := block.Get("preserveUnknownFields")
-	isRoot := at.declares != nil && at.declares.Kind != nil
+	isRoot := at.isRoot()
 	switch {
 	case preserve.Value == true && preserve.Written == openapi.PreserveUnknown && !isSet(block.Flag("embeddedResource")):
 		if !isRoot {
@@ -50,14 +54,16 @@ func (r *schemaReader) untyped(s *model.Schema, block spec.Block, at schemaConte
 	case isSet(block.Flag(openapi.IntOrString)) && !isRoot:
 		r.checkStructureKeys(s, block, "int-or-string")
 		r.pastedIntOrString(s, block, at)
-	case isRoot, block.Has("properties"), block.Has("embeds"), block.Has("additionalProperties"), block.Has("embeddedResource"):
+	case isRoot, block.Has("properties"), block.Has("embeds"), block.Has("additionalProperties"),
+		block.Has("embeddedResource"):
 		r.object(s, block, at)
 	case block.Has("items"):
 		r.collection(s, "list", nil, block, at)
 	case preserve.Value == true:
 		r.freeForm(s, block, at)
 	default:
-		r.diags.Errorf(at.pos, diag.MissingKey, "the schema needs a type").WithHint("add `type`, such as string or any, or `properties`")
+		r.diags.Errorf(at.pos, diag.MissingKey, "the schema needs a type").
+			WithHint("add `type`, such as string or any, or `properties`")
 		breakSchema(s)
 	}
 }
@@ -77,7 +83,9 @@ func (r *schemaReader) freeForm(s *model.Schema, block spec.Block, at schemaCont
 }
 
 // collection shapes a list, set or map. element is nil where the elements state their own type.
-func (r *schemaReader) collection(s *model.Schema, collection string, element *typeUse, block spec.Block, at schemaContext) {
+func (r *schemaReader) collection(
+	s *model.Schema, collection string, element *typeUse, block spec.Block, at schemaContext,
+) {
 	key, wireType, suffix := "items", "array", "Item"
 	s.Shape = model.List
 	switch collection {
@@ -89,11 +97,13 @@ func (r *schemaReader) collection(s *model.Schema, collection string, element *t
 	}
 	setKeyword(s, "type", wireType, block.Get("type").Pos.Or(at.pos))
 	entry := block.Get(key)
-	if s.Shape != model.Map || len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") || block.Has("items") {
+	if s.Shape != model.Map || len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") ||
+		block.Has("items") {
 		r.checkStructureKeys(s, block, collection+"<…>", key)
 	}
 	if _, isFlag := entry.Value.(bool); isFlag || entry.Node == nil && element == nil {
-		r.diags.Errorf(entry.Pos.Or(at.pos), diag.MissingKey, "the %s needs a schema under %q", collection, key).WithHint("or write the type as %s<T>", collection)
+		r.diags.Errorf(entry.Pos.Or(at.pos), diag.MissingKey, "the %s needs a schema under %q", collection, key).
+			WithHint("or write the type as %s<T>", collection)
 		breakSchema(s)
 		return
 	}
@@ -109,7 +119,8 @@ func (r *schemaReader) collection(s *model.Schema, collection string, element *t
 
 func (r *schemaReader) elementSettings(element *model.Schema, block spec.Block) {
 	if required := block.Get("required"); required.Value == true {
-		r.diags.Errorf(required.Pos, diag.Conflict, "`required: true` is for a property, and this is an element").WithHint("put it on the list or map, or use minItems")
+		r.diags.Errorf(required.Pos, diag.Conflict, "`required: true` is for a property, and this is an element").
+			WithHint("put it on the list or map, or use minItems")
 	}
 	settings := block.Block("go")
 	if element.Type != nil && element.Type.Inline() {
@@ -122,7 +133,7 @@ func (r *schemaReader) elementSettings(element *model.Schema, block spec.Block) 
 func (r *schemaReader) object(s *model.Schema, block spec.Block, at schemaContext) {
 	additional := block.Get("additionalProperties")
 	_, isFlag := additional.Value.(bool)
-	hasFields := len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") || at.declares != nil && at.declares.Kind != nil
+	hasFields := len(block.Get("properties").Node.Entries()) > 0 || block.Has("embeds") || at.isRoot()
 	if additional.Node != nil && !isFlag && !hasFields {
 		r.collection(s, "map", nil, block, at)
 		return
@@ -131,12 +142,14 @@ func (r *schemaReader) object(s *model.Schema, block spec.Block, at schemaContex
 	setKeyword(s, "type", "object", block.Get("type").Pos.Or(at.pos))
 	switch {
 	case additional.Node != nil && additional.Value != true && hasFields:
-		r.diags.Errorf(additional.Pos, diag.CRDRefused, "the server does not take `additionalProperties` beside `properties`").
+		r.diags.Errorf(additional.Pos, diag.CRDRefused,
+			"the server does not take `additionalProperties` beside `properties`").
 			WithHint("remove it: unknown fields are dropped by themselves, and `preserveUnknownFields: true` keeps them")
 	case isFlag:
 		setKeyword(s, "additionalProperties", additional.Value, additional.Pos)
 	}
-	isOpen := additional.Value == true || isSet(block.Flag("preserveUnknownFields")) || isSet(block.Flag("embeddedResource"))
+	isOpen := additional.Value == true || isSet(block.Flag("preserveUnknownFields")) ||
+		isSet(block.Flag("embeddedResource"))
 	// An empty `properties` asks for a struct.
 	if isOpen && !hasFields && !block.Has("properties") {
 		s.As = r.library(model.RawExtension)
@@ -169,14 +182,15 @@ func (r *schemaReader) field(pair yamldoc.Pair, inline bool, parent schemaContex
 	settings := block.Block("go")
 	field := &model.Field{
 		Name: pair.Key, Pos: at.pos, Required: block.Get("required").Value == true,
-		Embedded: inline || isSet(settings.Flag("embedded")), Markers: r.markers(settings), Comment: settings.Text("comment"),
+		Embedded: inline || isSet(settings.Flag("embedded")), Markers: r.markers(settings),
+		Comment: settings.Text("comment"),
 	}
 	if !inline && !naming.FitsJSONTag(pair.Key) && !at.jsonOnly {
 		r.diags.Errorf(at.pos, diag.InvalidName, "no Go JSON tag can hold the property name %q", pair.Key).
 			WithHint("rename it, or hold its object as raw JSON with `go: {type: runtime.RawExtension}`")
 		field.Name = cmp.Or(field.Name, " ")
 	}
-	field.GoName = gonames.FieldName(pair.Key, parent.declares != nil && parent.declares.Kind != nil)
+	field.GoName = gonames.FieldName(pair.Key, parent.isRoot())
 	if at.pkg == nil && settings.Has("name") {
 		field.GoName = settings.Text("name")
 	} else {
@@ -188,6 +202,8 @@ func (r *schemaReader) field(pair yamldoc.Pair, inline bool, parent schemaContex
 	}
 	field.Schema = r.schema(block, at)
 	tagged := r.readTags(field, settings.Get("tags").Node)
-	r.fields[field] = fieldSettings{pointer: settings.Flag("pointer"), values: at.values, omitEmpty: at.omitEmpty, tagged: tagged}
+	r.fields[field] = fieldSettings{
+		pointer: settings.Flag("pointer"), values: at.values, omitEmpty: at.omitEmpty, tagged: tagged,
+	}
 	return field
 }

@@ -84,7 +84,8 @@ func typedScalar(node *yamldoc.Node, want string, s *model.Schema) (any, *mismat
 		}
 	case "integer":
 		if number, ok := spec.Integer(node); ok {
-			if held := s.GoStructure(); held != nil && model.Basics[held.Basic].Bits > 0 && !model.Basics[held.Basic].Holds(number) {
+			if held := s.GoStructure(); held != nil && model.Basics[held.Basic].Bits > 0 &&
+				!model.Basics[held.Basic].Holds(number) {
 				return number, &mismatch{node, "what fits in " + held.Basic}
 			}
 			return number, nil
@@ -94,5 +95,6 @@ func typedScalar(node *yamldoc.Node, want string, s *model.Schema) (any, *mismat
 }
 
 var typeWords = map[string]string{
-	"string": "text", "boolean": "true or false", "integer": "a 64-bit integer", "number": "a number", "array": "a list", "object": "a mapping",
+	"string": "text", "boolean": "true or false", "integer": "a 64-bit integer", "number": "a number", "array": "a list",
+	"object": "a mapping",
 }

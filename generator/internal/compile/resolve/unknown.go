@@ -11,7 +11,8 @@ import (
 func (g *goShaper) markUnknownFields() {
 	for _, parsed := range g.schemas {
 		s := parsed.schema
-		isOpen, isResource := s.Keywords[openapi.PreserveUnknown].Value == true || s.Keywords["additionalProperties"].Value == true, s.Keywords[openapi.EmbeddedResource].Value == true
+		isOpen := s.Keywords[openapi.PreserveUnknown].Value == true || s.Keywords["additionalProperties"].Value == true
+		isResource := s.Keywords[openapi.EmbeddedResource].Value == true
 		if s.Pos.File == "" || !isOpen && !isResource {
 			continue
 		}
@@ -32,14 +33,15 @@ func (g *goShaper) markUnknownFields() {
 }
 
 func (g *goShaper) keepUnknown(s *model.Schema, pos diag.Pos) {
-	// On a list, the keyword reaches the items. The count ends a list of itself.
+	// On a list, the keyword reaches the items. The limit is for a list that holds itself.
 	for i := 0; s.Underlying().Shape == model.List && i < yamldoc.MaxDepth; i++ {
 		s = s.Element()
 	}
 	switch typ := s.GoNamed(); {
 	case typ == nil || typ.Opaque || typ.KeepsUnknown || typ.Schema.Go().Shape != model.Struct:
 	case typ.Package.External:
-		g.diags.Warnf(pos, diag.GoLoss, "the server keeps unknown fields here, and %s drops them", typ.ID()).WithHint("embed it in a type of the spec, with `embeds`")
+		g.diags.Warnf(pos, diag.GoLoss, "the server keeps unknown fields here, and %s drops them", typ.ID()).
+			WithHint("embed it in a type of the spec, with `embeds`")
 	default:
 		typ.KeepsUnknown = true
 	}

@@ -62,10 +62,13 @@ func (r *valueReader) typedKeyword(entry spec.Entry, s *model.Schema) any {
 		value, bad := typed(entry.Node, s)
 		if bad != nil && r.serverSkipsDefault(s) {
 			s.UnfitDefault = true
-			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
-				WithHint("the server installs this default unchecked, and Go does not set it: write a value of the field's type")
+			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable,
+				"the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
+				WithHint("the server installs this default unchecked, and Go does not set it: write a value of the " +
+					"field's type")
 		} else if bad != nil {
-			r.diags.Errorf(bad.node.Pos, diag.InvalidValue, "the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
+			r.diags.Errorf(bad.node.Pos, diag.InvalidValue,
+				"the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
 				WithHint("a default is a value of its own field")
 			return nil
 		}
@@ -84,7 +87,8 @@ func (r *valueReader) typedKeyword(entry spec.Entry, s *model.Schema) any {
 		}
 		value, bad := typed(item, s)
 		if bad != nil {
-			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable, "the enum has %s where its schema takes %s", bad.node.Describe(), bad.want).
+			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable,
+				"the enum has %s where its schema takes %s", bad.node.Describe(), bad.want).
 				WithHint("no value can match it; the enum of a list's elements goes under `items`")
 		}
 		list = append(list, value)
@@ -112,7 +116,8 @@ func (r *valueReader) serverSkipsDefault(s *model.Schema) bool {
 	return r.insideMaps[s]
 }
 
-// junctor reads a schema inside allOf, anyOf, oneOf or not, which only constrains the value that s, if not nil, describes.
+// junctor reads a schema inside allOf, anyOf, oneOf or not, which only constrains the value
+// that s, if not nil, describes.
 func (r *valueReader) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Object {
 	object := jsonval.Object{}
 	for _, entry := range r.read(node, schemaContext{pos: node.Pos, implied: &typeUse{}}) {
@@ -142,7 +147,8 @@ func (r *valueReader) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Objec
 		case entry.Key.Plain, name == "type", name == "additionalProperties":
 			object[entry.Key.Keyword()] = entry.Value
 		default:
-			r.diags.Errorf(entry.Pos, diag.CRDRefused, "%q cannot stand inside allOf, anyOf, oneOf or not", entry.Written).WithHint("put it on the schema itself")
+			r.diags.Errorf(entry.Pos, diag.CRDRefused, "%q cannot stand inside allOf, anyOf, oneOf or not", entry.Written).
+				WithHint("put it on the schema itself")
 		}
 	}
 	return object
@@ -161,23 +167,31 @@ func (r *valueReader) checkBounds(s *model.Schema, block spec.Block) {
 		switch overflows := number >= 1<<63 || number < -(1<<63); {
 		case isInteger && overflows && strings.ContainsAny(entry.Node.Text, "eE"):
 			// An exponent makes no claim to be exact, so this is how a CRD that has such a bound is kept.
-			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable, "%s overflows a 64-bit integer, so the server may refuse every value", entry.Node.Text).
+			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable,
+				"%s overflows a 64-bit integer, so the server may reject every value", entry.Node.Text).
 				WithHint("leave the bound out")
 		case isInteger && (overflows || isExact && int64(number) != exact):
-			r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "the server holds bounds as float64, which cannot hold %s as an integer", entry.Node.Text).
+			r.diags.Errorf(entry.Node.Pos, diag.InvalidValue,
+				"the server holds bounds as float64, which cannot hold %s as an integer", entry.Node.Text).
 				WithHint("leave the bound out if it is the type's own, or write a rule such as `self <= %s`", entry.Node.Text)
-		case s.Text("type") == "integer" && (number != math.Trunc(number) || s.Text("format") == "int32" && !model.Basics["int32"].Holds(int64(number))):
-			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable, "%s is not a value of the field's type, so the server refuses every value", entry.Node.Text).
+		case s.Text("type") == "integer" &&
+			(number != math.Trunc(number) || s.Text("format") == "int32" && !model.Basics["int32"].Holds(int64(number))):
+			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable,
+				"%s is not a value of the field's type, so the server rejects every value", entry.Node.Text).
 				WithHint("write a whole number in the type's range, or use int64")
 		}
 	}
-	for _, keys := range [][2]string{{"minimum", "maximum"}, {"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"}} {
+	ranges := [][2]string{
+		{"minimum", "maximum"}, {"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"},
+	}
+	for _, keys := range ranges {
 		if !block.Has(keys[0]) && !block.Has(keys[1]) {
 			continue
 		}
 		low, hasLow := jsonval.Number(s.Value(keys[0]))
 		if high, hasHigh := jsonval.Number(s.Value(keys[1])); hasLow && hasHigh && low > high {
-			r.diags.Warnf(block.Get(keys[0]).Pos.Or(block.Get(keys[1]).Pos), diag.Unsatisfiable, "%s is above %s, so the server refuses every value", keys[0], keys[1]).
+			r.diags.Warnf(block.Get(keys[0]).Pos.Or(block.Get(keys[1]).Pos), diag.Unsatisfiable,
+				"%s is above %s, so the server rejects every value", keys[0], keys[1]).
 				WithHint("swap them")
 		}
 	}

@@ -34,7 +34,7 @@ func (c zeroCache) of(s *model.Schema) zero {
 	if known, ok := c[held]; ok {
 		return known
 	}
-	// Stored first, so that a struct that holds itself ends. That is reported later.
+	// Stored first, so that the recursion ends for a struct that holds itself. That is reported later.
 	result := zero{valid: true, empty: true}
 	c[held] = result
 	for _, field := range held.Fields {
@@ -55,7 +55,8 @@ var zeroValues = map[string]any{"string": "", "boolean": false, "integer": int64
 
 // admits reports whether the keywords of s let a zero scalar pass.
 func admits(s *model.Schema, value any) bool {
-	if enum := jsonval.Get[[]any](s.Value("enum")); enum != nil && !slices.ContainsFunc(enum, func(item any) bool { return jsonval.Equal(item, value) }) {
+	if enum := jsonval.Get[[]any](s.Value("enum")); enum != nil &&
+		!slices.ContainsFunc(enum, func(item any) bool { return jsonval.Equal(item, value) }) {
 		return false
 	}
 	if value == "" {
@@ -64,5 +65,6 @@ func admits(s *model.Schema, value any) bool {
 	}
 	low, hasLow := jsonval.Number(s.Value("minimum"))
 	high, hasHigh := jsonval.Number(s.Value("maximum"))
-	return (!hasLow || low < 0 || low == 0 && !s.Flag("exclusiveMinimum")) && (!hasHigh || high > 0 || high == 0 && !s.Flag("exclusiveMaximum"))
+	return (!hasLow || low < 0 || low == 0 && !s.Flag("exclusiveMinimum")) &&
+		(!hasHigh || high > 0 || high == 0 && !s.Flag("exclusiveMaximum"))
 }

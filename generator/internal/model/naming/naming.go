@@ -45,7 +45,7 @@ func Constant(typeName, value string) string {
 // Plural is the resource name that controller-gen chooses for a kind.
 func Plural(kind string) string { return strings.ToLower(flect.Pluralize(kind)) }
 
-// Package makes a Go package and folder name of a group's label, a version or a folder's name.
+// Package makes a Go package and directory name of a group's label, a version or a directory's name.
 func Package(label string) string {
 	name := strings.Map(func(r rune) rune {
 		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_' {
@@ -80,7 +80,7 @@ func FitsJSONTag(name string) bool {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// join capitalises the words of name and spells out its symbols.
+// join capitalises the words of name and replaces its symbols with words.
 func join(name string) string {
 	runes := []rune(name)
 	// ROUND_ROBIN would be unreadable without its separator.
@@ -91,7 +91,8 @@ func join(name string) string {
 		if !isAlphanumeric(runes[start]) {
 			out.WriteString(symbol(runes, start))
 		} else {
-			for end < len(runes) && isAlphanumeric(runes[end]) && (!unicode.IsUpper(runes[end]) || unicode.IsUpper(runes[end-1])) {
+			for end < len(runes) && isAlphanumeric(runes[end]) &&
+				(!unicode.IsUpper(runes[end]) || unicode.IsUpper(runes[end-1])) {
 				end++
 			}
 			out.WriteString(capitalise(string(runes[start:end]), shouting))
@@ -101,7 +102,8 @@ func join(name string) string {
 	return out.String()
 }
 
-// symbol spells the rune at i. A separator between words is dropped, but not one between digits: 5.7 is not 57.
+// symbol returns the word for the rune at i.
+// A separator between words is dropped, but not one between digits: 5.7 is not 57.
 func symbol(runes []rune, i int) string {
 	if i > 0 && i+1 < len(runes) && strings.ContainsRune("-_./: ", runes[i]) {
 		before, after := runes[i-1], runes[i+1]
@@ -117,8 +119,8 @@ func symbol(runes []rune, i int) string {
 
 func capitalise(word string, shouting bool) string {
 	lower := strings.ToLower(word)
-	if spelled, ok := initialisms[lower]; ok {
-		return spelled
+	if initialism, ok := initialisms[lower]; ok {
+		return initialism
 	}
 	if stem := strings.TrimRight(lower, "0123456789"); initialisms[stem] != "" {
 		return initialisms[stem] + lower[len(stem):]

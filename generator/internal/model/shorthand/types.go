@@ -19,7 +19,8 @@ const (
 	// longHours is how Go writes what is above a million hours, and its largest value.
 	longHours = `(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9]` + fraction + `s)?` +
 		`|2562047h47m16\.854775807s`
-	// DurationPattern admits the durations that Go decodes. The \b refuses the empty text, which the optional units would match.
+	// DurationPattern admits the durations that Go decodes.
+	// The \b rejects the empty text, which the optional units would match.
 	DurationPattern = `^[-+]?\b(0|` + orderedUnits + `|` + longHours + `)$`
 	// QuantityPattern admits the quantities that Go decodes. A long exponent would take Go minutes to parse.
 	QuantityPattern = `^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
@@ -34,9 +35,14 @@ var types = map[string]struct {
 	schema jsonval.Object
 }{
 	"duration": {model.Duration, jsonval.Object{"type": "string", "pattern": DurationPattern, "maxLength": int64(64)}},
-	"quantity": {model.Quantity, jsonval.Object{"anyOf": IntOrStringForms, openapi.IntOrString: true, "pattern": QuantityPattern, "maxLength": int64(48)}},
+	"quantity": {
+		model.Quantity, jsonval.Object{
+			"anyOf": IntOrStringForms, openapi.IntOrString: true, "pattern": QuantityPattern, "maxLength": int64(48),
+		},
+	},
 	"intOrString": {model.IntStr, jsonval.Object{
-		"anyOf": IntOrStringForms, openapi.IntOrString: true, "minimum": int64(math.MinInt32), "maximum": int64(math.MaxInt32),
+		"anyOf": IntOrStringForms, openapi.IntOrString: true, "minimum": int64(math.MinInt32),
+		"maximum": int64(math.MaxInt32),
 	}},
 }
 

@@ -13,7 +13,9 @@ var NotInherited = []string{"storage", "served", "deprecated", "deprecationWarni
 // Inherit returns a kind as a version that extends its own starts with it.
 func Inherit(kind *yamldoc.Node) *yamldoc.Node {
 	inherited := *kind
-	inherited.Pairs = slices.DeleteFunc(slices.Clone(kind.Pairs), func(pair yamldoc.Pair) bool { return slices.Contains(NotInherited, pair.Key) })
+	inherited.Pairs = slices.DeleteFunc(slices.Clone(kind.Pairs), func(pair yamldoc.Pair) bool {
+		return slices.Contains(NotInherited, pair.Key)
+	})
 	return &inherited
 }
 
@@ -27,7 +29,9 @@ func AsMapping(node *yamldoc.Node) *yamldoc.Node {
 	if node.IsNull() || node.Kind != yamldoc.Scalar {
 		return node
 	}
-	return &yamldoc.Node{Kind: yamldoc.Mapping, Pos: node.Pos, Pairs: []yamldoc.Pair{{Key: "type", Pos: node.Pos, Value: node}}}
+	return &yamldoc.Node{
+		Kind: yamldoc.Mapping, Pos: node.Pos, Pairs: []yamldoc.Pair{{Key: "type", Pos: node.Pos, Value: node}},
+	}
 }
 
 type patcher struct{ diags *diag.List }
@@ -63,7 +67,7 @@ func (p patcher) schema(base, patch *yamldoc.Node) *yamldoc.Node {
 	})
 }
 
-// ShortKey returns the short spelling of a key of a kind or schema.
+// ShortKey returns the short name of a key of a kind or schema.
 func ShortKey(name string) string {
 	if key := Kind.Key(name); key != nil {
 		return key.Name
@@ -71,7 +75,7 @@ func ShortKey(name string) string {
 	return name
 }
 
-// typeOf returns a schema's type in one spelling, also where it is implied.
+// typeOf returns a schema's type in one form, also where it is implied.
 func typeOf(node *yamldoc.Node) string {
 	written := node.Get("type").String()
 	switch {
@@ -83,7 +87,8 @@ func typeOf(node *yamldoc.Node) string {
 		}
 	case node.Get("items") != nil:
 		return "array"
-	case slices.ContainsFunc([]string{"properties", "embeds", "additionalProperties", "spec", "status"}, func(key string) bool { return node.Get(key) != nil }):
+	case slices.ContainsFunc([]string{"properties", "embeds", "additionalProperties", "spec", "status"},
+		func(key string) bool { return node.Get(key) != nil }):
 		return "object"
 	}
 	return written
@@ -103,7 +108,8 @@ func (p patcher) properties(base, patch *yamldoc.Node) *yamldoc.Node {
 
 // NothingRemoved warns of a null for something that the extended version does not have.
 func NothingRemoved(pair yamldoc.Pair, what string, present []string, diags *diag.List) {
-	diags.Warnf(pair.Pos, diag.NothingRemoved, "the extended version has no %s %q to remove", what, pair.Key).Suggest(pair.Key, present)
+	diags.Warnf(pair.Pos, diag.NothingRemoved, "the extended version has no %s %q to remove", what, pair.Key).
+		Suggest(pair.Key, present)
 }
 
 func plain(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
@@ -119,7 +125,8 @@ func plain(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
 func sameKey(key string) string { return key }
 
 // merge combines two mappings key by key, and keeps the order of base. combine returns nil to remove a key.
-func merge(base, patch *yamldoc.Node, canonical func(string) string, combine func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node) *yamldoc.Node {
+func merge(base, patch *yamldoc.Node, canonical func(string) string,
+	combine func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node) *yamldoc.Node {
 	if patch.Kind != yamldoc.Mapping {
 		return patch
 	}

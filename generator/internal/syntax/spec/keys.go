@@ -7,16 +7,35 @@ import "slices"
 
 // Document is one YAML document of a spec.
 var Document = &Section{Name: "document", Keys: []Key{
-	{Name: "kindsmith", Value: choice(FormatVersion), Doc: "The format version. Needed in the first document of the root file."},
-	{Name: "include", Value: listOf(text), Doc: "More spec files, relative to this one. Patterns such as `apis/*.yaml` work."},
+	{
+		Name: "kindsmith", Value: choice(FormatVersion),
+		Doc: "The format version. Needed in the first document of the root file.",
+	},
+	{
+		Name: "include", Value: listOf(text),
+		Doc: "More spec files, relative to this one. Patterns such as `apis/*.yaml` work.",
+	},
 	{Name: "output", Value: object(Output), Doc: "Where files go. Only in the first document of the root file."},
-	{Name: "check", Value: object(Check), Doc: "Settings for `lint` and `check`. Only in the first document of the root file."},
-	{Name: "waive", Value: waiver, Doc: "Codes of warnings, lint and breaking findings to accept in the whole spec: a list, or a map from code to reason."},
+	{
+		Name: "check", Value: object(Check),
+		Doc: "Settings for `lint` and `check`. Only in the first document of the root file.",
+	},
+	{
+		Name: "waive", Value: waiver,
+		Doc: "Codes of warnings, lint and breaking findings to accept in the whole spec: a list, or a map from " +
+			"code to reason.",
+	},
 	{Name: "group", Value: text, Doc: "The API group, such as `database.example.com`."},
 	{Name: "version", Value: text, Doc: "The version, such as `v1beta1`. Each group and version is one Go package."},
 	{Name: "description", Value: text, Doc: "The comment of the Go package."},
-	{Name: "extends", Value: text, Doc: "A version of this group to start from. The document is applied to its kinds and types as a JSON merge patch."},
-	{Name: "internal", Value: flag, Doc: "Also generate the group's `__internal` types from this version, for an aggregated API server."},
+	{
+		Name: "extends", Value: text,
+		Doc: "A version of this group to start from. The document is applied to its kinds and types as a JSON merge patch.",
+	},
+	{
+		Name: "internal", Value: flag,
+		Doc: "Also generate the group's `__internal` types from this version, for an aggregated API server.",
+	},
 	{Name: "imports", Value: mapOf(text), Doc: "Go packages by alias. Their types are then written `alias.Type`."},
 	{Name: "go", Value: object(DocumentGo), Doc: "Overrides for the Go package."},
 	{Name: "kinds", Value: mapOf(Value{Form: KindForm}), Doc: "The kinds of this version, by name."},
@@ -25,31 +44,51 @@ var Document = &Section{Name: "document", Keys: []Key{
 
 // Output is the `output` block.
 var Output = &Section{Name: "output", Keys: []Key{
-	{Name: "go", Value: text, Doc: "The folder of each Go package. `{group}` is the group's first label. Default: `api/{group}/{version}`."},
-	{Name: "crd", Value: text, Doc: "The folder of the CRDs. Default: `config/crd/bases`."},
-	{Name: "module", Value: text, Doc: "The import path of the spec's folder, for where there is no go.mod."},
-	{Name: "header", Value: text, Doc: "A file, such as a licence notice, to put at the top of each Go file. The placeholder `YEAR` is left out."},
-	{Name: "docs", Value: text, Doc: "A folder for a Markdown API reference."},
-	{Name: "samples", Value: text, Doc: "A folder for a minimal and a full sample of each kind and version."},
-	{Name: "kustomization", Value: flag, Doc: "Write a kustomization.yaml that lists the CRDs in their folder."},
-	{Name: "templates", Value: text, Doc: "A folder of templates that replace or add to the built-in ones."},
+	{
+		Name: "go", Value: text,
+		Doc: "The directory of each Go package. `{group}` is the group's first label. Default: `api/{group}/{version}`.",
+	},
+	{Name: "crd", Value: text, Doc: "The directory of the CRDs. Default: `config/crd/bases`."},
+	{Name: "module", Value: text, Doc: "The import path of the spec's directory, for where there is no go.mod."},
+	{
+		Name: "header", Value: text,
+		Doc: "A file, such as a licence notice, to put at the top of each Go file. The placeholder `YEAR` is left out.",
+	},
+	{Name: "docs", Value: text, Doc: "A directory for a Markdown API reference."},
+	{Name: "samples", Value: text, Doc: "A directory for a minimal and a full sample of each kind and version."},
+	{Name: "kustomization", Value: flag, Doc: "Write a kustomization.yaml that lists the CRDs in their directory."},
+	{Name: "templates", Value: text, Doc: "A directory of templates that replace or add to the built-in ones."},
 }}
 
 // Check is the `check` block.
 var Check = &Section{Name: "check", Keys: []Key{
 	{Name: "enable", Value: listOf(text), Doc: "Lint rules to add to the default set, or `all`."},
 	{Name: "disable", Value: listOf(text), Doc: "Lint rules to switch off, or `all`."},
-	{Name: "resources", Value: listOf(text), Doc: "Files and folders of custom resources that `check` validates, relative to the spec."},
+	{
+		Name: "resources", Value: listOf(text),
+		Doc: "Files and directories of custom resources that `check` validates, relative to the spec.",
+	},
 }}
 
 // DocumentGo is the `go` block of a document.
 var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
-	{Name: "package", Value: text, Doc: "The folder of this package, relative to the root spec. With it, a document of only `types` needs no group."},
-	{Name: "conversionPackage", Value: text, Doc: "The folder of the group's conversion package."},
+	{
+		Name: "package", Value: text,
+		Doc: "The directory of this package, relative to the root spec. " +
+			"With it, a document of only `types` needs no group.",
+	},
+	{Name: "conversionPackage", Value: text, Doc: "The directory of the group's conversion package."},
 	{Name: "pointer", Value: flag, Doc: "`false` makes this document's optional scalars and structs values."},
-	{Name: "omitEmpty", Value: flag, Doc: "`true` tags this document's optional lists, maps and struct values `omitempty` instead of `omitzero`, as older Go packages do. An empty list then counts as absent."},
+	{
+		Name: "omitEmpty", Value: flag,
+		Doc: "`true` tags this document's optional lists, maps and struct values `omitempty` instead of " +
+			"`omitzero`, as older Go packages do. An empty list then counts as absent.",
+	},
 	{Name: "markers", Value: listOf(text), Doc: "More marker lines for doc.go."},
-	{Name: "omit", Value: listOf(choice("Kind", "Resource")), Doc: "Helper functions to leave out, so that a type can have that name."},
+	{
+		Name: "omit", Value: listOf(choice("Kind", "Resource")),
+		Doc: "Helper functions to leave out, so that a type can have that name.",
+	},
 }}
 
 // ResourceKeys belong to a kind across its versions.
@@ -59,23 +98,45 @@ var ResourceKeys = []Key{
 	{Name: "listKind", Value: text, Doc: "The kind of a list. Default: the kind and `List`."},
 	{Name: "shortNames", Value: listOf(text), Doc: "Short names for kubectl."},
 	{Name: "categories", Value: listOf(text), Doc: "Groups of resources that kubectl lists together, such as `all`."},
-	{Name: "scope", Value: choice("Namespaced", "Cluster"), Doc: "Whether objects live in a namespace. Default: `Namespaced`."},
+	{
+		Name: "scope", Value: choice("Namespaced", "Cluster"),
+		Doc: "Whether objects live in a namespace. Default: `Namespaced`.",
+	},
 	{Name: "labels", Value: mapOf(text), Doc: "Labels of the CRD."},
 	{Name: "annotations", Value: mapOf(text), Doc: "Annotations of the CRD."},
-	{Name: "conversion", Value: object(Conversion), Doc: "How the server converts between versions. Needed when their fields differ."},
+	{
+		Name: "conversion", Value: object(Conversion),
+		Doc: "How the server converts between versions. Needed when their fields differ.",
+	},
 }
 
 // VersionKeys belong to one version of a kind.
 var VersionKeys = []Key{
 	{Name: "served", Value: flag, Doc: "Whether the server serves this version. Default: true. Not inherited."},
-	{Name: "storage", Value: flag, Doc: "Whether objects are stored in this version. With several versions, exactly one says so. Not inherited."},
+	{
+		Name: "storage", Value: flag,
+		Doc: "Whether objects are stored in this version. With several versions, exactly one says so. Not inherited.",
+	},
 	{Name: "deprecated", Value: flag, Doc: "Warn clients that use this version. Not inherited."},
 	{Name: "deprecationWarning", Value: text, Doc: "The text of that warning. Not inherited."},
 	{Name: "subresources", Value: object(Subresources), Doc: "The status and scale subresources."},
-	{Name: "printerColumns", Long: "additionalPrinterColumns", Value: listOf(object(Column)), Doc: "Columns for `kubectl get`."},
-	{Name: "selectableFields", Value: listOf(either(text, object(SelectableField))), Doc: "Fields for field selectors, each a JSON path or `{jsonPath: …}`."},
-	{Name: "moved", Value: mapOf(text), Doc: "Paths in the neighbouring version, each with its path here. `[*]` steps into a list or map. Not inherited."},
-	{Name: "computed", Value: listOf(text), Doc: "Paths of fields that only this version or only its neighbour has, and that a function of yours fills in. Not inherited."},
+	{
+		Name: "printerColumns", Long: "additionalPrinterColumns", Value: listOf(object(Column)),
+		Doc: "Columns for `kubectl get`.",
+	},
+	{
+		Name: "selectableFields", Value: listOf(either(text, object(SelectableField))),
+		Doc: "Fields for field selectors, each a JSON path or `{jsonPath: …}`.",
+	},
+	{
+		Name: "moved", Value: mapOf(text),
+		Doc: "Paths in the neighbouring version, each with its path here. `[*]` steps into a list or map. Not inherited.",
+	},
+	{
+		Name: "computed", Value: listOf(text),
+		Doc: "Paths of fields that only this version or only its neighbour has, and that a function of yours fills in. " +
+			"Not inherited.",
+	},
 	{Name: "spec", Value: schema, Doc: "The schema of `spec`."},
 	{Name: "status", Value: schema, Doc: "The schema of `status`."},
 }
@@ -85,7 +146,10 @@ var Kind = &Section{Name: "kind", Keys: slices.Concat(ResourceKeys, VersionKeys)
 
 // Subresources is the `subresources` block.
 var Subresources = &Section{Name: "subresources", Keys: []Key{
-	{Name: "status", Value: object(&Section{Name: "status subresource"}), Doc: "`{}` makes status a subresource, which is written apart from the rest."},
+	{
+		Name: "status", Value: object(&Section{Name: "status subresource"}),
+		Doc: "`{}` makes status a subresource, which is written apart from the rest.",
+	},
 	{Name: "scale", Value: object(Scale), Doc: "Serves `kubectl scale` and autoscalers."},
 }}
 
@@ -100,7 +164,10 @@ var Scale = &Section{Name: "scale subresource", Keys: []Key{
 var Column = &Section{Name: "printer column", Keys: []Key{
 	{Name: "name", Needed: true, Value: text, Doc: "The heading."},
 	{Name: "jsonPath", Needed: true, Value: text, Doc: "The value, such as `.status.phase`."},
-	{Name: "type", Value: choice("string", "integer", "number", "boolean", "date"), Doc: "Default: inferred from the field. Only `creationTimestamp` infers `date`."},
+	{
+		Name: "type", Value: choice("string", "integer", "number", "boolean", "date"),
+		Doc: "Default: inferred from the field. Only `creationTimestamp` infers `date`.",
+	},
 	{Name: "format", Value: text, Doc: "An OpenAPI format."},
 	{Name: "description", Value: text, Doc: "What the column shows."},
 	{Name: "priority", Value: integer, Doc: "Above 0, the column shows only with `-o wide`."},
@@ -113,14 +180,23 @@ var SelectableField = &Section{Name: "selectable field", Keys: []Key{
 
 // Conversion is the `conversion` block.
 var Conversion = &Section{Name: "conversion", Keys: []Key{
-	{Name: "service", Value: text, Doc: "`namespace/name` of a Service with the webhook at `/convert`. Stands for the whole block."},
-	{Name: "strategy", Value: choice("None", "Webhook"), Doc: "`None` accepts the loss of fields and generates no conversion code."},
+	{
+		Name: "service", Value: text,
+		Doc: "`namespace/name` of a Service with the webhook at `/convert`. Stands for the whole block.",
+	},
+	{
+		Name: "strategy", Value: choice("None", "Webhook"),
+		Doc: "`None` accepts the loss of fields and generates no conversion code.",
+	},
 	{Name: "webhook", Value: object(Webhook), Doc: "The webhook, as in a CRD."},
 }}
 
 // Webhook is the `webhook` block of a conversion.
 var Webhook = &Section{Name: "webhook", Keys: []Key{
-	{Name: "conversionReviewVersions", Value: listOf(text), Doc: "The versions of ConversionReview that the webhook understands."},
+	{
+		Name: "conversionReviewVersions", Value: listOf(text),
+		Doc: "The versions of ConversionReview that the webhook understands.",
+	},
 	{Name: "clientConfig", Value: object(ClientConfig), Doc: "How the server reaches the webhook."},
 }}
 
@@ -147,7 +223,7 @@ func (k Key) Keyword() string {
 	return k.Name
 }
 
-// ShortName returns the spelling of a schema keyword that specs prefer.
+// ShortName returns the name of a schema keyword that specs prefer.
 func ShortName(keyword string) string {
 	if key := Schema.Key(keyword); key != nil {
 		return key.Name

@@ -119,7 +119,8 @@ func parse(f file) file {
 	return f
 }
 
-// add takes in a file's documents, and then the files that they include. Of two that include a file, the outer one counts.
+// add takes in a file's documents, and then the files that they include.
+// Of two that include a file, the outer one counts.
 func (l *loader) add(f file) {
 	maps.Copy(l.sources, f.sources)
 	l.diags.Merge(&f.diags)
@@ -133,7 +134,8 @@ func (l *loader) add(f file) {
 		document := Doc{node, Read(node, Document, l.diags)}
 		for _, key := range []string{"output", "check"} {
 			if len(l.documents) > 0 && document.Has(key) {
-				l.diags.Errorf(document.Get(key).Pos, diag.Conflict, "%q belongs in the first document of the root file", key).WithHint("move it there")
+				l.diags.Errorf(document.Get(key).Pos, diag.Conflict, "%q belongs in the first document of the root file", key).
+					WithHint("move it there")
 			}
 		}
 		l.documents = append(l.documents, document)
@@ -148,19 +150,23 @@ func (l *loader) add(f file) {
 	}
 }
 
-// understood reports whether a document is in a format whose keys this release can judge.
+// understood reports whether a document is in a format whose keys this release can check.
 func (l *loader) understood(node *yamldoc.Node) bool {
 	version := node.Get("kindsmith")
 	switch {
 	case node.Kind != yamldoc.Mapping:
-		l.diags.Errorf(node.Pos, diag.InvalidValue, "a document is a mapping, not %s", node.Describe()).WithHint("a spec starts with `kindsmith: %s`", FormatVersion)
+		l.diags.Errorf(node.Pos, diag.InvalidValue, "a document is a mapping, not %s", node.Describe()).
+			WithHint("a spec starts with `kindsmith: %s`", FormatVersion)
 	case node.Get("kind").String() == "CustomResourceDefinition":
-		l.diags.Errorf(node.Pos, diag.FormatVersion, "this is a CRD, not a spec").WithHint("`kindsmith import crd` writes a spec from it")
+		l.diags.Errorf(node.Pos, diag.FormatVersion, "this is a CRD, not a spec").
+			WithHint("`kindsmith import crd` writes a spec from it")
 	case !version.IsNull() && version.String() != FormatVersion:
-		l.diags.Errorf(version.Pos, diag.FormatVersion, "format version %s is not known: this release reads %s", version.Describe(), FormatVersion).
+		l.diags.Errorf(version.Pos, diag.FormatVersion,
+			"format version %s is not known: this release reads %s", version.Describe(), FormatVersion).
 			WithHint("write `kindsmith: %s`, or upgrade kindsmith if the spec is for a newer release", FormatVersion)
 	case version.IsNull() && len(l.documents) == 0:
-		l.diags.Errorf(node.Pos, diag.FormatVersion, "the spec does not state its format version").WithHint("start it with `kindsmith: %s`", FormatVersion)
+		l.diags.Errorf(node.Pos, diag.FormatVersion, "the spec does not state its format version").
+			WithHint("start it with `kindsmith: %s`", FormatVersion)
 		return true
 	default:
 		return true
@@ -191,7 +197,8 @@ func (l *loader) read(dir string, pattern *yamldoc.Node) (files []file) {
 			err = pathError.Err
 		}
 		l.unreadable = true
-		l.diags.Errorf(pattern.Pos, diag.Include, "cannot include %q: %v", pattern.Text, err).WithHint("paths are relative to the file that includes them")
+		l.diags.Errorf(pattern.Pos, diag.Include, "cannot include %q: %v", pattern.Text, err).
+			WithHint("paths are relative to the file that includes them")
 	}
 	return files
 }

@@ -15,16 +15,16 @@ import (
 func loadFiles(t *testing.T, files map[string]string) (versions, problems string) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	// The folder's name is no pattern.
-	const folder = "a[1]"
+	// The directory's name is no pattern.
+	const directory = "a[1]"
 	for name, text := range files {
-		path := filepath.Join(folder, name)
+		path := filepath.Join(directory, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	var diags diag.List
-	loaded, err := Load(filepath.Join(folder, "root.yaml"), Disk{}, diag.Sources{}, &diags)
+	loaded, err := Load(filepath.Join(directory, "root.yaml"), Disk{}, diag.Sources{}, &diags)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +32,7 @@ func loadFiles(t *testing.T, files map[string]string) (versions, problems string
 	for _, document := range loaded.Documents {
 		names = append(names, document.Text("version"))
 	}
-	return strings.Join(names, " "), strings.ReplaceAll(diag.Text(diags.Sorted(), false), folder+string(filepath.Separator), "")
+	return strings.Join(names, " "), strings.ReplaceAll(diag.Text(diags.Sorted(), false), directory+string(filepath.Separator), "")
 }
 
 func TestIncludesAreReadOnceAndInOrder(t *testing.T) {

@@ -38,7 +38,7 @@ func (m Memory) Glob(dir, pattern string) ([]string, error) {
 // Identity implements Files.
 func (Memory) Identity(path string) string { return filepath.Clean(path) }
 
-// joinPattern puts a pattern under a folder whose own name is not a pattern.
+// joinPattern puts a pattern under a directory whose own name is not a pattern.
 func joinPattern(dir, pattern string) string {
 	return filepath.Join(strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(dir), pattern)
 }

@@ -14,7 +14,7 @@ import (
 // Entry is a key of a section with a value of the right form, or null.
 type Entry struct {
 	Key *Key
-	// Written is the key as it was written, and Pos its place.
+	// Written is the key as it was written, and Pos its position.
 	Written string
 	Pos     diag.Pos
 	Node    *yamldoc.Node
@@ -134,7 +134,8 @@ type decoder struct {
 
 func (d decoder) value(node *yamldoc.Node, want Value) (any, bool) {
 	if !want.fits(node) {
-		problem := d.diags.Errorf(node.Pos, diag.InvalidValue, "%q takes %s here, not %s", d.key, want.Describe(), node.Describe())
+		problem := d.diags.Errorf(node.Pos, diag.InvalidValue,
+			"%q takes %s here, not %s", d.key, want.Describe(), node.Describe())
 		switch {
 		case want.Form == ListForm && node.Kind == yamldoc.Scalar:
 			problem.WithHint("write [%s]", node.Describe())
@@ -175,7 +176,7 @@ func (d decoder) value(node *yamldoc.Node, want Value) (any, bool) {
 	return nil, true
 }
 
-// unquoted returns the number or boolean that a text spells, or else the text.
+// unquoted returns the number or boolean that a text stands for, or else the text.
 func unquoted(node *yamldoc.Node) *yamldoc.Node {
 	if integer, err := strconv.ParseInt(node.Text, 10, 64); err == nil {
 		return yamldoc.FromJSON(integer)
@@ -253,8 +254,9 @@ func (v Value) fits(node *yamldoc.Node) bool {
 
 var formNames = map[Form]string{
 	TextForm: "text", FlagForm: "true or false", CountForm: "a whole number from 0", IntegerForm: "a 32-bit integer",
-	NumberForm: "a number", ScalarForm: "a scalar", JSONForm: "any value", TypeForm: "a type", SchemaForm: "a type or a schema",
-	KindForm: "a mapping", ObjectForm: "a mapping", ListForm: "a list", MapForm: "a mapping",
+	NumberForm: "a number", ScalarForm: "a scalar", JSONForm: "any value", TypeForm: "a type",
+	SchemaForm: "a type or a schema",
+	KindForm:   "a mapping", ObjectForm: "a mapping", ListForm: "a list", MapForm: "a mapping",
 }
 
 // Describe says in words what v takes.

@@ -63,7 +63,7 @@ func TestPatch(t *testing.T) {
 		"implied type":       {"{properties: {a: string}}", "{type: object}", "{properties: {a: string}, type: object}"},
 		"changed type":       {"{type: string, pattern: x, description: d, required: true}", "int32", "{description: d, required: true, type: int32}"},
 		"required list goes": {"{properties: {a: string}, required: [a]}", "string", "{type: string}"},
-		"either spelling":    {"{x-kubernetes-list-type: set, minItems: 1}", "{listType: null}", "{minItems: 1}"},
+		"either name":        {"{x-kubernetes-list-type: set, minItems: 1}", "{listType: null}", "{minItems: 1}"},
 		"property named key": {"{properties: {type: {type: string, pattern: x}}}", "{properties: {type: {pattern: y}}}", "{properties: {type: {type: string, pattern: y}}}"},
 		"nested blocks":      {"{subresources: {status: {}, scale: {a: 1}}}", "{subresources: {scale: null}}", "{subresources: {status: {}}}"},
 	} {

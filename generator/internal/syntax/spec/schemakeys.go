@@ -6,10 +6,19 @@ import (
 
 // Schema describes a value. A bare type may stand in its place.
 var Schema = &Section{Name: "schema", Keys: []Key{
-	{Name: "type", Value: Value{Form: TypeForm}, Doc: "A built-in type, a named type, `alias.Type`, or `list<T>`, `set<T>` or `map<T>`."},
+	{
+		Name: "type", Value: Value{Form: TypeForm},
+		Doc: "A built-in type, a named type, `alias.Type`, or `list<T>`, `set<T>` or `map<T>`.",
+	},
 	{Name: "description", Plain: true, Value: text, Doc: "Goes into the CRD and the Go comment."},
-	{Name: "required", Value: either(flag, listOf(text)), Doc: "`true` on a property, or a list of names on its object. Properties are optional unless they say so."},
-	{Name: "default", Plain: true, Value: json, Doc: "The value that the server, and Go defaulting, fill in when the field is absent."},
+	{
+		Name: "required", Value: either(flag, listOf(text)),
+		Doc: "`true` on a property, or a list of names on its object. Properties are optional unless they say so.",
+	},
+	{
+		Name: "default", Plain: true, Value: json,
+		Doc: "The value that the server, and Go defaulting, fill in when the field is absent.",
+	},
 	{Name: "enum", Plain: true, Value: listOf(json), Doc: "The allowed values. Each gets a Go constant."},
 	{Name: "format", Plain: true, Value: text, Doc: "An OpenAPI format, such as `uri` or `date-time`."},
 	{Name: "nullable", Plain: true, Value: flag, Doc: "Allow and store null."},
@@ -21,30 +30,72 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 	{Name: "exclusiveMaximum", Plain: true, Value: flag, Doc: "The maximum itself is not allowed."},
 	{Name: "multipleOf", Plain: true, Value: number, Doc: "The number is a multiple of this."},
 	{Name: "minLength", Plain: true, Value: count, Doc: "The fewest characters."},
-	{Name: "maxLength", Plain: true, Value: count, Doc: "The most characters. It also lowers the estimated cost of CEL rules."},
+	{
+		Name: "maxLength", Plain: true, Value: count,
+		Doc: "The most characters. It also lowers the estimated cost of CEL rules.",
+	},
 	{Name: "pattern", Plain: true, Value: text, Doc: "A regular expression in Go's syntax that the string must match."},
 
 	{Name: "items", Value: schema, Doc: "The schema of a list's items. Beside `list<T>`, it constrains T."},
 	{Name: "minItems", Plain: true, Value: count, Doc: "The fewest items."},
 	{Name: "maxItems", Plain: true, Value: count, Doc: "The most items. It also lowers the estimated cost of CEL rules."},
-	{Name: "uniqueItems", Plain: true, Value: flag, Doc: "The server refuses `true`: use `set<T>`."},
-	{Name: "listType", Long: openapi.ListType, Plain: true, Value: choice("atomic", "set", "map"), Doc: "How server-side apply merges the list."},
-	{Name: "listMapKeys", Long: openapi.ListMapKeys, Plain: true, Value: listOf(text), Doc: "The properties that identify an item. The short key implies `listType: map`."},
+	{Name: "uniqueItems", Plain: true, Value: flag, Doc: "The server rejects `true`: use `set<T>`."},
+	{
+		Name: "listType", Long: openapi.ListType, Plain: true, Value: choice("atomic", "set", "map"),
+		Doc: "How server-side apply merges the list.",
+	},
+	{
+		Name: "listMapKeys", Long: openapi.ListMapKeys, Plain: true, Value: listOf(text),
+		Doc: "The properties that identify an item. The short key implies `listType: map`.",
+	},
 
 	{Name: "properties", Value: mapOf(schema), Doc: "The fields of an object. Implies `type: object`."},
-	{Name: "embeds", Value: listOf(schema), Doc: "Struct types whose properties count as this object's. They are embedded in Go."},
-	{Name: "additionalProperties", Value: either(flag, schema), Doc: "The schema of a map's values. Beside `map<T>`, it constrains T."},
+	{
+		Name: "embeds", Value: listOf(schema),
+		Doc: "Struct types whose properties count as this object's. They are embedded in Go.",
+	},
+	{
+		Name: "additionalProperties", Value: either(flag, schema),
+		Doc: "The schema of a map's values. Beside `map<T>`, it constrains T.",
+	},
 	{Name: "minProperties", Plain: true, Value: count, Doc: "The fewest entries."},
-	{Name: "maxProperties", Plain: true, Value: count, Doc: "The most entries. It also lowers the estimated cost of CEL rules."},
-	{Name: "mapType", Long: openapi.MapType, Plain: true, Value: choice("granular", "atomic"), Doc: "How server-side apply merges the object."},
-	{Name: "preserveUnknownFields", Long: openapi.PreserveUnknown, Plain: true, Value: flag, Doc: "Keep fields that the schema does not name, in Go too."},
-	{Name: "embeddedResource", Long: openapi.EmbeddedResource, Plain: true, Value: flag, Doc: "The object is a Kubernetes object, with apiVersion, kind and metadata."},
-	{Name: openapi.IntOrString, Plain: true, Value: flag, Doc: "An integer or a string. `intOrString` also bounds it to what Go's usual type holds."},
+	{
+		Name: "maxProperties", Plain: true, Value: count,
+		Doc: "The most entries. It also lowers the estimated cost of CEL rules.",
+	},
+	{
+		Name: "mapType", Long: openapi.MapType, Plain: true, Value: choice("granular", "atomic"),
+		Doc: "How server-side apply merges the object.",
+	},
+	{
+		Name: "preserveUnknownFields", Long: openapi.PreserveUnknown, Plain: true, Value: flag,
+		Doc: "Keep fields that the schema does not name, in Go too.",
+	},
+	{
+		Name: "embeddedResource", Long: openapi.EmbeddedResource, Plain: true, Value: flag,
+		Doc: "The object is a Kubernetes object, with apiVersion, kind and metadata.",
+	},
+	{
+		Name: openapi.IntOrString, Plain: true, Value: flag,
+		Doc: "An integer or a string. `intOrString` also bounds it to what Go's usual type holds.",
+	},
 
-	{Name: "validations", Long: openapi.Validations, Value: listOf(either(text, object(Rule))), Doc: "CEL rules, each an expression or a mapping."},
-	{Name: "exactlyOneOf", Value: union, Doc: "Optional properties of which exactly one is set: a list, or a list of lists."},
-	{Name: "atMostOneOf", Value: union, Doc: "Optional properties of which at most one is set: a list, or a list of lists."},
-	{Name: "atLeastOneOf", Value: union, Doc: "Optional properties of which at least one is set: a list, or a list of lists."},
+	{
+		Name: "validations", Long: openapi.Validations, Value: listOf(either(text, object(Rule))),
+		Doc: "CEL rules, each an expression or a mapping.",
+	},
+	{
+		Name: "exactlyOneOf", Value: union,
+		Doc: "Optional properties of which exactly one is set: a list, or a list of lists.",
+	},
+	{
+		Name: "atMostOneOf", Value: union,
+		Doc: "Optional properties of which at most one is set: a list, or a list of lists.",
+	},
+	{
+		Name: "atLeastOneOf", Value: union,
+		Doc: "Optional properties of which at least one is set: a list, or a list of lists.",
+	},
 	{Name: "allOf", Plain: true, Value: listOf(schema), Doc: "Constraints that all hold."},
 	{Name: "anyOf", Plain: true, Value: listOf(schema), Doc: "Constraints of which at least one holds."},
 	{Name: "oneOf", Plain: true, Value: listOf(schema), Doc: "Constraints of which exactly one holds."},
@@ -53,10 +104,17 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 	{Name: "title", Plain: true, Value: text, Doc: "A short heading."},
 	{Name: "example", Plain: true, Value: json, Doc: "A valid value, for readers and for samples."},
 	{Name: "externalDocs", Plain: true, Value: object(ExternalDocs), Doc: "A link to more documentation."},
-	{Name: "maxDepth", Value: count, Doc: "On a recursive type: the number of levels that the CRD spells out. It preserves the rest unchecked."},
+	{
+		Name: "maxDepth", Value: count,
+		Doc: "On a recursive type: the number of levels that the CRD expands. It preserves the rest unchecked.",
+	},
 	{Name: "descriptions", Value: flag, Doc: "`false` leaves the descriptions below this node out of the CRD."},
 	{Name: "go", Value: object(SchemaGo), Doc: "Overrides for the Go side only."},
-	{Name: "waive", Value: waiver, Doc: "Codes of warnings, lint and breaking findings to accept at and below this node: a list, or a map from code to reason."},
+	{
+		Name: "waive", Value: waiver,
+		Doc: "Codes of warnings, lint and breaking findings to accept at and below this node: a list, or a map " +
+			"from code to reason.",
+	},
 }}
 
 // Rule is an entry of `validations`.
@@ -64,7 +122,11 @@ var Rule = &Section{Name: "validation rule", Keys: []Key{
 	{Name: "rule", Needed: true, Value: text, Doc: "A CEL expression over `self`, and over `oldSelf` on updates."},
 	{Name: "message", Value: text, Doc: "What the user is told when it fails."},
 	{Name: "messageExpression", Value: text, Doc: "A CEL expression that gives the message."},
-	{Name: "reason", Value: choice("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired", "FieldValueDuplicate"), Doc: "The reason, for machines."},
+	{
+		Name: "reason", Value: choice("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired",
+			"FieldValueDuplicate"),
+		Doc: "The reason, for machines.",
+	},
 	{Name: "fieldPath", Value: text, Doc: "The field to blame, such as `.replicas`."},
 	{Name: "optionalOldSelf", Value: flag, Doc: "Also run the rule on creation, with `oldSelf` as an optional."},
 }}
@@ -81,11 +143,18 @@ var SchemaGo = &Section{Name: "go block", Keys: []Key{
 	{Name: "typeName", Value: text, Doc: "The name of the type that is declared here."},
 	{Name: "type", Value: text, Doc: "Another Go type, such as `uint32` or `[]alias.Type`. The schema stays as it is."},
 	{Name: "pointer", Value: flag, Doc: "Whether the field or element is a pointer."},
-	{Name: "tags", Value: either(text, listOf(text), mapOf(text)), Doc: "More struct tags. A `json` tag keeps the property's name and replaces the options."},
+	{
+		Name: "tags", Value: either(text, listOf(text), mapOf(text)),
+		Doc: "More struct tags. A `json` tag keeps the property's name and replaces the options.",
+	},
 	{Name: "markers", Value: listOf(text), Doc: "More marker lines."},
 	{Name: "comment", Value: text, Doc: "More text for the doc comment, which stays out of the CRD."},
 	{Name: "enumNames", Value: mapOf(text), Doc: "The names of constants, by enum value."},
-	{Name: "constants", Value: mapOf(either(Value{Form: ScalarForm}, object(Constant))), Doc: "Constants of the type by name, each a value or `{value, description}`. One replaces the usual constant of its enum value."},
+	{
+		Name: "constants", Value: mapOf(either(Value{Form: ScalarForm}, object(Constant))),
+		Doc: "Constants of the type by name, each a value or `{value, description}`. " +
+			"One replaces the usual constant of its enum value.",
+	},
 	{Name: "keyType", Value: text, Doc: "A named string type for the keys of a map."},
 	{Name: "embedded", Value: flag, Doc: "Embed the field's type, under the property's JSON name."},
 	{Name: "conversion", Value: flag, Doc: "On a kind: `false` generates no conversion code, because you have your own."},

@@ -12,7 +12,7 @@ type Section struct {
 
 // Key is one key of a section.
 type Key struct {
-	// Long is the spelling that CRDs use, where it differs from Name. Both are accepted.
+	// Long is the name that CRDs use, where it differs from Name. Both are accepted.
 	Name, Long string
 	Doc        string
 	Value      Value
@@ -77,7 +77,7 @@ func listOf(element Value) Value         { return Value{Form: ListForm, Of: []Va
 func mapOf(element Value) Value          { return Value{Form: MapForm, Of: []Value{element}} }
 func either(alternatives ...Value) Value { return Value{Form: EitherForm, Of: alternatives} }
 
-// Key returns the key with a name in either spelling, or nil.
+// Key returns the key with a short or long name, or nil.
 func (s *Section) Key(name string) *Key {
 	for ; s != nil; s = s.Also {
 		for i := range s.Keys {
@@ -89,7 +89,7 @@ func (s *Section) Key(name string) *Key {
 	return nil
 }
 
-// Names lists every accepted spelling.
+// Names lists every accepted name.
 func (s *Section) Names() []string {
 	var names []string
 	for ; s != nil; s = s.Also {

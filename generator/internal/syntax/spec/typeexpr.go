@@ -33,7 +33,8 @@ func ParseType(source string) (TypeExpr, error) {
 		}
 		inner, closed := strings.CutSuffix(inner, ">")
 		if !closed {
-			return expr, errors.New("end each < with >; a map has one parameter, as in map<string>, because its keys are strings")
+			return expr, errors.New("end each < with >; a map has one parameter, as in map<string>, because its " +
+				"keys are strings")
 		}
 		if expr.Collections = append(expr.Collections, collection); len(expr.Collections) > yamldoc.MaxDepth {
 			return expr, ErrTypeTooDeep
