@@ -40,7 +40,8 @@ func Apply(api *model.API, options Options, diags *diag.List) {
 	}
 }
 
-// allSchemas lists every schema that the API uses, each after its base and its children.
+// allSchemas lists every schema that the API uses, in the order of the spec's declarations and each after its children.
+// The order decides which of two junctors with one keyword goes under allOf.
 func allSchemas(api *model.API) []*model.Schema {
 	var all []*model.Schema
 	seen := map[*model.Schema]bool{}
@@ -50,7 +51,9 @@ func allSchemas(api *model.API) []*model.Schema {
 			return
 		}
 		seen[s] = true
-		add(s.Base)
+		if s.Type != nil && (s.Type.Inline() || s.Type.Package.External) {
+			add(s.Base)
+		}
 		add(s.As)
 		for _, child := range s.Children() {
 			add(child)
