@@ -3,7 +3,6 @@ package samples
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strings"
 
 	namevalidation "k8s.io/apimachinery/pkg/util/validation"
@@ -11,64 +10,75 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/values"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// The codes.
+// The diagnostic codes of samples.
 var (
 	NeedsExample = diag.Define(diag.AreaSamples, "sample-needs-example", "No valid value was found for a sample.",
-		"Samples come from examples, defaults and constraints, and some rules cannot be solved that way. Give the schema an `example`. If you cannot think of one, its constraints contradict each other.")
+		"Samples come from examples, defaults and constraints, and some rules cannot be solved that way. "+
+			"Give the schema an `example`. If you cannot think of one, its constraints contradict each other.")
 	InvalidExample = diag.Define(diag.AreaSamples, "sample-invalid-example", "An `example` breaks its own schema.",
-		"The API server does not check examples, but people copy them. The samples use another value until it is mended.")
+		"The API server does not check examples, but people copy them. The samples use another value until it is fixed.")
 )
 
-// newRoot returns the node of a whole object, whose verdict is that of a create request.
-func newRoot(kind *model.Kind, schema jsonval.Object, validator *resources.Validator, diags *diag.List) (*node, error) {
+// newRoot returns the node of a whole object, which is validated as a create request.
+func newRoot(kind *model.Kind, schema *openapi.Schema, validator *resources.Validator, diags *diag.List) (*node, error) {
 	compiled, err := validator.Schema(kind.Version())
 	if err != nil {
 		return nil, err
 	}
-	resource := kind.Resource
-	properties := jsonval.Object{}
-	maps.Copy(properties, jsonval.Get[jsonval.Object](schema["properties"]))
-	header := jsonval.Object{"apiVersion": resource.Group + "/" + kind.Version(), "kind": resource.Kind}
-	for key, value := range header {
-		properties[key] = jsonval.Object{"type": "string", "enum": []any{value}}
-	}
-	name := jsonval.Object{"type": "string", "default": strings.ToLower(resource.Kind) + "-sample"}
-	maps.Copy(name, jsonval.Get[jsonval.Object](properties, "metadata", "properties", "name"))
-	properties["metadata"] = jsonval.Object{"type": "object", "required": []any{"name"}, "properties": jsonval.Object{"name": name}}
-	required := appendNew([]string{"apiVersion", "kind", "metadata"}, jsonval.Strings(schema["required"])...)
-	// Controllers write the status, so it is no part of a sample unless the schema insists.
-	if kind.HasStatusSubresource() || !slices.Contains(required, "status") && !cluesOf(schema).mention("status") {
-		delete(properties, "status")
-	}
-	schema = with(with(schema, "properties", properties), "required", jsonval.List(required))
-	if example, ok := schema["example"].(jsonval.Object); ok {
-		header["metadata"] = jsonval.Object{"name": name["default"]}
-		maps.Copy(header, example)
-		schema["example"] = header
-	}
-
-	root := (&node{pos: kind.Pos, diags: diags}).child("", "", schema, compiled, kind.Type.Schema)
-	root.check = func(value any) []resources.Problem {
+	root := &node{schema: rootSchema(kind, schema), compiled: compiled, declared: kind.Type.Schema}
+	root.under(&node{pos: kind.Pos, diags: diags})
+	root.validate = func(value any) []resources.Problem {
 		return validator.Create(jsonval.Get[jsonval.Object](value)).Problems
 	}
 	limitName(root, kind)
-	// An object without its spec may be valid, but is no use as a start.
-	if properties["spec"] != nil && root.property("spec").value(minimal).ok() {
+	// An object without its spec may be valid, but is no use as a starting point.
+	if schema.Property("spec") != nil && root.property("spec").value(minimal).ok() {
 		root.required = appendNew(root.required, "spec")
 	}
 	return root, nil
 }
 
-// limitName holds the sample's name to the rule for all names, besides the kind's own limits.
+// rootSchema returns a copy of a kind's schema that describes its samples: they need apiVersion, kind and a name.
+func rootSchema(kind *model.Kind, crdSchema *openapi.Schema) *openapi.Schema {
+	schema, resource := crdSchema.Clone(), kind.Resource
+	schema.Properties = maps.Clone(schema.Properties)
+	schema.Required = appendNew([]string{"apiVersion", "kind", "metadata"}, schema.Required...)
+
+	header := jsonval.Object{"apiVersion": resource.Group + "/" + kind.Version(), "kind": resource.Kind}
+	for key, value := range header {
+		schema.SetProperty(key, &openapi.Schema{Type: "string", Enum: []any{value}})
+	}
+	name := &openapi.Schema{Type: "string", Default: strings.ToLower(resource.Kind) + "-sample"}
+	if limits := schema.Property("metadata", "name"); limits != nil {
+		name = values.Overlay(name, limits)
+	}
+	schema.SetProperty("metadata", &openapi.Schema{
+		Type: "object", Required: []string{"name"}, Properties: map[string]*openapi.Schema{"name": name},
+	})
+	// Controllers write the status, so a sample has one only if the schema asks for it.
+	if kind.HasStatusSubresource() || !schema.Requires("status") && !hintsOf(schema).mention("status") {
+		delete(schema.Properties, "status")
+	}
+	if example, ok := schema.Example.(jsonval.Object); ok {
+		header["metadata"] = jsonval.Object{"name": name.Default}
+		maps.Copy(header, example)
+		schema.Example = header
+	}
+	return schema
+}
+
+// limitName makes the sample's name follow the rule for all object names, besides the kind's own limits.
 func limitName(root *node, kind *model.Kind) {
 	metadata := root.property("metadata")
-	metadata.stated, metadata.sketched = kind.Meta["metadata"], false
+	metadata.declared, metadata.abridged = kind.Meta["metadata"], false
 	name := metadata.property("name")
-	ownLimits := name.check
-	name.check = func(value any) []resources.Problem {
+	ownLimits := name.validate
+	name.validate = func(value any) []resources.Problem {
 		problems := ownLimits(value)
 		for _, message := range namevalidation.IsDNS1123Subdomain(jsonval.Get[string](value)) {
 			problems = append(problems, resources.Problem{Message: message})
@@ -77,22 +87,24 @@ func limitName(root *node, kind *model.Kind) {
 	}
 }
 
-// report asks for an example where the search got stuck.
+// report asks for an example where the search failed.
 func (r *result) report(consequence string) {
-	n := r.stuck
+	n := r.failedAt
 	hint := "give it an `example`"
-	if r.complaint != "" {
-		hint += "; about the first try, the server says:\n" + r.complaint
+	if r.problem != "" {
+		hint += "; about the first try, the server says:\n" + r.problem
 	}
-	n.diags.Warnf(n.pos, NeedsExample, "no valid value found for %s, so %s", cmp.Or(n.path, "the kind"), consequence).WithHint("%s", hint)
+	subject := cmp.Or(n.path.String(), "the kind")
+	n.diags.Warnf(n.pos, NeedsExample, "no valid value found for %s, so %s", subject, consequence).WithHint("%s", hint)
 }
 
 func (n *node) reportExample(problem resources.Problem) {
-	if n.stated == nil {
+	if n.declared == nil {
 		return
 	}
-	// The author cannot mend an example in another Go package.
-	if pos := n.stated.Keyword("example").Pos; pos.File != "" {
-		n.diags.Warnf(pos, InvalidExample, "the example is not valid: %s", problem.Message).WithHint("mend it or remove it")
+	// The author cannot fix an example in another Go package.
+	if pos := n.declared.Keyword("example").Pos; pos.File != "" {
+		n.diags.Warnf(pos, InvalidExample, "the example is not valid: %s", problem.Message).
+			WithHint("fix it or remove it")
 	}
 }

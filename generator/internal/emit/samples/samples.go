@@ -1,7 +1,7 @@
-// Package samples writes a minimal and a full sample of each kind and version.
+// Package samples takes the CRDs of an API, and gives a minimal and a full sample of each kind and served version.
 //
-// It builds values from the leaves up, and asks package validate about each, so that a sample is valid by
-// the server's own code and a failure has a place in the spec.
+// It builds values from the leaves up, and validates each with the API server's own code. So every sample is valid,
+// and a failure can be reported at its position in the spec.
 package samples
 
 import (
@@ -13,7 +13,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
@@ -40,32 +39,29 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 }
 
 func ofCRD(c *model.CRD, dir string, diags *diag.List) ([]output.File, error) {
-	typed, err := openapi.Typed(c.Object)
-	if err != nil {
-		return nil, err
-	}
-	validator := resources.New(typed)
+	validator := resources.New(c.V1())
 	var files []output.File
 	for _, kind := range c.Resource.Versions {
 		if !kind.Served {
 			continue
 		}
-		root, err := newRoot(kind, c.SchemaJSON(kind.Version()), validator, diags)
+		root, err := newRoot(kind, c.Schemas[kind.Version()], validator, diags)
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range []extent{minimal, full} {
-			found := root.value(e)
+		for _, v := range []variant{minimal, full} {
+			found := root.value(v)
 			if !found.ok() {
 				found.report(fmt.Sprintf("%s %s has no samples", c.Resource.Kind, kind.Version()))
 				break
 			}
-			files = append(files, output.File{Path: path.Join(dir, fileName(kind, e)), Content: yamldoc.Marshal(found.value)})
+			name := path.Join(dir, fileName(kind, v))
+			files = append(files, output.File{Path: name, Content: yamldoc.Marshal(found.value)})
 		}
 	}
 	return files, nil
 }
 
-func fileName(kind *model.Kind, e extent) string {
-	return fmt.Sprintf("%s_%s_%s_%s.yaml", kind.Resource.Group, kind.Version(), strings.ToLower(kind.Resource.Kind), e)
+func fileName(kind *model.Kind, v variant) string {
+	return fmt.Sprintf("%s_%s_%s_%s.yaml", kind.Resource.Group, kind.Version(), strings.ToLower(kind.Resource.Kind), v)
 }

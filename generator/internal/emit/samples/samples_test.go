@@ -9,7 +9,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -17,19 +16,16 @@ import (
 // generate returns the samples of a kind, each of which must be valid, and the warnings.
 func generate(t *testing.T, kind string) (objects []jsonval.Object, warnings []diag.Diagnostic) {
 	t.Helper()
-	p := projecttest.Load(t, "kindsmith: v1\noutput: {samples: samples}\ngroup: a.example.com\nversion: v1\nkinds:\n  A: "+kind+"\n")
-	typed, err := openapi.Typed(p.CRDs[0].Object)
-	if err != nil {
-		t.Fatal(err)
-	}
+	const header = "kindsmith: v1\noutput: {samples: samples}\ngroup: a.example.com\nversion: v1\n"
+	p := projecttest.Load(t, header+"kinds:\n  A: "+kind+"\n")
 	var diags diag.List
 	for _, file := range (Emitter{}).Files(emit.Input{API: p.API, CRDs: p.CRDs}, &diags) {
 		var object jsonval.Object
 		if err := utilyaml.Unmarshal(file.Content, &object); err != nil {
 			t.Fatal(err)
 		}
-		if verdict := resources.New(typed).Create(object); !verdict.Accepted() {
-			t.Errorf("%s is not valid: %v", file.Path, verdict.Problems)
+		if result := resources.New(p.CRDs[0].V1()).Create(object); !result.Accepted() {
+			t.Errorf("%s is not valid: %v", file.Path, result.Problems)
 		}
 		objects = append(objects, object)
 	}
@@ -77,7 +73,8 @@ func TestValues(t *testing.T) {
 			if c.full == "" {
 				c.full = c.minimal
 			}
-			if least, most := jsonval.Text(objects[0]["v"]), jsonval.Text(objects[1]["v"]); least != c.minimal || most != c.full {
+			least, most := jsonval.Text(objects[0]["v"]), jsonval.Text(objects[1]["v"])
+			if least != c.minimal || most != c.full {
 				t.Errorf("got %s and %s, want %s and %s", least, most, c.minimal, c.full)
 			}
 		})
@@ -121,7 +118,8 @@ func TestAsksForAnExample(t *testing.T) {
 		{"type: int32, maximum: 3, example: 4", "the example is not valid", 2},
 	} {
 		objects, warnings := generate(t, "{properties: {\n    v: {"+c.schema+"}}}")
-		if len(objects) != c.samples || len(warnings) != 1 || !strings.Contains(warnings[0].Message, c.message) || warnings[0].Pos.Line != 7 {
+		if len(objects) != c.samples || len(warnings) != 1 ||
+			!strings.Contains(warnings[0].Message, c.message) || warnings[0].Pos.Line != 7 {
 			t.Errorf("%s: %d samples, and %v", c.schema, len(objects), warnings)
 		}
 	}

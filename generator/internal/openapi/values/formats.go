@@ -2,7 +2,7 @@ package values
 
 import "strings"
 
-// formats has valid values for each string format that the server checks: a plain one, then edge cases.
+// formats has valid values for each string format that the server checks: a simple one, then edge cases.
 var formats = map[string][]string{
 	"bsonobjectid": {"507f1f77bcf86cd799439011"},
 	"uri":          {"https://example.com", "/", "https://example.com/a%20b?c=d&e"},
@@ -31,5 +31,5 @@ var formats = map[string][]string{
 	"k8slongname":  {"example.com", "a"},
 }
 
-// OfFormat returns values of a string format, the plainest first, or nil if the server does not check the format.
+// OfFormat returns values of a string format, the simplest first, or nil if the server does not check the format.
 func OfFormat(format string) []string { return formats[strings.ReplaceAll(format, "-", "")] }

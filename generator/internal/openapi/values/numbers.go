@@ -3,53 +3,55 @@ package values
 import (
 	"math"
 
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
-// Limit returns a keyword such as minLength, or fallback where the schema does not state it.
-func Limit(schema jsonval.Object, keyword string, fallback int) int {
-	if limit, ok := jsonval.Number(schema[keyword]); ok {
-		return int(min(limit, math.MaxInt32))
-	}
-	return fallback
-}
-
 // Integer proposes the integer nearest to wanted that the schema's format, bounds and multipleOf allow.
-func Integer(schema jsonval.Object, wanted int64) int64 {
+func Integer(schema *openapi.Schema, wanted int64) int64 {
 	low, high := int64(math.MinInt64), int64(math.MaxInt64)
-	if schema["format"] == "int32" {
+	if schema.Format == "int32" {
 		low, high = math.MinInt32, math.MaxInt32
 	}
-	if bound, ok := jsonval.Number(schema["minimum"]); ok {
+	if schema.Minimum != nil {
+		bound := schema.Minimum.Float64()
 		low = max(low, saturate(math.Ceil(bound)))
-		if schema["exclusiveMinimum"] == true && float64(low) == bound && low < high {
+		if schema.ExclusiveMinimum && float64(low) == bound && low < high {
 			low++
 		}
 	}
-	if bound, ok := jsonval.Number(schema["maximum"]); ok {
+	if schema.Maximum != nil {
+		bound := schema.Maximum.Float64()
 		high = min(high, saturate(math.Floor(bound)))
-		if schema["exclusiveMaximum"] == true && float64(high) == bound && low < high {
+		if schema.ExclusiveMaximum && float64(high) == bound && low < high {
 			high--
 		}
 	}
 	value := min(max(wanted, low), high)
-	factor, _ := jsonval.Number(schema["multipleOf"])
-	step := saturate(factor)
+	step := saturate(MultipleOf(schema))
 	if step <= 1 || value%step == 0 {
 		return value
 	}
-	inner := value - value%step
-	outer := inner + step
+	towardZero := value - value%step
+	awayFromZero := towardZero + step
 	if value < 0 {
-		outer = inner - step
+		awayFromZero = towardZero - step
 	}
-	// An overflow turns the sign.
-	if (outer < 0) == (value < 0) && low <= outer && outer <= high {
-		return outer
+	// An overflow flips the sign.
+	if (awayFromZero < 0) == (value < 0) && low <= awayFromZero && awayFromZero <= high {
+		return awayFromZero
 	}
-	return inner
+	return towardZero
 }
 
+// MultipleOf returns the schema's multipleOf, or 0 if it has none.
+func MultipleOf(schema *openapi.Schema) float64 {
+	if schema.MultipleOf == nil {
+		return 0
+	}
+	return schema.MultipleOf.Float64()
+}
+
+// saturate converts a number to the nearest int64 without overflow.
 func saturate(number float64) int64 {
 	if number >= math.MaxInt64 {
 		return math.MaxInt64
@@ -58,29 +60,28 @@ func saturate(number float64) int64 {
 }
 
 // Number proposes a number near wanted that the schema's bounds and multipleOf allow.
-// A whole one is an int64, as it is after a trip through JSON.
-func Number(schema jsonval.Object, wanted float64) any {
+// A whole number is returned as an int64, as in decoded JSON.
+func Number(schema *openapi.Schema, wanted float64) any {
 	low, high := -math.MaxFloat64, math.MaxFloat64
-	if schema["format"] == "float" {
+	if schema.Format == "float" {
 		low, high = -math.MaxFloat32, math.MaxFloat32
 	}
-	if bound, ok := jsonval.Number(schema["minimum"]); ok {
-		low = bound
+	if schema.Minimum != nil {
+		low = schema.Minimum.Float64()
 	}
-	if bound, ok := jsonval.Number(schema["maximum"]); ok {
-		high = bound
+	if schema.Maximum != nil {
+		high = schema.Maximum.Float64()
 	}
 	margin := min(1, high/2-low/2)
 	value := min(max(wanted, low), high)
-	lowIsOut, highIsOut := schema["exclusiveMinimum"] == true, schema["exclusiveMaximum"] == true
-	if value == low && lowIsOut {
+	if value == low && schema.ExclusiveMinimum {
 		value += margin
-	} else if value == high && highIsOut {
+	} else if value == high && schema.ExclusiveMaximum {
 		value -= margin
 	}
-	if step, _ := jsonval.Number(schema["multipleOf"]); step > 0 && !math.IsInf(value/step, 0) {
+	if step := MultipleOf(schema); step > 0 && !math.IsInf(value/step, 0) {
 		multiple := math.Ceil(value/step) * step
-		if multiple > high || multiple == high && highIsOut {
+		if multiple > high || multiple == high && schema.ExclusiveMaximum {
 			multiple = math.Floor(value/step) * step
 		}
 		value = multiple
@@ -89,13 +90,4 @@ func Number(schema jsonval.Object, wanted float64) any {
 		return int64(value)
 	}
 	return value
-}
-
-// Fit pads or cuts text to the schema's minLength and maxLength.
-func Fit(schema jsonval.Object, text string) string {
-	runes := []rune(text)
-	for least := min(Limit(schema, "minLength", 0), MaxLength); len(runes) < least; {
-		runes = append(runes, 'x')
-	}
-	return string(runes[:min(len(runes), max(0, Limit(schema, "maxLength", MaxLength)))])
 }

@@ -8,14 +8,14 @@ import (
 
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 func TestMatching(t *testing.T) {
 	for _, c := range []struct {
 		pattern   string
 		minLength int
-		plainest  string
+		simplest  string
 	}{
 		{`^[0-9]+Gi$`, 0, "1Gi"},
 		{`^[0-9]+Gi$`, 5, "111Gi"},
@@ -25,8 +25,8 @@ func TestMatching(t *testing.T) {
 		{`^(a*)*$`, 0, ""},
 		{`^[α-ω]{2}$`, 0, "αα"},
 	} {
-		if got, _ := Matching(c.pattern, c.minLength, nil); got != c.plainest {
-			t.Errorf("%s gives %q, want %q", c.pattern, got, c.plainest)
+		if got, _ := Matching(c.pattern, c.minLength, nil); got != c.simplest {
+			t.Errorf("%s gives %q, want %q", c.pattern, got, c.simplest)
 		}
 		rng := rand.New(rand.NewPCG(1, 2))
 		for range 50 {
@@ -40,7 +40,7 @@ func TestMatching(t *testing.T) {
 	}
 }
 
-func TestFormatsAreTheServers(t *testing.T) {
+func TestTheServerAcceptsEachFormatValue(t *testing.T) {
 	for format, texts := range formats {
 		for _, text := range texts {
 			if !strfmt.Default.Validates(format, text) {
@@ -51,17 +51,18 @@ func TestFormatsAreTheServers(t *testing.T) {
 }
 
 func TestNumbers(t *testing.T) {
-	type o = jsonval.Object
+	type schema = openapi.Schema
+	integer, float := openapi.Int, openapi.Float
 	for _, c := range []struct{ got, want any }{
-		{Integer(o{"format": "int32"}, math.MaxInt64), int64(math.MaxInt32)},
-		{Integer(o{"minimum": int64(5), "exclusiveMinimum": true}, 1), int64(6)},
-		{Integer(o{"maximum": -2.5}, 1), int64(-3)},
-		{Integer(o{"multipleOf": int64(8)}, 1), int64(8)},
-		{Integer(o{"multipleOf": int64(8), "maximum": int64(20)}, 99), int64(16)},
-		{Integer(o{"multipleOf": int64(10)}, math.MaxInt64), int64(math.MaxInt64 - 7)},
-		{Number(o{"minimum": int64(0), "maximum": int64(1), "exclusiveMaximum": true}, 1), 0.5},
-		{Number(o{"multipleOf": 0.25, "minimum": 1.1}, 1), 1.25},
-		{Number(o{}, 2), int64(2)},
+		{Integer(&schema{Format: "int32"}, math.MaxInt64), int64(math.MaxInt32)},
+		{Integer(&schema{Minimum: integer(5), ExclusiveMinimum: true}, 1), int64(6)},
+		{Integer(&schema{Maximum: float(-2.5)}, 1), int64(-3)},
+		{Integer(&schema{MultipleOf: integer(8)}, 1), int64(8)},
+		{Integer(&schema{MultipleOf: integer(8), Maximum: integer(20)}, 99), int64(16)},
+		{Integer(&schema{MultipleOf: integer(10)}, math.MaxInt64), int64(math.MaxInt64 - 7)},
+		{Number(&schema{Minimum: integer(0), Maximum: integer(1), ExclusiveMaximum: true}, 1), 0.5},
+		{Number(&schema{MultipleOf: float(0.25), Minimum: float(1.1)}, 1), 1.25},
+		{Number(&schema{}, 2), int64(2)},
 	} {
 		if c.got != c.want {
 			t.Errorf("got %#v, want %#v", c.got, c.want)

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -26,11 +27,13 @@ func (c comparison) difference(s *model.Schema, want, got any) string {
 	wantList, gotList := jsonval.Get[[]any](want), jsonval.Get[[]any](got)
 	wantObject, gotObject := jsonval.Get[jsonval.Object](want), jsonval.Get[jsonval.Object](got)
 	switch {
-	case jsonval.Equal(want, got), c.lenient && isZero(want) && (isZero(got) || s.Value("default") != nil), sameValue(s, want, got):
+	case jsonval.Equal(want, got), sameValue(s, want, got),
+		c.lenient && isZero(want) && (isZero(got) || s.Value("default") != nil):
 		return ""
 	case s.Element() != nil && wantList != nil && len(wantList) == len(gotList):
 		for i := range wantList {
-			if found := (comparison{fmt.Sprintf("%s[%d]", c.path, i), c.lenient}).difference(s.Element(), wantList[i], gotList[i]); found != "" {
+			item := comparison{fmt.Sprintf("%s[%d]", c.path, i), c.lenient}
+			if found := item.difference(s.Element(), wantList[i], gotList[i]); found != "" {
 				return found
 			}
 		}
@@ -64,11 +67,14 @@ func (c comparison) members(s *model.Schema, want, got jsonval.Object) string {
 }
 
 func inUpstream(s *model.Schema, name string) bool {
-	return slices.ContainsFunc(s.Properties(), func(p model.Property) bool { return p.Name == name && p.Pos.File == "" })
+	return slices.ContainsFunc(s.Properties(), func(p model.Property) bool {
+		return p.Name == name && p.Pos.File == ""
+	})
 }
 
 func optsOut(field *model.Field) bool {
-	return !field.Schema.Pointer && (slices.Contains(field.JSONOptions, "omitempty") || !field.Schema.IsGoCollection() && (field.OmitsZero() || !field.Required))
+	return !field.Schema.Pointer && (slices.Contains(field.JSONOptions, "omitempty") ||
+		!field.Schema.IsGoCollection() && (field.OmitsZero() || !field.Required))
 }
 
 func isZero(value any) bool {
@@ -78,7 +84,7 @@ func isZero(value any) bool {
 	return slices.Contains([]string{"null", "false", "0", `""`, "[]", `"0"`, `"0s"`}, jsonval.Text(value))
 }
 
-// sameValue compares what Go writes in a spelling of its own.
+// sameValue compares what Go writes in a format of its own.
 func sameValue(s *model.Schema, want, got any) bool {
 	a, b := fmt.Sprint(want), fmt.Sprint(got)
 	switch s.GoID() {
@@ -102,31 +108,33 @@ func isEmptyRoot(field *model.Field, value any) bool {
 
 // hasEmptyRoot reports whether an object has a spec or status that Go takes for absent, and so does not default.
 func hasEmptyRoot(object jsonval.Object, kind *model.Kind) bool {
-	return slices.ContainsFunc(kind.Type.Schema.Fields, func(field *model.Field) bool { return isEmptyRoot(field, object[field.Name]) })
+	return slices.ContainsFunc(kind.Type.Schema.Fields, func(field *model.Field) bool {
+		return isEmptyRoot(field, object[field.Name])
+	})
 }
 
-// upstreamSamples stand in where upstream's own schema admits more than its type decodes.
+// upstreamSamples stand in where upstream's own schema allows more than its type decodes.
 var upstreamSamples = map[string]any{model.IntStr: int64(80), model.Quantity: "1500m", model.Duration: "90s"}
 
 // withinPromise takes out of a value what the promise does not cover: the quirks of upstream's types,
 // and what lies below the last level of a recursive type, where the CRD accepts anything.
-func withinPromise(value any, s *model.Schema, schema jsonval.Object) any {
+func withinPromise(value any, s *model.Schema, schema *openapi.Schema) any {
 	if sample := upstreamSamples[s.GoID()]; sample != nil && s.Shape == model.Ref && s.Underlying().Pos.File == "" {
 		return sample
 	}
 	list, object := jsonval.Get[[]any](value), jsonval.Get[jsonval.Object](value)
 	for i := 0; i < len(list) && s.Element() != nil; i++ {
-		list[i] = withinPromise(list[i], s.Element(), jsonval.Get[jsonval.Object](schema, "items"))
+		list[i] = withinPromise(list[i], s.Element(), schema.Element())
 	}
 	for name, item := range object {
-		field, property := s.Property(name), jsonval.Get[jsonval.Object](schema, "properties", name)
+		field, property := s.Property(name), schema.Property(name)
 		switch {
 		case field != nil && property != nil:
 			object[name] = withinPromise(item, field.Schema, property)
-		case s.Underlying().MaxDepth > 0 && schema["additionalProperties"] == nil:
+		case s.Underlying().MaxDepth > 0 && schema.Element() == nil:
 			delete(object, name)
 		case s.Element() != nil:
-			object[name] = withinPromise(item, s.Element(), jsonval.Get[jsonval.Object](schema, "additionalProperties"))
+			object[name] = withinPromise(item, s.Element(), schema.Element())
 		}
 	}
 	return value

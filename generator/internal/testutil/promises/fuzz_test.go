@@ -14,11 +14,11 @@ import (
 
 // FuzzSpec reads any text as a spec: it gets diagnostics, or Go that compiles.
 func FuzzSpec(f *testing.F) {
-	mistakes, err := filepath.Glob(root + "/specs/errors/*/kindsmith.yaml")
+	invalidSpecs, err := filepath.Glob(root + "/specs/errors/*/kindsmith.yaml")
 	if err != nil {
 		f.Fatal(err)
 	}
-	for _, path := range append(exampleSpecs(f), mistakes...) {
+	for _, path := range append(exampleSpecs(f), invalidSpecs...) {
 		f.Add(read(f, path))
 	}
 	dir := f.TempDir()
@@ -28,15 +28,18 @@ func FuzzSpec(f *testing.F) {
 // FuzzType puts any type expression and Go type in the places that take one.
 func FuzzType(f *testing.F) {
 	for _, seed := range [][2]string{
-		{"string", "string"}, {"list<map<A>>", "[]map[string]A"}, {"set<int32>", "[]uint8"}, {"v1.B", "*B"}, {"map<quantity>", "corev1.ResourceList"},
-		{"conditions", "[]metav1.Condition"}, {"any", "runtime.RawExtension"}, {"Thing", "Thing"}, {"A", "A"},
+		{"string", "string"}, {"list<map<A>>", "[]map[string]A"}, {"set<int32>", "[]uint8"}, {"v1.B", "*B"},
+		{"map<quantity>", "corev1.ResourceList"}, {"conditions", "[]metav1.Condition"},
+		{"any", "runtime.RawExtension"}, {"Thing", "Thing"}, {"A", "A"},
 	} {
 		f.Add(seed[0], seed[1])
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, expr, goType string) {
-		for _, schema := range []string{jsonval.Text(expr), jsonval.Text(jsonval.Object{"type": expr, "go": jsonval.Object{"type": goType}})} {
-			generateInMemory(t, dir, []byte(`{kindsmith: v1, group: a.example.com, version: v1, kinds: {Thing: {spec: {properties: {f: `+schema+`, g: B}}}},
+		withGoType := jsonval.Object{"type": expr, "go": jsonval.Object{"type": goType}}
+		for _, schema := range []string{jsonval.Text(expr), jsonval.Text(withGoType)} {
+			generateInMemory(t, dir, []byte(`{kindsmith: v1, group: a.example.com, version: v1,
+  kinds: {Thing: {spec: {properties: {f: `+schema+`, g: B}}}},
   types: {A: {properties: {a: string}}, B: `+schema+`}}`))
 		}
 	})
@@ -51,7 +54,7 @@ func generateInMemory(t *testing.T, dir string, text []byte) {
 	}
 	files := render.Files(p, render.Options{})
 	if report := diag.Text(p.Report(), false); p.Failed() && report == "" {
-		t.Fatal("it failed without a word")
+		t.Fatal("it failed without a diagnostic")
 	}
 	if !p.Failed() {
 		projecttest.TypeCheck(t, p.API, files)

@@ -33,7 +33,8 @@ const (
 var (
 	randomSpecs   = flag.Uint64("specs", 20, "the number of random specs")
 	firstSeed     = flag.Uint64("seed", 0, "the seed of the first random spec")
-	importedSpecs = flag.String("imported", "../importer/fromcrd/testdata/*", "a pattern for folders that `import crd` has written a spec to")
+	importedSpecs = flag.String("imported", root+"/generator/internal/importer/fromcrd/testdata/*",
+		"a pattern for directories that `import crd` has written a spec to")
 )
 
 // workspace is a Go module with the output of many specs, so that one build serves them all.
@@ -45,14 +46,17 @@ type workspace struct {
 func newWorkspace(t *testing.T) *workspace {
 	t.Helper()
 	w := &workspace{dir: t.TempDir(), projects: map[string]*compile.Project{}}
-	w.write(t, "go.mod", bytes.Replace(read(t, root+"/go.mod"), []byte("module github.com/kindsmith/kindsmith\n"), []byte("module "+modulePath+"\n"), 1))
+	const ownModule = "module github.com/kindsmith/kindsmith\n"
+	w.write(t, "go.mod", bytes.Replace(read(t, root+"/go.mod"), []byte(ownModule), []byte("module "+modulePath+"\n"), 1))
 	w.write(t, "go.sum", read(t, root+"/go.sum"))
 	for _, path := range exampleSpecs(t) {
-		// The golden folder has the hand-written Go that the spec may need.
+		// The golden directory has the hand-written Go that the spec may need.
 		name := filepath.Join("cases", filepath.Base(filepath.Dir(path)))
 		dir := filepath.Join(w.dir, name)
-		if err := errors.Join(os.CopyFS(dir, os.DirFS(filepath.Dir(path))), os.CopyFS(dir, os.DirFS(filepath.Join(root, "golden", name)))); err != nil {
-			t.Fatal(err)
+		for _, from := range []string{filepath.Dir(path), filepath.Join(root, "golden", name)} {
+			if err := os.CopyFS(dir, os.DirFS(from)); err != nil {
+				t.Fatal(err)
+			}
 		}
 		w.generate(t, name)
 	}
@@ -110,8 +114,10 @@ func (w *workspace) generate(t *testing.T, name string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if runs[i] = render.Files(p, render.Options{}); p.Failed() {
-			t.Errorf("%s does not generate:\n%s", name, diag.Text(slices.DeleteFunc(p.Report(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error }), false))
+		runs[i] = render.Files(p, render.Options{})
+		if p.Failed() {
+			errs := slices.DeleteFunc(p.Report(), func(d diag.Diagnostic) bool { return d.Severity != diag.Error })
+			t.Errorf("%s does not generate:\n%s", name, diag.Text(errs, false))
 			return
 		}
 		w.projects[name] = p
@@ -155,7 +161,8 @@ func (w *workspace) run(t *testing.T, requests []request) []jsonval.Object {
 	}
 	w.write(t, "runner/main.go", read(t, "testdata/runner.go.txt"))
 	w.write(t, "runner/cases.go", fmt.Appendf(nil,
-		"package main\nimport (\n\"k8s.io/apimachinery/pkg/runtime\"\n%s)\nvar installers = map[string]func(*runtime.Scheme) error{\n%s}\n", &imports, &entries))
+		"package main\nimport (\n\"k8s.io/apimachinery/pkg/runtime\"\n%s)\n"+
+			"var installers = map[string]func(*runtime.Scheme) error{\n%s}\n", &imports, &entries))
 	for _, r := range requests {
 		input.WriteString(jsonval.Text(r) + "\n")
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/markerstest"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/randobject"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
@@ -16,7 +15,7 @@ import (
 
 const objectsPerKind = 30
 
-// trial is an object with what the server makes of it.
+// trial is an object with what the server stores for it.
 type trial struct {
 	request
 	kind   *model.Kind
@@ -24,6 +23,9 @@ type trial struct {
 }
 
 func TestPromises(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles a Go module")
+	}
 	w := newWorkspace(t)
 	t.Run("the code compiles and vets", func(t *testing.T) { w.goCommand(t, nil, "vet", "./...") })
 	t.Run("gofmt changes nothing", func(t *testing.T) {
@@ -41,7 +43,7 @@ func testAgreement(t *testing.T, w *workspace) {
 	var trials []trial
 	for _, name := range slices.Sorted(maps.Keys(w.projects)) {
 		for _, c := range w.projects[name].CRDs {
-			trials = append(trials, trialsOf(t, name, c)...)
+			trials = append(trials, trialsOf(name, c)...)
 		}
 	}
 	requests := make([]request, len(trials))
@@ -50,9 +52,10 @@ func testAgreement(t *testing.T, w *workspace) {
 	}
 	failed := map[*model.Kind]bool{}
 	for i, answer := range w.run(t, requests) {
-		if problem := trials[i].judge(answer); problem != "" && !failed[trials[i].kind] {
-			failed[trials[i].kind] = true
-			t.Errorf("%s %s (defaulted in Go: %v): %s", trials[i].Case, trials[i].kind.Resource.Kind, trials[i].Default, problem)
+		trial := trials[i]
+		if problem := trial.problem(answer); problem != "" && !failed[trial.kind] {
+			failed[trial.kind] = true
+			t.Errorf("%s %s (defaulted in Go: %v): %s", trial.Case, trial.kind.Resource.Kind, trial.Default, problem)
 		}
 	}
 	t.Logf("%d specs, %d objects", len(w.projects), len(trials))
@@ -62,12 +65,8 @@ func testAgreement(t *testing.T, w *workspace) {
 }
 
 // trialsOf makes two trials of each random object that the server accepts: as it is sent, and as it is stored.
-func trialsOf(t *testing.T, name string, c *model.CRD) []trial {
-	t.Helper()
-	typed, err := openapi.Typed(c.Object)
-	if err != nil {
-		t.Fatal(err)
-	}
+func trialsOf(name string, c *model.CRD) []trial {
+	typed := c.V1()
 	for i := range typed.Spec.Versions {
 		// Without the subresource, status is stored with the rest.
 		typed.Spec.Versions[i].Subresources, typed.Spec.Versions[i].Served = nil, true
@@ -75,14 +74,14 @@ func trialsOf(t *testing.T, name string, c *model.CRD) []trial {
 	// With a webhook, nothing is pruned to fit the storage version.
 	typed.Spec.Conversion.Strategy = "Webhook"
 	var trials []trial
-	server, rng := resources.New(typed), rand.New(rand.NewPCG(1, 2))
+	validator, rng := resources.New(typed), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range c.Resource.Versions {
-		schema := c.SchemaJSON(kind.Version())
+		schema := c.Schemas[kind.Version()]
 		for range objectsPerKind {
 			object := randobject.New(schema, rng)
 			object["apiVersion"], object["kind"] = c.Resource.Group+"/"+kind.Version(), c.Resource.Kind
 			withinPromise(object, kind.Type.Schema, schema)
-			if stored := server.Create(object).Stored; stored != nil {
+			if stored := validator.Create(object).Stored; stored != nil {
 				trials = append(trials, trial{request{name, stored, false}, kind, stored})
 				if !hasEmptyRoot(object, kind) {
 					trials = append(trials, trial{request{name, object, true}, kind, stored})
@@ -93,7 +92,8 @@ func trialsOf(t *testing.T, name string, c *model.CRD) []trial {
 	return trials
 }
 
-func (t trial) judge(answer jsonval.Object) string {
+// problem says how the answer from Go differs from what the server stored, or returns "".
+func (t trial) problem(answer jsonval.Object) string {
 	if message := jsonval.Get[string](answer, "Error"); message != "" {
 		return message
 	}

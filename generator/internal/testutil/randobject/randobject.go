@@ -1,10 +1,10 @@
-// Package randobject makes seeded random custom resources for tests. They mostly satisfy their schema and
-// favour edge values. CEL rules are not looked at, so a test keeps the objects that package validate accepts.
+// Package randobject takes a schema and a seeded source of randomness, and gives random custom resources for tests.
+// They favour edge values and mostly satisfy the schema. CEL rules are ignored, so a test must validate each object.
 package randobject
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 
@@ -15,91 +15,94 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// optionalValues bounds what one object gets beyond the values that it must have.
-const optionalValues = 300
+// maxOptionalValues bounds how many values an object gets besides the required ones.
+const maxOptionalValues = 300
 
 // New returns an object for the schema of a CRD version. It has metadata.name; the caller sets apiVersion and kind.
-func New(schema jsonval.Object, rng *rand.Rand) jsonval.Object {
-	m := &maker{rng: rng, left: optionalValues}
-	object := m.object(schema, true)
+func New(schema *openapi.Schema, rng *rand.Rand) jsonval.Object {
+	g := &generator{rng: rng, budget: maxOptionalValues}
+	object := g.object(schema, true)
 	delete(object, "apiVersion")
 	delete(object, "kind")
-	var name any
-	if limits := jsonval.Get[jsonval.Object](schema, "properties", "metadata", "properties", "name"); limits["pattern"] != nil || limits["enum"] != nil {
-		name = m.value(limits)
-	} else {
-		name = values.Fit(limits, fmt.Sprintf("o%d", rng.Uint32()))
-	}
-	object["metadata"] = jsonval.Object{"name": name}
+	object["metadata"] = jsonval.Object{"name": g.name(orEmpty(schema.Property("metadata", "name")))}
 	return object
 }
 
-type maker struct {
-	rng  *rand.Rand
-	left int
+func orEmpty(schema *openapi.Schema) *openapi.Schema { return cmp.Or(schema, &openapi.Schema{}) }
+
+type generator struct {
+	rng *rand.Rand
+	// budget counts down with each value. Once it is used up, only required values are added.
+	budget int
 }
 
-func (m *maker) oneIn(n int) bool { return m.rng.IntN(n) == 0 }
+func (g *generator) oneIn(n int) bool { return g.rng.IntN(n) == 0 }
 
-func pick[T any](m *maker, options []T) T { return options[m.rng.IntN(len(options))] }
+func pick[T any](g *generator, options []T) T { return options[g.rng.IntN(len(options))] }
 
-func (m *maker) value(schema jsonval.Object) any {
-	m.left--
-	if schema["nullable"] == true && m.oneIn(5) {
+func (g *generator) name(schema *openapi.Schema) any {
+	if schema.Pattern != "" || schema.Enum != nil {
+		return g.value(schema)
+	}
+	return values.Fit(schema, fmt.Sprintf("o%d", g.rng.Uint32()))
+}
+
+func (g *generator) value(schema *openapi.Schema) any {
+	g.budget--
+	switch {
+	case schema.Nullable && g.oneIn(5):
 		return nil
+	case len(schema.Enum) > 0:
+		return runtime.DeepCopyJSONValue(pick(g, schema.Enum))
+	case schema.Type == "object", schema.Type == "" && schema.Properties != nil:
+		return g.object(schema, false)
+	case schema.Type == "array":
+		return g.list(schema)
 	}
-	if enum := jsonval.Get[[]any](schema["enum"]); len(enum) > 0 {
-		return runtime.DeepCopyJSONValue(pick(m, enum))
-	}
-	switch schema["type"] {
-	case "object":
-		return m.object(schema, false)
-	case "array":
-		return m.list(schema)
-	}
-	if schema["type"] == nil && schema["properties"] != nil {
-		return m.object(schema, false)
-	}
-	return m.scalar(m.withBranches(schema))
+	return g.scalar(g.withBranches(schema))
 }
 
-// withBranches lays every allOf, and one branch of anyOf and of oneOf, over the schema of a scalar.
-func (m *maker) withBranches(schema jsonval.Object) jsonval.Object {
-	merged := jsonval.Object{}
-	maps.Copy(merged, schema)
-	branches := slices.Clone(jsonval.Get[[]any](schema["allOf"]))
-	for _, keyword := range []string{"anyOf", "oneOf"} {
-		if options := jsonval.Get[[]any](schema[keyword]); len(options) > 0 {
-			branches = append(branches, pick(m, options))
+// pickBranches returns the schemas to satisfy besides schema: all of allOf, and one each of anyOf and oneOf.
+func (g *generator) pickBranches(schema *openapi.Schema) []*openapi.Schema {
+	branches := slices.Clone(schema.AllOf)
+	for _, options := range [][]*openapi.Schema{schema.AnyOf, schema.OneOf} {
+		if len(options) > 0 {
+			branches = append(branches, pick(g, options))
 		}
 	}
-	for _, branch := range branches {
-		maps.Copy(merged, m.withBranches(jsonval.Get[jsonval.Object](branch)))
-	}
-	return merged
+	return branches
 }
 
-func (m *maker) object(schema jsonval.Object, root bool) jsonval.Object {
+// withBranches merges the picked branches into the schema of a scalar.
+func (g *generator) withBranches(schema *openapi.Schema) *openapi.Schema {
+	for _, branch := range g.pickBranches(schema) {
+		schema = values.Overlay(schema, g.withBranches(branch))
+	}
+	return schema
+}
+
+func (g *generator) object(schema *openapi.Schema, isRoot bool) jsonval.Object {
 	object := jsonval.Object{}
-	properties := jsonval.Get[jsonval.Object](schema["properties"])
-	required, barred := m.members(schema)
+	required, excluded := g.presence(schema)
 	// Objects that are empty, sparse and full all matter.
-	density := pick(m, []float64{0, 0.3, 0.5, 0.5, 0.8, 1})
-	if root {
+	density := pick(g, []float64{0, 0.3, 0.5, 0.5, 0.8, 1})
+	if isRoot {
 		density = 0.9
 	}
-	names := jsonval.Keys(properties)
-	m.rng.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+	names := schema.PropertyNames()
+	g.rng.Shuffle(len(names), func(i, j int) { names[i], names[j] = names[j], names[i] })
+	minSize, maxSize := values.Limit(schema.MinProperties, 0), values.Limit(schema.MaxProperties, len(names))
 	for _, name := range names {
-		wanted := (m.left > 0 || root) && m.rng.Float64() < density || len(object) < values.Limit(schema, "minProperties", 0)
-		if slices.Contains(required, name) || wanted && !slices.Contains(barred, name) && len(object) < values.Limit(schema, "maxProperties", len(names)) {
-			object[name] = m.value(jsonval.Get[jsonval.Object](properties[name]))
+		wanted := (g.budget > 0 || isRoot) && g.rng.Float64() < density || len(object) < minSize
+		allowed := !slices.Contains(excluded, name) && len(object) < maxSize
+		if slices.Contains(required, name) || wanted && allowed {
+			object[name] = g.value(schema.Properties[name])
 		}
 	}
-	m.addEntries(object, schema, required)
-	if schema[openapi.EmbeddedResource] == true {
+	g.addEntries(object, schema, required)
+	if schema.EmbeddedResource {
 		for name, value := range (jsonval.Object{"apiVersion": "v1", "kind": "ConfigMap"}) {
-			if jsonval.Get[[]any](properties, name, "enum") == nil || object[name] == nil {
+			if orEmpty(schema.Property(name)).Enum == nil || object[name] == nil {
 				object[name] = value
 			}
 		}
@@ -108,79 +111,79 @@ func (m *maker) object(schema jsonval.Object, root bool) jsonval.Object {
 	return object
 }
 
-// members returns the properties that an object must have, and those of the oneOf branches that were not chosen.
-func (m *maker) members(schema jsonval.Object) (required, barred []string) {
-	required = jsonval.Strings(schema["required"])
-	for _, branch := range jsonval.Get[[]any](schema["allOf"]) {
-		more, less := m.members(jsonval.Get[jsonval.Object](branch))
-		required, barred = append(required, more...), append(barred, less...)
+// presence returns the properties that an object must have, and those that it must leave out unless they are
+// required: the ones that any branch of a oneOf requires.
+func (g *generator) presence(schema *openapi.Schema) (required, excluded []string) {
+	required = slices.Clone(schema.Required)
+	for _, branch := range g.pickBranches(schema) {
+		alsoRequired, alsoExcluded := g.presence(branch)
+		required, excluded = append(required, alsoRequired...), append(excluded, alsoExcluded...)
 	}
-	for _, keyword := range []string{"anyOf", "oneOf"} {
-		if options := jsonval.Get[[]any](schema[keyword]); len(options) > 0 {
-			required = append(required, jsonval.Strings(jsonval.Get[any](pick(m, options), "required"))...)
-		}
+	for _, branch := range schema.OneOf {
+		excluded = append(excluded, branch.Required...)
 	}
-	for _, branch := range jsonval.Get[[]any](schema["oneOf"]) {
-		barred = append(barred, jsonval.Strings(jsonval.Get[any](branch, "required"))...)
-	}
-	return required, barred
+	return required, excluded
 }
 
 // addEntries fills a map, or adds unknown fields where they are preserved.
-func (m *maker) addEntries(object, schema jsonval.Object, required []string) {
-	element, isMap := schema["additionalProperties"].(jsonval.Object)
-	if !isMap && schema["additionalProperties"] != true && schema[openapi.PreserveUnknown] != true {
+func (g *generator) addEntries(object jsonval.Object, schema *openapi.Schema, required []string) {
+	if !values.AllowsAnyKey(schema) {
 		return
 	}
 	keys := slices.Clone(required)
-	for i := range m.size(schema, "minProperties", "maxProperties") {
-		keys = append(keys, pick(m, edgeKeys))
-		if slices.Contains(keys[:len(keys)-1], keys[len(keys)-1]) {
-			keys[len(keys)-1] = fmt.Sprint("key", i)
+	for i := range g.size(schema.MinProperties, schema.MaxProperties) {
+		key := pick(g, edgeKeys)
+		if slices.Contains(keys, key) {
+			key = fmt.Sprint("key", i)
 		}
+		keys = append(keys, key)
 	}
 	for _, key := range keys {
 		switch {
-		case jsonval.Get[any](schema, "properties", key) != nil:
-		case isMap:
-			object[key] = m.value(element)
+		case schema.Property(key) != nil:
+		case schema.AdditionalProperties != nil:
+			object[key] = g.value(schema.AdditionalProperties)
 		default:
-			object[key] = m.free(0)
+			object[key] = g.anyJSON(0)
 		}
 	}
 }
 
-func (m *maker) size(schema jsonval.Object, least, most string) int {
+func (g *generator) size(minSize, maxSize *int64) int {
 	size := 0
-	if m.left > 0 {
-		size = pick(m, []int{0, 1, 1, 2, 3})
+	if g.budget > 0 {
+		size = pick(g, []int{0, 1, 1, 2, 3})
 	}
-	return min(max(size, values.Limit(schema, least, 0)), values.Limit(schema, most, optionalValues))
+	return min(max(size, values.Limit(minSize, 0)), values.Limit(maxSize, maxOptionalValues))
 }
 
-func (m *maker) list(schema jsonval.Object) []any {
+func (g *generator) list(schema *openapi.Schema) []any {
 	list, seen := []any{}, map[string]bool{}
-	size := m.size(schema, "minItems", "maxItems")
+	size := g.size(schema.MinItems, schema.MaxItems)
 	for tries := 0; len(list) < size && tries < 5*size; tries++ {
-		item := m.value(jsonval.Get[jsonval.Object](schema["items"]))
-		identity := jsonval.Text(item)
-		switch schema[openapi.ListType] {
-		case "map":
-			identity = ""
-			for _, key := range jsonval.Strings(schema[openapi.ListMapKeys]) {
-				value := jsonval.Get[any](item, key)
-				if value == nil {
-					value = jsonval.Get[any](schema, "items", "properties", key, "default")
-				}
-				identity += jsonval.Text(value) + ","
-			}
-		case "set":
-		default:
-			clear(seen)
-		}
-		if !seen[identity] {
-			seen[identity], list = true, append(list, item)
+		item := g.value(orEmpty(schema.Items))
+		if key := uniqueKey(schema, item); key == "" || !seen[key] {
+			seen[key], list = true, append(list, item)
 		}
 	}
 	return list
+}
+
+// uniqueKey returns what no two items of a list may share, or "" if items may repeat.
+func uniqueKey(list *openapi.Schema, item any) string {
+	switch list.ListType {
+	case "set":
+		return jsonval.Text(item)
+	case "map":
+		var key []any
+		for _, name := range list.ListMapKeys {
+			value := jsonval.Get[any](item, name)
+			if value == nil {
+				value = orEmpty(list.Items.Property(name)).Default
+			}
+			key = append(key, value)
+		}
+		return jsonval.Text(key)
+	}
+	return ""
 }

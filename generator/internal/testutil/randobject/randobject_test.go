@@ -9,6 +9,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -43,36 +44,44 @@ properties:
 `
 
 func TestObjectsAreValidSeededAndAtTheEdges(t *testing.T) {
-	var schema jsonval.Object
+	var decoded jsonval.Object
 	var crd apiextensionsv1.CustomResourceDefinition
-	if err := utilyaml.Unmarshal([]byte(schemaText), &schema); err != nil {
+	if err := utilyaml.Unmarshal([]byte(schemaText), &decoded); err != nil {
 		t.Fatal(err)
 	}
-	crdText := `spec: {group: a.io, names: {kind: A}, versions: [{name: v1, served: true, schema: {openAPIV3Schema: ` + jsonval.Text(schema) + `}}]}`
+	schema, err := openapi.DecodeSchema(decoded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	crdText := `spec: {group: a.io, names: {kind: A}, versions: [{name: v1, served: true, schema: {openAPIV3Schema: ` +
+		jsonval.Text(decoded) + `}}]}`
 	if err := utilyaml.Unmarshal([]byte(crdText), &crd); err != nil {
 		t.Fatal(err)
 	}
 	validator := resources.New(&crd)
 	var all strings.Builder
 	const objects = 300
-	refused := 0
+	rejected := 0
 	for seed := range uint64(objects) {
 		object := New(schema, rand.New(rand.NewPCG(seed, 0)))
 		if !jsonval.Equal(object, New(schema, rand.New(rand.NewPCG(seed, 0)))) {
 			t.Fatalf("seed %d gives two objects", seed)
 		}
 		object["apiVersion"], object["kind"] = "a.io/v1", "A"
-		if verdict := validator.Create(object); verdict.Accepted() {
+		if result := validator.Create(object); result.Accepted() {
 			all.WriteString(jsonval.Text(object))
 		} else {
-			refused++
-			t.Log(verdict.Problems)
+			rejected++
+			t.Log(result.Problems)
 		}
 	}
-	if refused > objects/20 {
-		t.Errorf("%d of %d objects are refused", refused, objects)
+	if rejected > objects/20 {
+		t.Errorf("%d of %d objects are rejected", rejected, objects)
 	}
-	for _, edge := range []string{`"flag":false`, `"big":0`, `"big":9223372036854775807`, `"maybe":null`, `"maybe":""`, `"tags":[]`, `"limits":{}`, `"port":"1000m"`, `"open":{"Name"`} {
+	for _, edge := range []string{
+		`"flag":false`, `"big":0`, `"big":9223372036854775807`, `"maybe":null`, `"maybe":""`,
+		`"tags":[]`, `"limits":{}`, `"port":"1000m"`, `"open":{"Name"`,
+	} {
 		if !strings.Contains(all.String(), edge) {
 			t.Errorf("no object has %s", edge)
 		}
