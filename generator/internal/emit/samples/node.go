@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 )
 
 // largeType is the number of schemas above which a type of another Go package is abridged. A sample with every field
@@ -22,11 +22,11 @@ type node struct {
 	pos    diag.Pos
 	schema *openapi.Schema
 	// compiled is the schema as the server validates it. It is nil for a preserved unknown field.
-	compiled *resources.Schema
+	compiled *server.Schema
 	// declared is the schema as the spec declares it, or nil if it does not.
 	declared *model.Schema
 	// validate returns the problems that the server finds in a value.
-	validate func(any) []resources.Problem
+	validate func(any) []server.Problem
 	required []string
 	hints    hints
 	// abridged is set inside a large external type, where the full sample has only the abridgedFields.
@@ -51,7 +51,7 @@ type result struct {
 
 func (r *result) ok() bool { return r.failedAt == nil }
 
-func (n *node) fail(problems []resources.Problem) *result {
+func (n *node) fail(problems []server.Problem) *result {
 	failure := &result{failedAt: n}
 	if len(problems) > 0 {
 		failure.problem = problems[0].Message
@@ -63,7 +63,7 @@ func (n *node) fail(problems []resources.Problem) *result {
 func (n *node) under(parent *node) *node {
 	n.pos, n.abridged, n.diags = parent.pos, parent.abridged, parent.diags
 	n.properties, n.accepted = map[string]*node{}, map[string]bool{}
-	n.validate = func(any) []resources.Problem { return nil }
+	n.validate = func(any) []server.Problem { return nil }
 	if n.compiled != nil {
 		n.validate = n.compiled.Check
 	}

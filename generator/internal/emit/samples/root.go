@@ -7,10 +7,10 @@ import (
 
 	namevalidation "k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/values"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -25,14 +25,14 @@ var (
 )
 
 // newRoot returns the node of a whole object, which is validated as a create request.
-func newRoot(kind *model.Kind, schema *openapi.Schema, validator *resources.Validator, diags *diag.List) (*node, error) {
+func newRoot(kind *model.Kind, schema *openapi.Schema, validator *server.Validator, diags *diag.List) (*node, error) {
 	compiled, err := validator.Schema(kind.Version())
 	if err != nil {
 		return nil, err
 	}
 	root := &node{schema: rootSchema(kind, schema), compiled: compiled, declared: kind.Type.Schema}
 	root.under(&node{pos: kind.Pos, diags: diags})
-	root.validate = func(value any) []resources.Problem {
+	root.validate = func(value any) []server.Problem {
 		return validator.Create(jsonval.Get[jsonval.Object](value)).Problems
 	}
 	limitName(root, kind)
@@ -78,10 +78,10 @@ func limitName(root *node, kind *model.Kind) {
 	metadata.declared, metadata.abridged = kind.Meta["metadata"], false
 	name := metadata.property("name")
 	ownLimits := name.validate
-	name.validate = func(value any) []resources.Problem {
+	name.validate = func(value any) []server.Problem {
 		problems := ownLimits(value)
 		for _, message := range namevalidation.IsDNS1123Subdomain(jsonval.Get[string](value)) {
-			problems = append(problems, resources.Problem{Message: message})
+			problems = append(problems, server.Problem{Message: message})
 		}
 		return problems
 	}
@@ -98,7 +98,7 @@ func (r *result) report(consequence string) {
 	n.diags.Warnf(n.pos, NeedsExample, "no valid value found for %s, so %s", subject, consequence).WithHint("%s", hint)
 }
 
-func (n *node) reportExample(problem resources.Problem) {
+func (n *node) reportExample(problem server.Problem) {
 	if n.declared == nil {
 		return
 	}

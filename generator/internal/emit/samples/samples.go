@@ -9,10 +9,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
@@ -39,7 +39,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 }
 
 func ofCRD(c *model.CRD, dir string, diags *diag.List) ([]output.File, error) {
-	validator := resources.New(c.V1())
+	validator := server.NewValidator(c.CRD)
 	var files []output.File
 	for _, kind := range c.Resource.Versions {
 		if !kind.Served {

@@ -6,9 +6,9 @@ import (
 
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -24,7 +24,7 @@ func generate(t *testing.T, kind string) (objects []jsonval.Object, warnings []d
 		if err := utilyaml.Unmarshal(file.Content, &object); err != nil {
 			t.Fatal(err)
 		}
-		if result := resources.New(p.CRDs[0].V1()).Create(object); !result.Accepted() {
+		if result := server.NewValidator(p.CRDs[0].CRD).Create(object); !result.Accepted() {
 			t.Errorf("%s is not valid: %v", file.Path, result.Problems)
 		}
 		objects = append(objects, object)

@@ -3,7 +3,7 @@ package samples
 import (
 	"slices"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/values"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -17,7 +17,7 @@ const (
 // attempt is an invalid value, and what is wrong with it.
 type attempt struct {
 	value    any
-	problems []resources.Problem
+	problems []server.Problem
 }
 
 // search changes one thing at a time in a collection until the server accepts it, always continuing from the
@@ -70,7 +70,7 @@ func (a attempt) distance() int {
 	distance := 0
 	for _, problem := range a.problems {
 		distance++
-		if problem.Code != resources.BrokenRule {
+		if problem.Code != server.BrokenRule {
 			distance += schemaWeight
 		}
 	}

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/markerstest"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/randobject"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
@@ -66,15 +69,15 @@ func testAgreement(t *testing.T, w *workspace) {
 
 // trialsOf makes two trials of each random object that the server accepts: as it is sent, and as it is stored.
 func trialsOf(name string, c *model.CRD) []trial {
-	typed := c.V1()
-	for i := range typed.Spec.Versions {
+	crd := &openapi.CRD{CustomResourceDefinition: *c.DeepCopy(), Schemas: c.Schemas}
+	for i := range crd.Spec.Versions {
 		// Without the subresource, status is stored with the rest.
-		typed.Spec.Versions[i].Subresources, typed.Spec.Versions[i].Served = nil, true
+		crd.Spec.Versions[i].Subresources, crd.Spec.Versions[i].Served = nil, true
 	}
 	// With a webhook, nothing is pruned to fit the storage version.
-	typed.Spec.Conversion.Strategy = "Webhook"
+	crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter}
 	var trials []trial
-	validator, rng := resources.New(typed), rand.New(rand.NewPCG(1, 2))
+	validator, rng := server.NewValidator(crd), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range c.Resource.Versions {
 		schema := c.Schemas[kind.Version()]
 		for range objectsPerKind {

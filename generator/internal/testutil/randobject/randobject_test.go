@@ -8,8 +8,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -45,7 +45,6 @@ properties:
 
 func TestObjectsAreValidSeededAndAtTheEdges(t *testing.T) {
 	var decoded jsonval.Object
-	var crd apiextensionsv1.CustomResourceDefinition
 	if err := utilyaml.Unmarshal([]byte(schemaText), &decoded); err != nil {
 		t.Fatal(err)
 	}
@@ -53,12 +52,10 @@ func TestObjectsAreValidSeededAndAtTheEdges(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	crdText := `spec: {group: a.io, names: {kind: A}, versions: [{name: v1, served: true, schema: {openAPIV3Schema: ` +
-		jsonval.Text(decoded) + `}}]}`
-	if err := utilyaml.Unmarshal([]byte(crdText), &crd); err != nil {
-		t.Fatal(err)
-	}
-	validator := resources.New(&crd)
+	crd := &openapi.CRD{Schemas: map[string]*openapi.Schema{"v1": schema}}
+	crd.Spec.Group, crd.Spec.Names.Kind = "a.io", "A"
+	crd.Spec.Versions = []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1", Served: true}}
+	validator := server.NewValidator(crd)
 	var all strings.Builder
 	const objects = 300
 	rejected := 0
