@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 )
 
 // templateLocals are the variables of the built-in templates, which no import may be named after.
@@ -63,7 +63,7 @@ func (f *File) ImportPackage(pkg model.Location) string {
 
 // freeAlias puts the folders of the import path before the usual alias until it is free.
 func (f *File) freeAlias(pkg model.Location) string {
-	alias := cmp.Or(pkg.Alias, typereader.AliasOf(pkg.ImportPath))
+	alias := cmp.Or(pkg.Alias, kubebuilder.AliasOf(pkg.ImportPath))
 	// An exported alias could be the name of one of the package's types.
 	if !token.IsIdentifier(alias) || token.IsExported(alias) || isGoWord(alias) {
 		alias = naming.Package(alias)

@@ -3,10 +3,10 @@ package markers
 import (
 	"maps"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/expand"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -31,7 +31,7 @@ func (p *Plan) FieldRemainder(field *model.Field) []string {
 	keys := difference(s.built, schema)
 	if s.uncut != nil {
 		if keys = difference(s.uncut, schema); keys != nil {
-			keys[typereader.RemainderSchemaless] = false
+			keys[kubebuilder.RemainderSchemaless] = false
 			addSettings(keys, schema)
 		}
 	} else if keys != nil && !s.schemaless {
@@ -39,7 +39,7 @@ func (p *Plan) FieldRemainder(field *model.Field) []string {
 	}
 	if keys == nil {
 		keys = maps.Clone(expand.JSON(schema))
-		keys[typereader.RemainderSchemaless] = true
+		keys[kubebuilder.RemainderSchemaless] = true
 	}
 	if description := keys["description"]; description != nil && description == s.built.keywords["description"] {
 		delete(keys, "description")
@@ -51,7 +51,7 @@ func remainderMarker(keys jsonval.Object) []string {
 	if len(keys) == 0 {
 		return nil
 	}
-	return []string{typereader.RemainderMarker + JSON(keys)}
+	return []string{kubebuilder.RemainderMarker + JSON(keys)}
 }
 
 // difference returns the spec keys that turn b into s, or nil if they differ in more than keywords.

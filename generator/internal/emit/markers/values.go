@@ -12,8 +12,8 @@ import (
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -61,7 +61,7 @@ func argument(value any) string {
 
 // readsBack asks controller-gen's parser, which guesses the type of a list from its first item.
 func readsBack(spelled string, value any) bool {
-	set, err := typereader.ParseMarkers([]typereader.Marker{{Text: "+kubebuilder:example=" + spelled}}, markers.DescribesField)
+	set, err := kubebuilder.ParseMarkers([]kubebuilder.Marker{{Text: "+kubebuilder:example=" + spelled}}, markers.DescribesField)
 	if err != nil || len(set.Known) != 1 {
 		return false
 	}
@@ -93,7 +93,7 @@ func readDoc(doc string) string {
 	for text := range strings.SplitSeq(doc, "\n") {
 		group.List = append(group.List, &ast.Comment{Text: "// " + text})
 	}
-	return typereader.Description(&group)
+	return kubebuilder.Description(&group)
 }
 
 // typeDoc returns a type's doc comment as it stands after gofmt, which rewrites lists, indents and quotes.
