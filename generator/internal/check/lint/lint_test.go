@@ -97,24 +97,31 @@ var cases = map[diag.Code]struct{ fire, pass []string }{
 	"unbounded-string": {
 		fire: []string{fields("a: string"), fields("a: list<string>"), fields("a: T") + "types: {T: string}"},
 		pass: []string{
-			fields("a: {type: T, maxLength: 9}, b: {type: string, enum: [A]}, c: time, d: duration, e: {type: string, format: uuid}") + "types: {T: string}",
+			fields("a: {type: T, maxLength: 9}, b: {type: string, enum: [A]}, c: time, d: duration, e: {type: string, format: uuid}") +
+				"types: {T: string}",
 		},
 	},
 	"unbounded-list": {
 		fire: []string{fields("a: set<string>")},
 		pass: []string{fields("a: {type: list<string>, maxItems: 9}, b: conditions")},
 	},
-	"unbounded-map": {fire: []string{fields("a: map<string>")},
-		pass: []string{fields("a: {type: map<string>, maxProperties: 9}, b: corev1.ResourceList")}},
-	"integer-size": {fire: []string{fields("a: integer")},
-		pass: []string{fields("a: int32, b: int64, c: intOrString")}},
+	"unbounded-map": {
+		fire: []string{fields("a: map<string>")},
+		pass: []string{fields("a: {type: map<string>, maxProperties: 9}, b: corev1.ResourceList")},
+	},
+	"integer-size": {
+		fire: []string{fields("a: integer")},
+		pass: []string{fields("a: int32, b: int64, c: intOrString")},
+	},
 	"enum-case": {
 		fire: []string{fields("a: {type: string, enum: [Up, down]}"), fields("a: {type: string, enum: [ROUND_ROBIN]}")},
 		pass: []string{fields("a: {type: string, enum: [TCP, IfNotPresent, '8.0', '*', '']}")},
 	},
 	"boolean": {fire: []string{fields("a: bool")}, pass: []string{fields("a: {type: string, enum: [On, Off]}")}},
-	"nullable": {fire: []string{fields("a: {type: string, nullable: true}")},
-		pass: []string{fields("a: {type: string, nullable: false}")}},
+	"nullable": {
+		fire: []string{fields("a: {type: string, nullable: true}")},
+		pass: []string{fields("a: {type: string, nullable: false}")},
+	},
 	"map-of-objects": {
 		fire: []string{fields("a: map<Item>") + item}, pass: []string{fields("a: map<string>, b: list<Item>") + item},
 	},
