@@ -36,7 +36,7 @@ func CRDs(objects []Object, diags *diag.List) []Object {
 		switch action := findQuotedAction(object.Node); {
 		case action != nil:
 			reportTemplate(action.Pos, diags)
-		case object.InFolder && object.Node.Get("spec", "group") == nil && object.Node.Get("spec", "names") == nil:
+		case object.InDir && object.Node.Get("spec", "group") == nil && object.Node.Get("spec", "names") == nil:
 			diags.Warnf(object.Node.Pos, Patch, "this is a patch for the CRD %s, and is skipped", object.Name()).
 				WithHint("to take it into account, pass the output of `kubectl kustomize DIR`; to leave it out, " +
 					"name the directory of the CRDs alone")

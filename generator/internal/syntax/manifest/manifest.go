@@ -23,7 +23,9 @@ const StdinName = "<stdin>"
 // Object is a document, or an item of a List. It need not be a Kubernetes object: Kind is then "".
 type Object struct {
 	Node *yamldoc.Node
-	// InFolder is set if its file was found in a directory, and not named by the user.
+	// InDir is set if its file was found in a directory, and not named by the user.
+	InDir bool
+	// InFolder is the former name of InDir.
 	InFolder bool
 	// RepeatsKey is set if it states a key twice, which the reader has reported.
 	RepeatsKey bool
@@ -75,7 +77,7 @@ func (r Reader) Read(paths ...string) ([]Object, error) {
 			}
 			seen[filepath.Clean(file)] = true
 			for _, object := range r.Parse(name, data) {
-				object.InFolder = inDir
+				object.InDir, object.InFolder = inDir, inDir
 				objects = append(objects, object)
 			}
 		}
