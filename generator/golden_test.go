@@ -148,7 +148,7 @@ func compareFiles(t *testing.T, name string, files []output.File) {
 		act = output.Write
 	}
 	var diags diag.List
-	target := output.Target{Spec: filepath.Join(casesDir, name, specFile), Folders: []string{"."}, Files: files}
+	target := output.Target{Spec: filepath.Join(casesDir, name, specFile), Directories: []string{"."}, Files: files}
 	plan, err := act(target, &diags)
 	must(t, err)
 	if diags.Errors() > 0 {

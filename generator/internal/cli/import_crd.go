@@ -97,7 +97,7 @@ func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPat
 	if machinery, _ := result.Module.Version("k8s.io/apimachinery"); api == "" && machinery == "" {
 		steps = append(steps, "go get k8s.io/api@"+typereader.CatalogRelease)
 	}
-	dir := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDFolder))
+	dir := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDDirectory))
 	if anyReadFrom(dir, crds) {
 		steps = append(steps, "delete the imported files in "+dir+", which generate writes anew")
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
 )
 
 // load reads a spec from the disk, and tells the user about slow steps. A directory stands for its kindsmith.yaml.
@@ -33,5 +34,6 @@ func (s *Session) loadWith(specPath string, options compile.Options) (*compile.P
 	announce, done := s.progress()
 	defer done()
 	options.Progress = announce
+	go render.Prepare()
 	return compile.Load(specPath, options)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
@@ -44,10 +43,7 @@ type Project struct {
 // Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.
 func Load(path string, options Options) (*Project, error) {
 	// The first steps use one core, so use another to prepare what the later ones need.
-	go func() {
-		server.Prepare()
-		gofile.Builtin()
-	}()
+	go server.Prepare()
 	if options.Files == nil {
 		options.Files = spec.Disk{}
 	}

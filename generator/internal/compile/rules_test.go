@@ -4,9 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -18,19 +17,15 @@ func validator(t *testing.T, text string) func(old, updated string) bool {
 	if found := p.Report(); len(found) > 0 {
 		t.Fatal(diag.Text(found, false))
 	}
-	typed, err := openapi.Typed(p.CRDs[0].Object)
-	if err != nil {
-		t.Fatal(err)
-	}
-	server := resources.New(typed)
+	validator := server.NewValidator(p.CRDs[0].CRD)
 	object := func(spec string) jsonval.Object {
 		return parse(t, "{apiVersion: test.example.com/v1, kind: Thing, metadata: {name: a, namespace: default}, spec: "+spec+"}")
 	}
 	return func(old, updated string) bool {
 		if old == "" {
-			return server.Create(object(updated)).Accepted()
+			return validator.Create(object(updated)).Accepted()
 		}
-		return server.Update(object(updated), object(old)).Accepted()
+		return validator.Update(object(updated), object(old)).Accepted()
 	}
 }
 

@@ -56,7 +56,7 @@ func TestSchemasExpand(t *testing.T) {
 	}
 	for schema, want := range cases {
 		p := projecttest.Load(t, withField(schema)+sharedTypes)
-		got := jsonval.Get[jsonval.Object](p.CRDs[0].SchemaJSON("v1"), "properties", "spec", "properties", "f")
+		got := p.CRDs[0].Schemas["v1"].Property("spec", "f").JSON()
 		if !jsonval.Equal(got, parse(t, strings.ReplaceAll(want, "\t", " "))) {
 			t.Errorf("%s\n got %s\nwant %s", schema, jsonval.Text(got), want)
 		}

@@ -27,3 +27,25 @@ type Input struct {
 	// Eject asks for files that the user will own.
 	Eject bool
 }
+
+// Sharer is an Emitter with files that several specs may want.
+type Sharer interface {
+	SharedFiles() []SharedFile
+}
+
+// SharedFile is a file that lists what a directory holds. It is rendered from all the specs that want it, so that it
+// does not matter which of them is generated last.
+type SharedFile struct {
+	// Name is the file's base name.
+	Name string
+	// Paths lists where a spec wants such a file, relative to that spec.
+	Paths func(in Input) []string
+	// Render returns the content of one file, or nil for none.
+	Render func(wanted []Wanted, diags *diag.List) []byte
+}
+
+// Wanted is a spec that wants a shared file, with the file's path from that spec.
+type Wanted struct {
+	Input
+	Path string
+}

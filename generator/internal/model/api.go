@@ -42,7 +42,7 @@ type Output struct {
 type Check struct {
 	// Enable and Disable adjust the default set of lint rules; "all" stands for every rule.
 	Enable, Disable []Located[string]
-	// Resources are files and directorys of custom resources, relative to the spec.
+	// Resources are files and directories of custom resources, relative to the spec.
 	Resources []Located[string]
 }
 
@@ -123,8 +123,8 @@ type Resource struct {
 	Internal *Kind
 	// Links join the versions, and Internal, into one tree.
 	Links []*Link
-	// Places has the position of each of the keys above that the spec states.
-	Places map[string]diag.Pos
+	// KeyPos has the position of each of the keys above that the spec states.
+	KeyPos map[string]diag.Pos
 }
 
 // Name is the CRD's name.
@@ -143,7 +143,7 @@ func (r *Resource) Namespaced() bool { return r.Scope != "Cluster" }
 
 // Pos is the position of the key that the spec states, or else of the kind's newest version.
 func (r *Resource) Pos(key string) diag.Pos {
-	return r.Places[key].Or(r.Versions[len(r.Versions)-1].Pos)
+	return r.KeyPos[key].Or(r.Versions[len(r.Versions)-1].Pos)
 }
 
 // Broken reports whether errors in the spec leave a version incomplete.
@@ -173,8 +173,8 @@ type Kind struct {
 	Computed  []Located[string]
 	// Link pairs the fields with those of Neighbour. It is nil without one, and may be after an error.
 	Link *Link
-	// Places has the position of each key of the kind and of its subresources.
-	Places map[string]diag.Pos
+	// KeyPos has the position of each key of the kind and of its subresources.
+	KeyPos map[string]diag.Pos
 	Broken bool
 }
 

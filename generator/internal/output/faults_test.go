@@ -91,7 +91,7 @@ func TestFullDiskChangesNothing(t *testing.T) {
 	equal(t, maps.Equal(snapshot(t, "."), after), true)
 }
 
-func TestReadOnlyFolderChangesNothing(t *testing.T) {
+func TestReadOnlyDirectoryChangesNothing(t *testing.T) {
 	before, _ := editions(t)
 	must(t, filepath.WalkDir(absolute(".."), func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o777) }))
 	must(t, os.Chmod("crd", 0o555))
@@ -125,7 +125,7 @@ func TestKillLeavesEachFileWhole(t *testing.T) {
 		}
 		write(t, manyFiles("new"))
 		found = snapshot(t, ".")
-		delete(found, "api/only-old") // A kill may strike between a folder and its only file.
+		delete(found, "api/only-old") // A kill may strike between a directory and its only file.
 		equal(t, maps.Equal(found, after), true)
 	}
 }
@@ -162,12 +162,12 @@ func TestLinksLeadNowhere(t *testing.T) {
 	equal(t, snapshot(t, "."), before)
 }
 
-func TestOutputFolderMayBeALink(t *testing.T) {
+func TestOutputDirectoryMayBeALink(t *testing.T) {
 	workspace(t)
 	must(t, os.Mkdir("chart", 0o777))
 	must(t, os.Symlink("chart", "crd"))
 	target := targetOf("a.yaml", "", "crd/x.yaml")
-	target.Folders = []string{".", "crd"}
+	target.Directories = []string{".", "crd"}
 	equal(t, write(t, target), "create crd/x.yaml")
 	equal(t, write(t, target), "")
 	equal(t, len(snapshot(t, "chart")), 1)

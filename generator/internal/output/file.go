@@ -1,4 +1,5 @@
-// Package output compares rendered files with the disk, writes those that differ and removes stale ones.
+// Package output takes rendered files and compares them with the disk. It gives the changes, and can make them:
+// it writes the files that differ and removes stale ones.
 package output
 
 import (
@@ -7,24 +8,29 @@ import (
 
 // File is one rendered file.
 type File struct {
-	// Path uses slashes and is relative to the spec's folder.
+	// Path uses slashes and is relative to the spec's directory.
 	Path    string
 	Content []byte
+	// AddNotice says how the file carries its owner. If it is nil, the file's extension decides.
+	AddNotice NoticeFunc
 }
+
+// NoticeFunc returns content with the notice in it: on the first line, or as a quoted string on the first or second.
+type NoticeFunc func(notice string, content []byte) ([]byte, error)
 
 // Target is what one spec wants on disk.
 type Target struct {
 	// Spec is the spec's path.
 	Spec string
-	// Folders are the output folders, in the form of File.Path. Nothing outside them is written or removed.
-	Folders []string
-	Files   []File
+	// Directories are the output directories, in the form of File.Path. Nothing outside them is written or removed.
+	Directories []string
+	Files       []File
 	// Share renders a file that several specs want, given all of them. It returns nil for a file that cannot be
 	// shared, and false if it has reported why it cannot tell. Without Share, no file can be shared.
 	Share func(path string, specs []string) (content []byte, ok bool)
 }
 
-// Locate turns a path from the spec's folder into one from the working folder.
+// Locate turns a path from the spec's directory into one from the working directory.
 func (t Target) Locate(path string) string {
 	return filepath.Join(filepath.Dir(t.Spec), filepath.FromSlash(path))
 }

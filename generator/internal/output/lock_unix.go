@@ -12,11 +12,11 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
-// lock waits for other runs that may write to the same folders. It locks folders and not a file,
+// lock waits for other runs that may write to the same directories. It locks directories and not a file,
 // so that there is nothing to leave behind or to ignore in git.
 func lock(target Target) (unlock func(), err error) {
 	var paths []string
-	for _, path := range target.Folders {
+	for _, path := range target.Directories {
 		guard, err := guardOf(target.Locate(path))
 		if err != nil {
 			return nil, err
@@ -27,7 +27,7 @@ func lock(target Target) (unlock func(), err error) {
 	slices.Sort(paths)
 	var held []*os.File
 	for _, path := range slices.Compact(paths) {
-		// Where a folder cannot be locked, as on some network drives, each file is still replaced whole.
+		// Where a directory cannot be locked, as on some network drives, each file is still replaced whole.
 		if guard, err := os.Open(path); err == nil {
 			held = append(held, guard)
 			for errors.Is(syscall.Flock(int(guard.Fd()), syscall.LOCK_EX), syscall.EINTR) {
@@ -37,15 +37,15 @@ func lock(target Target) (unlock func(), err error) {
 	}
 	return func() {
 		for _, guard := range held {
-			_ = guard.Close() // A folder's handle holds no data.
+			_ = guard.Close() // A directory's handle holds no data.
 		}
 	}, nil
 }
 
-// guardOf returns the folder to lock for an output folder. That is the root of its module,
-// because one spec's output folder may lie inside another's.
+// guardOf returns the directory to lock for an output directory. That is the root of its module,
+// because one spec's output directory may lie inside another's.
 func guardOf(location string) (string, error) {
-	f := &folder{location: location, full: absolute(location)}
+	f := &directory{location: location, full: absolute(location)}
 	if module, err := gomod.Find(f.full); err == nil && module != nil {
 		return filepath.EvalSymlinks(module.Dir)
 	}

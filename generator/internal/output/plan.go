@@ -25,23 +25,23 @@ const (
 // Change is one difference between the disk and what a spec wants.
 type Change struct {
 	Action Action
-	// Location is the file's path from the working folder.
+	// Location is the file's path from the working directory.
 	Location string
 	Old, New []byte
 
-	place
+	filePath
 	// mode is that of the file that is replaced.
 	mode fs.FileMode
 }
 
-// place is a file's name within the innermost output folder that holds it.
-type place struct {
-	folder *folder
-	name   string
+// filePath is a file's name within the innermost output directory that holds it.
+type filePath struct {
+	directory *directory
+	name      string
 }
 
-func (p place) location() string { return filepath.Join(p.folder.location, p.name) }
-func (p place) full() string     { return filepath.Join(p.folder.full, p.name) }
+func (p filePath) location() string { return filepath.Join(p.directory.location, p.name) }
+func (p filePath) full() string     { return filepath.Join(p.directory.full, p.name) }
 
 // Plan is the difference between the disk and a target.
 type Plan struct {
@@ -49,13 +49,13 @@ type Plan struct {
 	Changes   []Change
 	Unchanged int
 
-	target  Target
-	diags   *diag.List
-	folders []*folder
+	target      Target
+	diags       *diag.List
+	directories []*directory
 	// wanted has the absolute path of each file of the target, and present those that exist.
 	wanted    map[string]bool
 	present   []fs.FileInfo
-	leftovers []place
+	leftovers []filePath
 }
 
 // Compare works out what Write would do, and changes nothing. A file that it could not write is an error in diags.
@@ -66,41 +66,41 @@ func Compare(target Target, diags *diag.List) (*Plan, error) {
 }
 
 func (p *Plan) compare() error {
-	for _, path := range p.target.Folders {
+	for _, path := range p.target.Directories {
 		location := p.target.Locate(path)
-		if slices.ContainsFunc(p.folders, func(f *folder) bool { return f.location == location }) {
+		if slices.ContainsFunc(p.directories, func(f *directory) bool { return f.location == location }) {
 			continue
 		}
-		f, err := openFolder(location)
+		f, err := openDirectory(location)
 		if err != nil {
 			return err
 		}
-		p.folders = append(p.folders, f)
+		p.directories = append(p.directories, f)
 	}
-	// Inner folders come first, so that find meets them first.
-	slices.SortStableFunc(p.folders, func(a, b *folder) int { return len(b.full) - len(a.full) })
+	// Inner directories come first, so that find meets them first.
+	slices.SortStableFunc(p.directories, func(a, b *directory) int { return len(b.full) - len(a.full) })
 
-	spellings := map[string]string{}
+	byLowerCase := map[string]string{}
 	for _, file := range p.target.Files {
 		location := p.target.Locate(file.Path)
 		at, inside := p.find(absolute(location))
 		// Some file systems do not tell case apart, and a checkout has to work on all.
-		earlier, taken := spellings[strings.ToLower(location)]
-		spellings[strings.ToLower(location)] = location
+		earlier, taken := byLowerCase[strings.ToLower(location)]
+		byLowerCase[strings.ToLower(location)] = location
 		switch {
 		case !inside:
-			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "%s is outside the output folders", location)
+			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "%s is outside the output directories", location)
 		case taken:
 			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "two generated files would be %s", earlier).
-				WithHint("give each kind of output a folder of its own, and names that differ in more than case")
+				WithHint("give each kind of output a directory of its own, and names that differ in more than case")
 		default:
 			if err := p.want(at, file); err != nil {
 				return err
 			}
 		}
 	}
-	for _, f := range p.folders {
-		if err := f.walk(func(name string) error { return p.consider(place{f, name}) }); err != nil {
+	for _, f := range p.directories {
+		if err := f.walk(func(name string) error { return p.consider(filePath{f, name}) }); err != nil {
 			return err
 		}
 	}
@@ -109,42 +109,42 @@ func (p *Plan) compare() error {
 }
 
 func (p *Plan) close() {
-	for _, f := range p.folders {
+	for _, f := range p.directories {
 		if f.root != nil {
-			_ = f.root.Close() // A folder's handle holds no data.
+			_ = f.root.Close() // A directory's handle holds no data.
 		}
 	}
 }
 
-func (p *Plan) find(full string) (place, bool) {
-	for _, f := range p.folders {
+func (p *Plan) find(full string) (filePath, bool) {
+	for _, f := range p.directories {
 		if name, err := filepath.Rel(f.full, full); err == nil && name != "." && filepath.IsLocal(name) {
-			return place{f, name}, true
+			return filePath{f, name}, true
 		}
 	}
-	return place{}, false
+	return filePath{}, false
 }
 
 // want plans one file of the target.
-func (p *Plan) want(at place, file File) error {
+func (p *Plan) want(at filePath, file File) error {
 	p.wanted[at.full()] = true
-	info, err := at.folder.stat(at.name, false)
+	info, err := at.directory.stat(at.name, false)
 	if obstacle, ok := errors.AsType[*obstacleError](err); ok {
-		p.diags.Errorf(diag.Pos{File: place{at.folder, obstacle.name}.location()}, diag.NotOwned, "this is %s, and stands in the way of generated files", obstacle.is).
-			WithHint("remove it, or change the output folder. No link inside an output folder is followed")
+		p.diags.Errorf(diag.Pos{File: filePath{at.directory, obstacle.name}.location()}, diag.NotOwned, "this is %s, and stands in the way of generated files", obstacle.is).
+			WithHint("remove it, or change the output directory. No link inside an output directory is followed")
 		return nil
 	}
 	if err != nil {
 		return err
 	}
 	if info == nil {
-		p.Changes = append(p.Changes, Change{Action: Create, Location: at.location(), New: file.Content, place: at})
+		p.Changes = append(p.Changes, Change{Action: Create, Location: at.location(), New: file.Content, filePath: at})
 		return nil
 	}
 	p.present = append(p.present, info)
-	old, err := at.folder.root.ReadFile(at.name)
+	old, err := at.directory.root.ReadFile(at.name)
 	if err != nil {
-		return at.folder.failure("read", at.name, err)
+		return at.directory.failure("read", at.name, err)
 	}
 	content, ok := file.Content, true
 	if !sameText(old, content) {
@@ -154,13 +154,13 @@ func (p *Plan) want(at place, file File) error {
 	case ok && sameText(old, content):
 		p.Unchanged++
 	case ok:
-		p.Changes = append(p.Changes, Change{Action: Update, Location: at.location(), Old: old, New: content, place: at, mode: info.Mode()})
+		p.Changes = append(p.Changes, Change{Action: Update, Location: at.location(), Old: old, New: content, filePath: at, mode: info.Mode()})
 	}
 	return nil
 }
 
-// consider plans the removal of a file that was found in an output folder, if it is this spec's and no longer wanted.
-func (p *Plan) consider(at place) error {
+// consider plans the removal of a file that was found in an output directory, if it is this spec's and no longer wanted.
+func (p *Plan) consider(at filePath) error {
 	if innermost, _ := p.find(at.full()); innermost != at || p.wanted[at.full()] {
 		return nil
 	}
@@ -168,18 +168,18 @@ func (p *Plan) consider(at place) error {
 		p.leftovers = append(p.leftovers, at)
 		return nil
 	}
-	owner := p.ownership(at, at.folder.head(at.name))
+	owner := p.ownership(at, at.directory.head(at.name))
 	if !owner.mine {
 		return nil
 	}
-	info, err := at.folder.stat(at.name, false)
-	// A wanted file has a second name where case is not told apart, or where an output folder is a link.
+	info, err := at.directory.stat(at.name, false)
+	// A wanted file has a second name where case is not told apart, or where an output directory is a link.
 	if info == nil || slices.ContainsFunc(p.present, func(wanted fs.FileInfo) bool { return os.SameFile(wanted, info) }) {
 		return err
 	}
-	change := Change{Action: Remove, Location: at.location(), place: at, mode: info.Mode()}
-	if change.Old, err = at.folder.root.ReadFile(at.name); err != nil {
-		return at.folder.failure("read", at.name, err)
+	change := Change{Action: Remove, Location: at.location(), filePath: at, mode: info.Mode()}
+	if change.Old, err = at.directory.root.ReadFile(at.name); err != nil {
+		return at.directory.failure("read", at.name, err)
 	}
 	if len(owner.others) > 0 {
 		rest, ok := p.share(at, owner.others)

@@ -23,7 +23,7 @@ func isTemporary(name string) bool {
 }
 
 // Write makes the disk match the target, unless diags has or gets an error. It writes every new content to a
-// temporary file before it replaces the first file, so a full disk or a read-only folder leaves all as it was,
+// temporary file before it replaces the first file, so a full disk or a read-only directory leaves all as it was,
 // and a kill leaves each file whole.
 func Write(target Target, diags *diag.List) (*Plan, error) {
 	unlock, err := lock(target)
@@ -45,10 +45,10 @@ func (p *Plan) apply() error {
 			return err
 		}
 	}
-	staged := make([]place, len(p.Changes))
+	staged := make([]filePath, len(p.Changes))
 	defer func() {
 		for _, temporary := range staged {
-			if temporary.folder != nil && temporary.folder.root != nil {
+			if temporary.directory != nil && temporary.directory.root != nil {
 				_ = temporary.remove() // The next run sweeps up what is left.
 			}
 		}
@@ -57,19 +57,19 @@ func (p *Plan) apply() error {
 		if change.Action == Remove {
 			continue
 		}
-		staged[i] = place{change.folder, filepath.Join(filepath.Dir(change.name), temporaryPrefix+rand.Text()+temporarySuffix)}
+		staged[i] = filePath{change.directory, filepath.Join(filepath.Dir(change.name), temporaryPrefix+rand.Text()+temporarySuffix)}
 		if err := change.stage(staged[i].name); err != nil {
-			return change.folder.failure("write", change.name, err)
+			return change.directory.failure("write", change.name, err)
 		}
 	}
 	for i, change := range p.Changes {
 		if change.Action == Remove {
 			continue
 		}
-		if err := change.folder.root.Rename(staged[i].name, change.name); err != nil {
-			return change.folder.failure("replace", change.name, err)
+		if err := change.directory.root.Rename(staged[i].name, change.name); err != nil {
+			return change.directory.failure("replace", change.name, err)
 		}
-		staged[i] = place{}
+		staged[i] = filePath{}
 	}
 	for _, change := range p.Changes {
 		if change.Action != Remove {
@@ -84,21 +84,21 @@ func (p *Plan) apply() error {
 
 // stage writes the new content under a temporary name.
 func (c Change) stage(temporary string) (err error) {
-	if c.folder.root == nil {
-		if err := os.MkdirAll(c.folder.full, 0o777); err != nil {
+	if c.directory.root == nil {
+		if err := os.MkdirAll(c.directory.full, 0o777); err != nil {
 			return err
 		}
-		if c.folder.root, err = os.OpenRoot(c.folder.full); err != nil {
+		if c.directory.root, err = os.OpenRoot(c.directory.full); err != nil {
 			return err
 		}
 	}
-	if parent := filepath.Dir(temporary); !c.folder.plain[parent] {
-		if err := c.folder.root.MkdirAll(parent, 0o777); err != nil {
+	if parent := filepath.Dir(temporary); !c.directory.plain[parent] {
+		if err := c.directory.root.MkdirAll(parent, 0o777); err != nil {
 			return err
 		}
-		c.folder.plain[parent] = true
+		c.directory.plain[parent] = true
 	}
-	file, err := c.folder.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := c.directory.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
@@ -112,14 +112,14 @@ func (c Change) stage(temporary string) (err error) {
 	return err
 }
 
-// remove removes a file, and then the folders above it that it leaves empty, up to the output folder.
-func (p place) remove() error {
-	err := p.folder.root.Remove(p.name)
-	for parent := filepath.Dir(p.name); parent != "." && p.folder.root.Remove(parent) == nil; parent = filepath.Dir(parent) {
-		delete(p.folder.plain, parent)
+// remove removes a file, and then the directories above it that it leaves empty, up to the output directory.
+func (p filePath) remove() error {
+	err := p.directory.root.Remove(p.name)
+	for parent := filepath.Dir(p.name); parent != "." && p.directory.root.Remove(parent) == nil; parent = filepath.Dir(parent) {
+		delete(p.directory.plain, parent)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return p.folder.failure("remove", p.name, err)
+		return p.directory.failure("remove", p.name, err)
 	}
 	return nil
 }

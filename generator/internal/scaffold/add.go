@@ -131,7 +131,7 @@ func (a *adder) addVersion() error {
 			}
 		}
 		documents := a.documents(base.Version)
-		data.Extends, data.Package = base.Version, a.folderBeside(documents)
+		data.Extends, data.Package = base.Version, a.directoryBeside(documents)
 		file, message = documents[0].Pos.File, message+", which extends "+base.Version
 	} else if a.Kind == "" {
 		return a.unknownGroup()
@@ -158,11 +158,11 @@ func (a *adder) unknownGroup() error {
 	return errors.New(message)
 }
 
-// folderBeside returns the new version's folder if the one that it extends states its own, and else "".
-func (a *adder) folderBeside(base []*yamldoc.Node) string {
+// directoryBeside returns the new version's directory if the one that it extends states its own, and else "".
+func (a *adder) directoryBeside(base []*yamldoc.Node) string {
 	for _, document := range base {
-		if folder := document.Get("go", "package").String(); folder != "" {
-			return path.Join(path.Dir(path.Clean(folder)), a.Version)
+		if directory := document.Get("go", "package").String(); directory != "" {
+			return path.Join(path.Dir(path.Clean(directory)), a.Version)
 		}
 	}
 	return ""

@@ -172,7 +172,7 @@ func FuzzAdd(f *testing.F) {
 		for _, old := range before.CRDs {
 			version := old.Resource.Versions[0].Version()
 			for _, now := range after.CRDs {
-				if diff := cmp.Diff(old.SchemaJSON(version), now.SchemaJSON(version)); now.FileName() == old.FileName() && diff != "" {
+				if diff := cmp.Diff(old.Schemas[version].JSON(), now.Schemas[version].JSON()); now.FileName() == old.FileName() && diff != "" {
 					t.Errorf("%s changed:\n%s", old.FileName(), diff)
 				}
 			}

@@ -8,12 +8,12 @@ import (
 )
 
 // Create writes the files under dir, and fails rather than replace one.
-// undo removes the files and folders that it made; after an error that is done already.
+// undo removes the files and directories that it made; after an error that is done already.
 func (s *Start) Create(dir string) (undo func(), err error) {
 	var made []string
 	undo = func() {
 		for _, path := range slices.Backward(made) {
-			// This fails for a folder that has gained other files, which must stay.
+			// This fails for a directory that has gained other files, which must stay.
 			_ = os.Remove(path)
 		}
 	}
@@ -27,7 +27,7 @@ func (s *Start) Create(dir string) (undo func(), err error) {
 }
 
 func create(path string, content []byte, made *[]string) error {
-	if err := makeFolder(filepath.Dir(path), made); err != nil {
+	if err := makeDirectory(filepath.Dir(path), made); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -39,11 +39,11 @@ func create(path string, content []byte, made *[]string) error {
 	return errors.Join(err, file.Close())
 }
 
-func makeFolder(dir string, made *[]string) error {
+func makeDirectory(dir string, made *[]string) error {
 	if exists(dir) || dir == filepath.Dir(dir) {
 		return nil
 	}
-	if err := makeFolder(filepath.Dir(dir), made); err != nil {
+	if err := makeDirectory(filepath.Dir(dir), made); err != nil {
 		return err
 	}
 	err := os.Mkdir(dir, 0o777)

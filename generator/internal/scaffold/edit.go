@@ -13,18 +13,18 @@ import (
 type Edit struct {
 	spec.Files
 	// sources are in the order in which to save them: the spec loads after each one.
-	sources []*source
+	sources []*specFile
 }
 
-func (e *Edit) open(path string) (*source, error) {
-	var opened *source
-	if i := slices.IndexFunc(e.sources, func(s *source) bool { return s.path == path }); i >= 0 {
+func (e *Edit) open(path string) (*specFile, error) {
+	var opened *specFile
+	if i := slices.IndexFunc(e.sources, func(s *specFile) bool { return s.path == path }); i >= 0 {
 		opened = e.sources[i]
 		e.sources = slices.Delete(e.sources, i, i+1)
 	} else {
 		data, err := e.Files.ReadFile(path)
 		if err == nil {
-			opened, err = newSource(path, data)
+			opened, err = newSpecFile(path, data)
 		}
 		if err != nil {
 			return nil, err

@@ -16,34 +16,30 @@ func parseEntry(text string) *yamldoc.Node {
 }
 
 // flow returns starter text on one line, as it stands between braces in this file.
-func (s *source) flow(text string) string {
-	quote := scalar
+func (s *specFile) flow(text string) string {
+	braced := yamldoc.Flow(parseEntry(text))
 	if s.isJSON() {
-		quote = func(text string) string { return jsonval.Text(text) }
+		braced = jsonLine(parseEntry(text))
 	}
-	braced := flowText(parseEntry(text), quote)
 	return braced[1 : len(braced)-1]
 }
 
-func flowText(node *yamldoc.Node, quote func(string) string) string {
+// jsonLine writes a node as JSON on one line, with a space after each colon and comma.
+func jsonLine(node *yamldoc.Node) string {
 	var parts []string
+	for _, pair := range node.Pairs {
+		parts = append(parts, jsonval.Text(pair.Key)+": "+jsonLine(pair.Value))
+	}
+	for _, item := range node.Items {
+		parts = append(parts, jsonLine(item))
+	}
 	switch node.Kind {
 	case yamldoc.Mapping:
-		for _, pair := range node.Pairs {
-			parts = append(parts, quote(pair.Key)+": "+flowText(pair.Value, quote))
-		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case yamldoc.Sequence:
-		for _, item := range node.Items {
-			parts = append(parts, flowText(item, quote))
-		}
 		return "[" + strings.Join(parts, ", ") + "]"
-	default:
-		if text, isText := node.Value.(string); isText {
-			return quote(text)
-		}
-		return node.Text
 	}
+	return jsonval.Text(node.Value)
 }
 
 // indentedJSON returns starter text as a document of a JSON file.

@@ -42,7 +42,7 @@ var (
 )
 
 // insert adds an entry in the first way that leaves the meaning of the rest alone.
-func (s *source) insert(e entry) error {
+func (s *specFile) insert(e entry) error {
 	key := parseEntry(e.text).Pairs[0].Key
 	path := append(slices.Clone(e.path), key)
 	if !s.documents()[e.document].Get(path...).IsNull() {
@@ -67,7 +67,7 @@ func (s *source) insert(e entry) error {
 		s.documents()[e.document].Pos, strings.Join(path, "."))
 }
 
-func (s *source) ways(e entry) []way {
+func (s *specFile) ways(e entry) []way {
 	mapping, step := s.documents()[e.document], starterStep
 	var owner yamldoc.Pair
 	inFlow := false
@@ -96,7 +96,7 @@ func (s *source) ways(e entry) []way {
 }
 
 // find matches a pattern at an offset, and returns the place and text of its group.
-func (s *source) find(pattern *regexp.Regexp, offset int) *splice {
+func (s *specFile) find(pattern *regexp.Regexp, offset int) *splice {
 	match := pattern.FindStringSubmatchIndex(s.text[offset:])
 	if match == nil {
 		return nil
@@ -106,7 +106,7 @@ func (s *source) find(pattern *regexp.Regexp, offset int) *splice {
 }
 
 // emptyWays gives a first entry to a key whose value is null or {}.
-func (s *source) emptyWays(owner yamldoc.Pair, text string, inFlow bool) []way {
+func (s *specFile) emptyWays(owner yamldoc.Pair, text string, inFlow bool) []way {
 	var ways []way
 	if empty := s.find(emptyValue, s.offset(owner.Pos)); empty != nil {
 		if !inFlow {
@@ -128,7 +128,7 @@ func (s *source) emptyWays(owner yamldoc.Pair, text string, inFlow bool) []way {
 }
 
 // flowWay puts an entry first inside braces, on a line of its own if the entries have theirs.
-func (s *source) flowWay(inside int, text string) way {
+func (s *specFile) flowWay(inside int, text string) way {
 	starts := s.lineStarts()
 	next, _ := slices.BinarySearch(starts, inside+1)
 	if rest := strings.TrimSpace(s.text[inside:starts[next]]); rest != "" && rest[0] != '#' {
@@ -140,7 +140,7 @@ func (s *source) flowWay(inside int, text string) way {
 }
 
 // blockWays puts a long entry after the others, and a short one, or one that cannot go there, before them.
-func (s *source) blockWays(first line, text string) []way {
+func (s *specFile) blockWays(first line, text string) []way {
 	lines, starts := s.split(), s.lineStarts()
 	// A comment belongs to the key below it, unless it is indented further.
 	before := func(number int) int {
@@ -171,7 +171,7 @@ type line struct {
 
 func (l line) isEmpty() bool { return l.content == "" || l.content[0] == '#' }
 
-func (s *source) split() []line {
+func (s *specFile) split() []line {
 	starts := s.lineStarts()
 	lines := make([]line, len(starts)-1)
 	for i := range lines {
@@ -182,7 +182,7 @@ func (s *source) split() []line {
 }
 
 // nextContent returns the first line from a line, or after it, that is neither blank nor a comment.
-func (s *source) nextContent(number int, after bool) line {
+func (s *specFile) nextContent(number int, after bool) line {
 	lines := s.split()
 	if after {
 		number++
@@ -194,7 +194,7 @@ func (s *source) nextContent(number int, after bool) line {
 }
 
 // appendDocument adds a document, given as block YAML, at the end of the file.
-func (s *source) appendDocument(text, message string) error {
+func (s *specFile) appendDocument(text, message string) error {
 	separator := "---\n"
 	if comment := modeline.FindString(s.text); comment != "" {
 		separator += comment + "\n"

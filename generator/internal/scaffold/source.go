@@ -12,8 +12,8 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// source is the text of a spec file while it is edited. Line ends and byte order marks stay as they were saved.
-type source struct {
+// specFile is the text of a spec file while it is edited. Line ends and byte order marks stay as they were saved.
+type specFile struct {
 	path, text string
 	encoding   encoding.Encoding
 	newline    string
@@ -42,8 +42,8 @@ var (
 	yamlLineEnd = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
 )
 
-func newSource(path string, data []byte) (*source, error) {
-	s := &source{path: path, encoding: yamldoc.Encoding(data), newline: "\n"}
+func newSpecFile(path string, data []byte) (*specFile, error) {
+	s := &specFile{path: path, encoding: yamldoc.Encoding(data), newline: "\n"}
 	text, err := s.encoding.NewDecoder().Bytes(data)
 	s.text = string(text)
 	if first := lineEnd.FindString(s.text); first != "" {
@@ -52,12 +52,12 @@ func newSource(path string, data []byte) (*source, error) {
 	return s, err
 }
 
-func (s *source) bytes() ([]byte, error) { return s.encoding.NewEncoder().Bytes([]byte(s.text)) }
+func (s *specFile) bytes() ([]byte, error) { return s.encoding.NewEncoder().Bytes([]byte(s.text)) }
 
-func (s *source) isJSON() bool { return yamldoc.IsJSON(yamldoc.Decode([]byte(s.text))) }
+func (s *specFile) isJSON() bool { return yamldoc.IsJSON(yamldoc.Decode([]byte(s.text))) }
 
 // documents returns the documents of the text, or none if it does not parse.
-func (s *source) documents() []*yamldoc.Node {
+func (s *specFile) documents() []*yamldoc.Node {
 	var diags diag.List
 	documents, _ := yamldoc.Parse(s.path, []byte(s.text), yamldoc.Spec, diag.Sources{}, &diags)
 	if diags.Errors() > 0 {
@@ -67,7 +67,7 @@ func (s *source) documents() []*yamldoc.Node {
 }
 
 // lineStarts returns the offset of each line, and then the end of the text unless that starts a line.
-func (s *source) lineStarts() []int {
+func (s *specFile) lineStarts() []int {
 	ends := yamlLineEnd
 	if s.isJSON() {
 		ends = lineEnd
@@ -79,7 +79,7 @@ func (s *source) lineStarts() []int {
 	return slices.Compact(append(starts, len(s.text)))
 }
 
-func (s *source) offset(pos diag.Pos) int {
+func (s *specFile) offset(pos diag.Pos) int {
 	starts := s.lineStarts()
 	rest := strings.TrimLeft(s.text[starts[min(pos.Line, len(starts))-1]:], byteOrderMark)
 	for range pos.Column - 1 {
@@ -90,10 +90,10 @@ func (s *source) offset(pos diag.Pos) int {
 }
 
 // lineAt returns the number of the line that holds an offset.
-func (s *source) lineAt(offset int) int { return len(lineEnd.FindAllString(s.text[:offset], -1)) + 1 }
+func (s *specFile) lineAt(offset int) int { return len(lineEnd.FindAllString(s.text[:offset], -1)) + 1 }
 
 // with returns a copy that has the splice applied, in the file's own line ends.
-func (s *source) with(change splice) *source {
+func (s *specFile) with(change splice) *specFile {
 	edited, text := *s, strings.ReplaceAll(change.text, "\n", s.newline)
 	edited.text = s.text[:change.from] + text + s.text[change.to:]
 	edited.marks = slices.Clone(s.marks)
@@ -106,7 +106,7 @@ func (s *source) with(change splice) *source {
 }
 
 // lines returns the splice that puts whole lines at the start of a line, or after the last one.
-func (s *source) lines(offset int, text string) splice {
+func (s *specFile) lines(offset int, text string) splice {
 	if offset == len(s.text) && !strings.HasSuffix(s.text, s.newline) && !strings.HasSuffix(s.text, "\n") {
 		text = "\n" + text
 	}
@@ -115,7 +115,7 @@ func (s *source) lines(offset int, text string) splice {
 
 // keeps reports whether edited still has every key and value of s, in order.
 // Lines next to a block scalar or inside a quoted one can change it without touching its text.
-func (s *source) keeps(edited *source) bool {
+func (s *specFile) keeps(edited *specFile) bool {
 	wanted := scalars(nil, s.documents()...)
 	for _, text := range scalars(nil, edited.documents()...) {
 		if len(wanted) > 0 && wanted[0] == text {

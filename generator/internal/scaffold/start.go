@@ -29,7 +29,7 @@ const directiveFile = "api/generate.go"
 
 // Start is the files that a new project begins with.
 type Start struct {
-	// Files are relative to the project's folder. None of them exists yet.
+	// Files are relative to the project's directory. None of them exists yet.
 	Files []output.File
 	// GoGet is the requirement that an existing module lacks, as module@version, or "".
 	GoGet string

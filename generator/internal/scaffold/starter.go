@@ -13,19 +13,17 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // Target names what to start or add.
 type Target struct{ Group, Version, Kind string }
 
 var (
-	kindName  = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
-	plainText = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
-	yamlWord  = regexp.MustCompile(`^(?i:null|true|false)$`)
+	kindName = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
 )
 
-// check makes sure that the names are fit to stand in a spec. Loading that spec judges the rest.
+// check makes sure that the names are fit to stand in a spec. Loading that spec validates the rest.
 func (t Target) check() error {
 	var problems []error
 	if validation.IsDNS1123Subdomain(t.Group) != nil {
@@ -68,12 +66,8 @@ func (s starter) KindEntry() string {
 	return indent(s.render("kind"), starterStep, starterStep)
 }
 
-func scalar(text string) string {
-	if plainText.MatchString(text) && !yamlWord.MatchString(text) {
-		return text
-	}
-	return jsonval.Text(text)
-}
+// scalar quotes text where YAML needs it, inside braces too.
+func scalar(text string) string { return yamldoc.Quote(text, true) }
 
 // starterStep is the indentation of one level in starter.tmpl.
 const starterStep = 2

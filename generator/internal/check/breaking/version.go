@@ -34,7 +34,7 @@ type versionPair struct {
 // pos is the position of the first of the kind's keys that the spec states, or of the kind.
 func (v versionPair) pos(keys ...string) diag.Pos {
 	for _, key := range keys {
-		if pos, stated := v.kind.Places[key]; stated {
+		if pos, stated := v.kind.KeyPos[key]; stated {
 			return pos
 		}
 	}

@@ -26,7 +26,7 @@ func statusSubresource(kind *model.Kind, report reporter) {
 	case status != nil && !kind.HasStatusSubresource():
 		report(status.Pos, "the status of %s is not a subresource", kind.Resource.Kind)
 	case status == nil && kind.HasStatusSubresource() && !kind.Type.Schema.Flag(openapi.PreserveUnknown):
-		report(kind.Places["subresources"].Or(kind.Pos), "%s has the status subresource, and no status", kind.Resource.Kind)
+		report(kind.KeyPos["subresources"].Or(kind.Pos), "%s has the status subresource, and no status", kind.Resource.Kind)
 	}
 }
 

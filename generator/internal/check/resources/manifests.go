@@ -112,7 +112,7 @@ func (v *batchValidator) route(object manifest.Object) *model.CRD {
 // isMeantAsObject tells a resource without apiVersion or kind from unrelated YAML in the same directory.
 func isMeantAsObject(object manifest.Object) bool {
 	name := strings.ToLower(filepath.Base(object.Node.Pos.File))
-	return !object.InFolder && !strings.HasPrefix(name, "kustomization")
+	return !object.InDir && !strings.HasPrefix(name, "kustomization")
 }
 
 func (v *batchValidator) validate(c *model.CRD, object manifest.Object) {

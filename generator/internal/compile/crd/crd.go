@@ -16,7 +16,6 @@ import (
 // Build makes the CRD of each resource that is not broken. Check validates them.
 func Build(api *model.API, diags *diag.List) []*model.CRD {
 	var crds []*model.CRD
-	var encoder openapi.Encoder
 	e := expand.New()
 	for _, resource := range api.Resources() {
 		if resource.Broken() {
@@ -41,7 +40,7 @@ func Build(api *model.API, diags *diag.List) []*model.CRD {
 			continue
 		}
 		definition.Schemas = schemas
-		crds = append(crds, &model.CRD{CRD: definition, Resource: resource, Object: encoder.CRD(definition)})
+		crds = append(crds, &model.CRD{CRD: definition, Resource: resource})
 	}
 	return crds
 }

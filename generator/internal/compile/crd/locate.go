@@ -76,9 +76,9 @@ func locate(resource *model.Resource, path string) schemaLocation {
 	}
 	key := firstName(rest)
 	if key == "name" || key == "annotations" && resource.Annotations == nil {
-		return schemaLocation{pos: resource.Places["plural"].Or(kind.Pos), keyword: key}
+		return schemaLocation{pos: resource.KeyPos["plural"].Or(kind.Pos), keyword: key}
 	}
-	return schemaLocation{pos: resource.Places[key].Or(kind.Places[key]).Or(kind.Pos), keyword: cmp.Or(key, path)}
+	return schemaLocation{pos: resource.KeyPos[key].Or(kind.KeyPos[key]).Or(kind.Pos), keyword: cmp.Or(key, path)}
 }
 
 func locateInSchema(kind *model.Kind, rest string) schemaLocation {

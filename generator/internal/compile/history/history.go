@@ -111,7 +111,7 @@ func hasRules(kind *model.Kind) bool { return len(kind.Moved)+len(kind.Computed)
 
 func (p *pairer) rejectRules(kind *model.Kind) {
 	if hasRules(kind) {
-		pos := kind.Places["moved"].Or(kind.Places["computed"]).Or(kind.Pos)
+		pos := kind.KeyPos["moved"].Or(kind.KeyPos["computed"]).Or(kind.Pos)
 		p.diags.Errorf(pos, diag.Moved, "%s in %s has no earlier version for `moved` and `computed` to refer to",
 			kind.Resource.Kind, kind.Version()).
 			WithHint("state them in the version that extends or follows this one")

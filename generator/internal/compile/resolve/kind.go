@@ -25,7 +25,7 @@ var optionKinds = []string{
 func (r *schemaReader) readKind(d *declaration, at schemaContext) {
 	kind := &model.Kind{
 		Pos: d.pos, Type: d.typ, ListName: d.typ.Name + "List", Broken: at.pkg.misnamed,
-		Meta: map[string]*model.Schema{}, Places: map[string]diag.Pos{},
+		Meta: map[string]*model.Schema{}, KeyPos: map[string]diag.Pos{},
 	}
 	d.typ.Kind, at.pkg.Kinds = kind, append(at.pkg.Kinds, kind)
 	if len(validation.IsDNS1035Label(strings.ToLower(d.name))) > 0 {
@@ -42,7 +42,7 @@ func (r *schemaReader) readKind(d *declaration, at schemaContext) {
 	block := spec.Read(d.node, spec.Kind, r.diags)
 	r.kinds[kind] = block
 	for _, entry := range block {
-		kind.Places[entry.Key.Name] = entry.Pos
+		kind.KeyPos[entry.Key.Name] = entry.Pos
 	}
 	r.readWaivers(block.Get("waive").Node, d.pos, d.node.End())
 	r.readVersionKeys(kind, block)
@@ -126,7 +126,7 @@ func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 			WithHint("write `status: {}`")
 	}
 	for _, entry := range subresources.Block("scale") {
-		kind.Places[entry.Key.Name] = entry.Pos
+		kind.KeyPos[entry.Key.Name] = entry.Pos
 	}
 	columns := block.Get("printerColumns")
 	for i, column := range jsonval.Get[[]any](columns.Value) {

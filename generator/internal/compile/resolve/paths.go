@@ -46,8 +46,8 @@ func (r *resourceReader) checkPaths(kind *model.Kind) {
 	}
 	for key, want := range scaleTypes {
 		path := jsonval.Get[string](kind.Subresources, "scale", key)
-		if got := r.pathType(kind, path, kind.Places[key]); got != "" && got != want {
-			r.diags.Warnf(kind.Places[key], diag.UnknownPath, "%s has the type %s, and %s needs %s", path, got, key, want).
+		if got := r.pathType(kind, path, kind.KeyPos[key]); got != "" && got != want {
+			r.diags.Warnf(kind.KeyPos[key], diag.UnknownPath, "%s has the type %s, and %s needs %s", path, got, key, want).
 				WithHint("scaling would fail")
 		}
 	}

@@ -29,7 +29,7 @@ func gatherResources(api *model.API, index *schemaIndex, diags *diag.List) {
 			for _, kind := range pkg.Kinds {
 				name := kind.Type.SpecName
 				if byKind[name] == nil {
-					byKind[name] = &model.Resource{Group: group.Name, Kind: name, Places: map[string]diag.Pos{}}
+					byKind[name] = &model.Resource{Group: group.Name, Kind: name, KeyPos: map[string]diag.Pos{}}
 					group.Resources = append(group.Resources, byKind[name])
 				}
 				kind.Resource, byKind[name].Versions = byKind[name], append(byKind[name].Versions, kind)
@@ -68,10 +68,10 @@ func (r *resourceReader) readResourceKeys(resource *model.Resource) {
 				entry.Value = r.conversion(entry, kind)
 			}
 			if values[key.Name] == nil {
-				values[key.Name], resource.Places[key.Name] = entry.Value, entry.Pos
+				values[key.Name], resource.KeyPos[key.Name] = entry.Value, entry.Pos
 			} else if !jsonval.Equal(values[key.Name], entry.Value) {
 				r.diags.Errorf(entry.Pos, diag.Conflict,
-					"%q of %s differs from that at %s", key.Name, resource.Kind, resource.Places[key.Name]).
+					"%q of %s differs from that at %s", key.Name, resource.Kind, resource.KeyPos[key.Name]).
 					WithHint("it belongs to the kind across its versions: state it once")
 			}
 		}
@@ -133,14 +133,14 @@ func (r *resourceReader) checkStorage(resource *model.Resource) {
 		case stored == nil:
 			stored = kind
 		default:
-			r.diags.Errorf(kind.Places["storage"], diag.Storage,
-				"%s is already stored as %s, at %s", resource.Kind, stored.Version(), stored.Places["storage"]).
+			r.diags.Errorf(kind.KeyPos["storage"], diag.Storage,
+				"%s is already stored as %s, at %s", resource.Kind, stored.Version(), stored.KeyPos["storage"]).
 				WithHint("exactly one version says `storage: true`")
 			kind.Storage = false
 		}
 	}
 	if stored == nil {
-		r.diags.Errorf(newest.Places["storage"].Or(newest.Pos), diag.Storage,
+		r.diags.Errorf(newest.KeyPos["storage"].Or(newest.Pos), diag.Storage,
 			"no version of %s is the storage version", resource.Kind).
 			WithHint("add `storage: true` to one; for objects that exist, that is the version they are stored in today")
 		newest.Storage = true

@@ -8,8 +8,8 @@ import (
 
 const (
 	defaultGoPattern = "api/{group}/{version}"
-	// DefaultCRDFolder is where CRDs go unless `output.crd` says otherwise.
-	DefaultCRDFolder = "config/crd/bases"
+	// DefaultCRDDirectory is where CRDs go unless `output.crd` says otherwise.
+	DefaultCRDDirectory = "config/crd/bases"
 )
 
 // readSettings reads what holds for the whole spec.
@@ -17,7 +17,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 	first := parsed.Documents[0]
 	output, check := first.Block.Block("output"), first.Block.Block("check")
 	r.api.Output = model.Output{
-		CRD:     r.relativePath(output.Get("crd"), DefaultCRDFolder),
+		CRD:     r.relativePath(output.Get("crd"), DefaultCRDDirectory),
 		Docs:    r.relativePath(output.Get("docs"), ""),
 		Samples: r.relativePath(output.Get("samples"), ""),
 		Header: model.Located[string]{

@@ -1,4 +1,5 @@
-// Package apipackage renders the API's Go packages: types, registration, deep copies, defaulting and install.
+// Package apipackage takes the model, and gives the Go packages of the API: types, registration, deep copies,
+// defaulting and install.
 package apipackage
 
 import (
@@ -87,7 +88,17 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	if len(api.Resources()) > 0 {
 		jobs = append(jobs, installJob(api))
 	}
-	return set.Render(jobs, diags)
+	if in.Eject {
+		// The files that are on disk are the ones to be replaced.
+		return set.Render(jobs, diags)
+	}
+	return set.RenderBesideUserCode(in.Dir, jobs, func(dir string) diag.Pos { return packagePos(api, dir) }, diags)
+}
+
+// packagePos is the position of the document for a directory. The install package has that of the first document.
+func packagePos(api *model.API, dir string) diag.Pos {
+	i := slices.IndexFunc(api.Packages, func(pkg *model.Package) bool { return path.Clean(pkg.Dir) == dir })
+	return api.Packages[max(i, 0)].Pos
 }
 
 // kindFileName puts the kind before the template's name, where it cannot be read as _test or _windows.

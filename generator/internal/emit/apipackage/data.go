@@ -180,7 +180,7 @@ func withComment(doc, text string) string {
 	return strings.Trim(doc+"\n"+text, "\n")
 }
 
-// structTag spells a field's tag as a literal.
+// structTag prints a field's tag as a literal.
 func structTag(field *model.Field) string {
 	name := strings.Join(append([]string{field.Name}, field.JSONOptions...), ",")
 	if name == "-" {

@@ -103,16 +103,16 @@ func (d *defaulting) body(t *model.Type, at depths) string {
 func (d *defaulting) field(code *gofile.Code, field *model.Field, at depths) {
 	s, name := field.Schema, "in."+field.GoName
 	// An embedded struct was entered with its parent.
-	inside, spelled := at, true
+	inside, expanded := at, true
 	if !field.Inline() {
-		inside, spelled = at.enter(s)
+		inside, expanded = at.enter(s)
 	}
 	defaulted := !field.Inline() && s.GoDefault() != nil
 	if defaulted {
 		d.fill(code, name, s, s)
 	}
 	switch {
-	case !spelled || !d.hasWork(s, s, inside):
+	case !expanded || !d.hasWork(s, s, inside):
 	case !defaulted && !s.Nilable() && field.OmitsZero():
 		code.Block("if !"+d.isZero(name, s), func() { d.inside(code, name, s, s, inside) })
 	case !defaulted && s.Pointer:
@@ -140,7 +140,7 @@ func isZero(value any) bool {
 	return value == "" || value == false || jsonval.Equal(value, int64(0)) || jsonval.Equal(value, jsonval.Object{})
 }
 
-// isZero spells the test for a value that stands for an absent one.
+// isZero prints the test for a value that stands for an absent one.
 func (d *defaulting) isZero(name string, s *model.Schema) string {
 	switch {
 	case s.Nilable():
@@ -164,11 +164,11 @@ func (d *defaulting) hasWork(held, wire *model.Schema, at depths) bool {
 	case structure.Shape == model.Struct:
 		return structure == wire.Underlying() && held.GoNamed() != nil && d.function(held.GoNamed(), at) != ""
 	}
-	inside, spelled := at.enter(wire.Element())
+	inside, expanded := at.enter(wire.Element())
 	if replacesNull(structure.Elem, wire.Element()) {
 		return true
 	}
-	if !spelled {
+	if !expanded {
 		return len(defaultedKeys(structure.Elem, wire)) > 0
 	}
 	return d.hasWork(structure.Elem, wire.Element(), inside)
@@ -224,13 +224,13 @@ func (d *defaulting) element(code *gofile.Code, name string, held, collection *m
 	if replaced {
 		d.fill(code, name, held, wire)
 	}
-	at, spelled := at.enter(wire)
+	at, expanded := at.enter(wire)
 	keys := defaultedKeys(held, collection)
-	if spelled && !d.hasWork(held, wire, at) || !spelled && len(keys) == 0 {
+	if expanded && !d.hasWork(held, wire, at) || !expanded && len(keys) == 0 {
 		return
 	}
 	fill := func() {
-		if spelled {
+		if expanded {
 			d.inside(code, name, held, wire, at)
 			return
 		}

@@ -17,8 +17,8 @@ type depth struct {
 	level int
 }
 
-// enter steps into a schema, and reports whether the CRD still spells out what is inside.
-func (at depths) enter(s *model.Schema) (inside depths, spelled bool) {
+// enter steps into a schema, and reports whether the CRD still has a schema for what is inside.
+func (at depths) enter(s *model.Schema) (inside depths, expanded bool) {
 	for _, bounded := range expand.BoundedTypes(s, nil) {
 		switch i := slices.IndexFunc(at, func(d depth) bool { return d.of == bounded }); {
 		case i < 0:

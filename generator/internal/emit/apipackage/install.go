@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/output"
 )
 
 // Install is the data of the install package's template. Its strings are Go expressions.
@@ -26,13 +26,31 @@ type Install struct {
 // Mapping is one served kind of the RESTMapper.
 type Mapping struct{ GVK, GVR, Singular, Scope string }
 
-// InstallFile renders the install package that several specs share. It goes where the first one has it.
-func InstallFile(apis []*model.API, set *gofile.Templates, diags *diag.List) []output.File {
-	return set.Render([]gofile.Job{installJob(apis...)}, diags)
+// SharedFiles implements emit.Sharer: specs that have one install package are all installed by it.
+func (Emitter) SharedFiles() []emit.SharedFile {
+	return []emit.SharedFile{{Name: "install.go", Paths: installPaths, Render: renderInstall}}
 }
 
-// InstallPath is the path of the install package's file, relative to the spec's folder.
-func InstallPath(api *model.API) string { return installJob(api).Path() }
+func installPaths(in emit.Input) []string {
+	if len(in.API.Resources()) == 0 {
+		return nil
+	}
+	return []string{installJob(in.API).Path()}
+}
+
+func renderInstall(wanted []emit.Wanted, diags *diag.List) []byte {
+	apis := make([]*model.API, len(wanted))
+	for i, by := range wanted {
+		apis[i] = by.API
+	}
+	first := wanted[0]
+	posOf := func(dir string) diag.Pos { return packagePos(first.API, dir) }
+	files := first.Templates.RenderBesideUserCode(first.Dir, []gofile.Job{installJob(apis...)}, posOf, diags)
+	if len(files) == 0 {
+		return nil
+	}
+	return files[0].Content
+}
 
 func installJob(apis ...*model.API) gofile.Job {
 	location := apis[0].Output.Install

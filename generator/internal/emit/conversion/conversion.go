@@ -6,6 +6,8 @@
 package conversion
 
 import (
+	"strings"
+
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
@@ -25,6 +27,9 @@ func (Emitter) Directories(api *model.API) []string {
 	var dirs []string
 	for _, group := range api.Groups {
 		dirs = append(dirs, group.Conversion.Dir)
+		if group.Internal != nil {
+			dirs = append(dirs, group.Internal.Dir)
+		}
 	}
 	return dirs
 }
@@ -36,11 +41,13 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		if !group.Converts() {
 			return nil
 		}
-		user := readUserCode(in.Dir, group.Conversion)
+		user := gofile.ReadUserCode(in.Dir, group.Conversion, func(name string) bool {
+			return strings.HasPrefix(name, filePrefix)
+		})
 		checkHooks(group, user, diags)
 		plan := planGroup(group, user)
 		files := in.Templates.Render(plan.jobs(user), diags)
-		hasUserCode := len(user.declared)+len(user.imported)+len(user.used) > 0 || in.API.Output.Templates.Value != ""
+		hasUserCode := !user.IsEmpty() || in.API.Output.Templates.Value != ""
 		if hasUserCode && diags.Errors() == 0 {
 			if err := plan.fitNames(files, user, diags); err != nil {
 				diags.Errorf(plan.pos(), diag.Template, "the conversion templates give invalid Go: %v", err)
@@ -50,7 +57,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	})
 }
 
-func (g *groupPlan) jobs(user *userCode) []gofile.Job {
+func (g *groupPlan) jobs(user *gofile.UserCode) []gofile.Job {
 	job := func(name string, data func(*gofile.File) any) gofile.Job {
 		return gofile.Job{
 			Template: "conversion." + name + gofile.Extension, Package: g.group.Conversion, Name: filePrefix + name,

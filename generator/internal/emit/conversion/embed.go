@@ -7,6 +7,8 @@ import (
 	"go/token"
 	"regexp"
 	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 )
 
 //go:embed helpers/stash.go helpers/lists.go helpers/values.go helpers/objects.go helpers/roundtrip.go
@@ -47,7 +49,7 @@ func helperCode(name string, nameOf func(importPath string) string) (string, err
 	}
 	importPaths := map[string]string{}
 	for _, spec := range file.Imports {
-		importPaths[importName(spec)] = importPath(spec)
+		importPaths[gofile.ImportName(spec)] = strings.Trim(spec.Path.Value, `"`)
 	}
 	code := strings.TrimSpace(string(source[file.End()-file.FileStart:]))
 	return qualifier.ReplaceAllStringFunc(code, func(match string) string {

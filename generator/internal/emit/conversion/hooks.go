@@ -12,14 +12,14 @@ import (
 )
 
 // checkHooks reports each hook that the user's files in a conversion package do not declare.
-func checkHooks(group *model.Group, user *userCode, diags *diag.List) {
+func checkHooks(group *model.Group, user *gofile.UserCode, diags *diag.List) {
 	pkg := group.Conversion
-	if len(group.Hooks) > 0 && user.err != nil {
-		diags.Errorf(group.Hooks[0].Pos, diag.Hook, "cannot look for the conversion functions in %s: %v", pkg.Dir, user.err)
+	if len(group.Hooks) > 0 && user.Err != nil {
+		diags.Errorf(group.Hooks[0].Pos, diag.Hook, "cannot look for the conversion functions in %s: %v", pkg.Dir, user.Err)
 		return
 	}
 	for _, h := range group.Hooks {
-		switch function := user.functions[h.Name]; {
+		switch function := user.Functions[h.Name]; {
 		case function == nil:
 			diags.Errorf(h.Pos, diag.Hook, "%s, which needs the function %s", h.Reason, h.Name).
 				WithHint("write it in a file of your own, such as %s/hooks.go:\n\n%s", pkg.Dir, skeleton(h, pkg, user))
@@ -31,8 +31,8 @@ func checkHooks(group *model.Group, user *userCode, diags *diag.List) {
 }
 
 // skeleton is a file with the hook's signature. It has no body, so that it cannot be left unwritten.
-func skeleton(h *model.Hook, pkg model.Location, user *userCode) string {
-	file := gofile.NewFile(pkg, slices.Collect(maps.Keys(user.declared))...)
+func skeleton(h *model.Hook, pkg model.Location, user *gofile.UserCode) string {
+	file := gofile.NewFile(pkg, slices.Collect(maps.Keys(user.Declared))...)
 	signature := fmt.Sprintf("func %s(in %s) (%s, error)", h.Name, file.Type(h.In), file.Type(h.Out))
 	imports := map[string]string{}
 	for _, s := range []*model.Schema{h.In, h.Out} {

@@ -6,12 +6,8 @@ import (
 	"go/ast"
 	"go/format"
 	"go/parser"
-	"go/token"
-	"go/types"
 	"io/fs"
 	"maps"
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,8 +40,8 @@ var plainNames = sync.OnceValue(func() map[string]string {
 })
 
 // reserveNames keeps a file's imports from taking a name that the package or the templates use.
-func (g *groupPlan) reserveNames(file *gofile.File, user *userCode) {
-	names := slices.AppendSeq([]string{"at", "in", "out", "data", "result", "sampleValues"}, maps.Keys(user.declared))
+func (g *groupPlan) reserveNames(file *gofile.File, user *gofile.UserCode) {
+	names := slices.AppendSeq([]string{"at", "in", "out", "data", "result", "sampleValues"}, maps.Keys(user.Declared))
 	for helper, plain := range plainNames() {
 		names = append(names, helper, plain)
 	}
@@ -59,26 +55,26 @@ func (g *groupPlan) reserveNames(file *gofile.File, user *userCode) {
 
 // generatedCode is the rendered files of one conversion package.
 type generatedCode struct {
-	*scope
+	*gofile.Scope
 	output []output.File
 	syntax []*ast.File
 }
 
 func parseGenerated(files []output.File) (*generatedCode, error) {
-	code := &generatedCode{scope: newScope(), output: files}
+	code := &generatedCode{Scope: gofile.NewScope(), output: files}
 	for _, file := range files {
-		syntax, err := parser.ParseFile(code.files, file.Path, file.Content, parser.ParseComments)
+		syntax, err := parser.ParseFile(code.Files, file.Path, file.Content, parser.ParseComments)
 		if err != nil {
 			return nil, err
 		}
-		code.add(syntax)
+		code.Add(syntax)
 		code.syntax = append(code.syntax, syntax)
 	}
 	return code, nil
 }
 
 // fitNames makes the rendered files fit the user's files and templates, and reports the names that still clash.
-func (g *groupPlan) fitNames(files []output.File, user *userCode, diags *diag.List) error {
+func (g *groupPlan) fitNames(files []output.File, user *gofile.UserCode, diags *diag.List) error {
 	code, err := parseGenerated(files)
 	if err != nil {
 		return err
@@ -98,11 +94,11 @@ func (g *groupPlan) fitNames(files []output.File, user *userCode, diags *diag.Li
 
 // needsPlainName reports whether the user's templates or files know a helper by its name without the prefix,
 // as those do that were written before helpers had one.
-func (c *generatedCode) needsPlainName(helper, plain string, user *userCode) bool {
-	if !c.declares(helper) && !user.declares(helper) {
-		return c.declares(plain) || user.declares(plain)
+func (c *generatedCode) needsPlainName(helper, plain string, user *gofile.UserCode) bool {
+	if !c.Declares(helper) && !user.Declares(helper) {
+		return c.Declares(plain) || user.Declares(plain)
 	}
-	return !c.declares(plain) && (c.used[plain] || user.used[plain] && !user.declares(plain))
+	return !c.Declares(plain) && (c.Used[plain] || user.Used[plain] && !user.Declares(plain))
 }
 
 // rename changes package-level names, in the scope and in the files' content.
@@ -112,9 +108,9 @@ func (c *generatedCode) rename(names map[string]string) error {
 	}
 	replace := func(name string) string { return cmp.Or(names[name], name) }
 	for from, to := range names {
-		if c.declares(from) {
-			c.declared[to] = c.declared[from]
-			delete(c.declared, from)
+		if c.Declares(from) {
+			c.Declared[to] = c.Declared[from]
+			delete(c.Declared, from)
 		}
 	}
 	for i, file := range c.syntax {
@@ -127,7 +123,7 @@ func (c *generatedCode) rename(names map[string]string) error {
 			}
 		}
 		var text bytes.Buffer
-		if err := format.Node(&text, c.files, file); err != nil {
+		if err := format.Node(&text, c.Files, file); err != nil {
 			return err
 		}
 		c.output[i].Content = text.Bytes()
@@ -135,30 +131,12 @@ func (c *generatedCode) rename(names map[string]string) error {
 	return nil
 }
 
-func (g *groupPlan) reportClashes(code *generatedCode, user *userCode, diags *diag.List) {
-	report := func(name string, pos token.Pos, problem string) {
-		at := user.files.Position(pos)
+func (g *groupPlan) reportClashes(code *generatedCode, user *gofile.UserCode, diags *diag.List) {
+	for _, clash := range user.Clashes(code.Scope) {
 		hint := "rename yours"
-		if plainNames()["zz"+strings.ToUpper(name[:1])+name[1:]] == name {
+		if plainNames()["zz"+strings.ToUpper(clash.Name[:1])+clash.Name[1:]] == clash.Name {
 			hint += ", or update your conversion templates: the helpers in the built-in ones start with zz"
 		}
-		diags.Errorf(g.pos(), diag.NameClash, "%s:%d declares %s, %s",
-			path.Join(g.group.Conversion.Dir, filepath.Base(at.Filename)), at.Line, name, problem).WithHint("%s", hint)
-	}
-	generatedIn := func(pos token.Pos) string { return path.Base(code.files.Position(pos).Filename) }
-	for _, name := range slices.Sorted(maps.Keys(user.declared)) {
-		switch pos := user.declared[name]; {
-		case code.declares(name):
-			report(name, pos, "and so does the generated "+generatedIn(code.declared[name]))
-		case code.imported[name].IsValid():
-			report(name, pos, "which is the name of an import in the generated "+generatedIn(code.imported[name]))
-		case code.used[name] && types.Universe.Lookup(name) != nil:
-			report(name, pos, "and the generated code needs Go's own "+name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(user.imported)) {
-		if code.declares(name) {
-			report(name, user.imported[name], "as an import, and so does the generated "+generatedIn(code.declared[name]))
-		}
+		diags.Errorf(g.pos(), diag.NameClash, "%s", clash.Message).WithHint("%s", hint)
 	}
 }

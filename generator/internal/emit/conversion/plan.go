@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
@@ -18,7 +19,7 @@ type groupPlan struct {
 // functionNames has the two functions of each pair of structs, by the side that they convert from.
 type functionNames map[*model.StructPair][2]string
 
-func planGroup(group *model.Group, user *userCode) *groupPlan {
+func planGroup(group *model.Group, user *gofile.UserCode) *groupPlan {
 	plan := &groupPlan{group: group, names: nameFunctions(group, user)}
 	plan.defaults = plan.itemDefaults()
 	return plan
@@ -30,12 +31,12 @@ func (g *groupPlan) resources() []*model.Resource {
 }
 
 // nameFunctions names each function after its type, and also after its first use if that name is taken.
-func nameFunctions(group *model.Group, user *userCode) functionNames {
+func nameFunctions(group *model.Group, user *gofile.UserCode) functionNames {
 	taken := map[string]bool{}
 	for _, hook := range group.Hooks {
 		taken[hook.Name] = true
 	}
-	for name := range user.declared {
+	for name := range user.Declared {
 		taken[name] = true
 	}
 	all := functionNames{}

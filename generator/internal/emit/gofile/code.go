@@ -51,7 +51,7 @@ func (c *Code) Local(base string) string {
 // String returns the statements, without the last line break.
 func (c *Code) String() string { return strings.TrimSuffix(c.text.String(), "\n") }
 
-// Deref spells the value behind a pointer.
+// Deref prints the value behind a pointer.
 func Deref(pointer string) string {
 	if value, ok := strings.CutPrefix(pointer, "&"); ok {
 		return value
@@ -59,7 +59,7 @@ func Deref(pointer string) string {
 	return "*" + pointer
 }
 
-// Address spells a pointer to a value.
+// Address prints a pointer to a value.
 func Address(value string) string {
 	if pointer, ok := strings.CutPrefix(value, "*"); ok {
 		return pointer
@@ -67,10 +67,10 @@ func Address(value string) string {
 	return "&" + value
 }
 
-// Select spells a field or method of a value. Go follows a pointer by itself.
+// Select prints a field or method of a value. Go follows a pointer by itself.
 func Select(value, name string) string { return strings.TrimPrefix(value, "*") + "." + name }
 
-// Index spells an element of a slice or map.
+// Index prints an element of a slice or map.
 func Index(value, index string) string {
 	if strings.HasPrefix(value, "*") {
 		value = "(" + value + ")"

@@ -162,9 +162,9 @@ func (c *copier) inside(out, in string, t *model.Type) {
 	}
 }
 
-func (c *copier) collection(out, in, spelled string, s *model.Schema) {
+func (c *copier) collection(out, in, typeName string, s *model.Schema) {
 	c.Block("if "+in+" != nil", func() {
-		c.Line("%s = make(%s, len(%s))", out, spelled, in)
+		c.Line("%s = make(%s, len(%s))", out, typeName, in)
 		if s.Shape == model.List {
 			i := c.Local("i")
 			c.Block(fmt.Sprintf("for %s := range %s", i, in), func() { c.copy(Index(out, i), Index(in, i), s.Elem) })

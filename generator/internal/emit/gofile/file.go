@@ -1,4 +1,4 @@
-// Package gofile holds what every emitter of Go shares: imports, the spelling of types and values,
+// Package gofile holds what every emitter of Go shares: imports, the printing of types and values,
 // the deep-copy plan, the templates and formatting.
 package gofile
 
@@ -22,7 +22,7 @@ import (
 var templateLocals = strings.Fields(`in out i key value scheme err t tt test tests data fields plain mapper gv gvk kind
 	kinds ok got want object list builder named names unknown text`)
 
-// File is one Go file in the making. Spelling a name through it records the import. It is not safe for concurrent use.
+// File is one Go file in the making. Printing a name through it records the import. It is not safe for concurrent use.
 type File struct {
 	// Package is the package that the file belongs to.
 	Package model.Location
@@ -61,22 +61,22 @@ func (f *File) ImportPackage(pkg model.Location) string {
 	return alias
 }
 
-// freeAlias puts the folders of the import path before the usual alias until it is free.
+// freeAlias puts the directories of the import path before the usual alias until it is free.
 func (f *File) freeAlias(pkg model.Location) string {
 	alias := cmp.Or(pkg.Alias, kubebuilder.AliasOf(pkg.ImportPath))
 	// An exported alias could be the name of one of the package's types.
 	if !token.IsIdentifier(alias) || token.IsExported(alias) || isGoWord(alias) {
 		alias = naming.Package(alias)
 	}
-	folders := strings.Split(path.Dir(pkg.ImportPath), "/")
+	directories := strings.Split(path.Dir(pkg.ImportPath), "/")
 	for f.imported[alias] || f.locals[alias] || isGoWord(alias) {
-		if last := len(folders) - 1; last < 0 || folders[last] == "." {
+		if last := len(directories) - 1; last < 0 || directories[last] == "." {
 			alias += "pkg"
 		} else {
-			if folder := naming.GroupPackage(folders[last]); !strings.HasPrefix(alias, folder) {
-				alias = folder + alias
+			if directory := naming.GroupPackage(directories[last]); !strings.HasPrefix(alias, directory) {
+				alias = directory + alias
 			}
-			folders = folders[:last]
+			directories = directories[:last]
 		}
 	}
 	return alias
@@ -87,7 +87,7 @@ func isGoWord(name string) bool {
 	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil || name == "init" || name == "_"
 }
 
-// Name spells a name that a package declares.
+// Name prints a name that a package declares.
 func (f *File) Name(pkg model.Location, name string) string {
 	if pkg.ImportPath == f.Package.ImportPath {
 		return name
@@ -95,10 +95,10 @@ func (f *File) Name(pkg model.Location, name string) string {
 	return f.ImportPackage(pkg) + "." + name
 }
 
-// Named spells a named type.
+// Named prints a named type.
 func (f *File) Named(t *model.Type) string { return f.Name(t.Package.Location, t.Name) }
 
-// Type spells the Go type of a field or element, with its pointer.
+// Type prints the Go type of a field or element, with its pointer.
 func (f *File) Type(s *model.Schema) string {
 	if s.Pointer {
 		return "*" + f.ValueType(s)
@@ -123,7 +123,7 @@ func (f *File) ValueType(s *model.Schema) string {
 	}
 }
 
-// KeyType spells the type of a map's keys.
+// KeyType prints the type of a map's keys.
 func (f *File) KeyType(s *model.Schema) string {
 	if s.Key == nil {
 		return "string"
@@ -140,7 +140,7 @@ func (f *File) importBlock(used map[string]bool) string {
 			continue
 		}
 		group := f.importGroup(importPath)
-		// Only of a library is it known that the package is named after its folder.
+		// Only of a library is it known that the package is named after its directory.
 		if alias == path.Base(importPath) && (group == 0 || strings.HasPrefix(importPath, "k8s.io/apimachinery/")) {
 			alias = ""
 		}

@@ -22,7 +22,7 @@ const (
 // Calls reports whether a literal of this file calls a helper.
 func (f *File) Calls(helper string) bool { return f.helpers[helper] }
 
-// Literal spells a JSON value as a new Go value for a field or element. It fails if the type cannot hold the value.
+// Literal prints a JSON value as a new Go value for a field or element. It fails if the type cannot hold the value.
 func (f *File) Literal(s *model.Schema, value any) (string, error) {
 	if value == nil && s.Nilable() {
 		return "nil", nil
@@ -43,8 +43,8 @@ func (f *File) Literal(s *model.Schema, value any) (string, error) {
 
 // needsType reports whether Go would infer another type from a scalar's literal.
 func (f *File) needsType(s *model.Schema, value any) bool {
-	spelled := f.ValueType(s)
-	return spelled != "string" && spelled != "bool" && f.constant(s, value) == ""
+	typeName := f.ValueType(s)
+	return typeName != "string" && typeName != "bool" && f.constant(s, value) == ""
 }
 
 func (f *File) valueLiteral(s *model.Schema, value any) (string, error) {
@@ -76,11 +76,11 @@ func (f *File) valueLiteral(s *model.Schema, value any) (string, error) {
 	return composite(f.ValueType(s), entries), err
 }
 
-func composite(spelled string, entries []string) string {
+func composite(typeName string, entries []string) string {
 	if line := strings.Join(entries, ", "); len(line) < 80 && !strings.Contains(line, "\n") {
-		return spelled + "{" + line + "}"
+		return typeName + "{" + line + "}"
 	}
-	return spelled + "{\n" + strings.Join(entries, ",\n") + ",\n}"
+	return typeName + "{\n" + strings.Join(entries, ",\n") + ",\n}"
 }
 
 func hasUnknown(structure *model.Schema, object jsonval.Object) bool {
@@ -181,7 +181,7 @@ func (f *File) constant(s *model.Schema, value any) string {
 	return ""
 }
 
-// Scalar spells a JSON scalar as an untyped constant, if the predeclared type holds it.
+// Scalar prints a JSON scalar as an untyped constant, if the predeclared type holds it.
 func Scalar(basic string, value any) (literal string, ok bool) {
 	holder := model.Basics[basic]
 	switch value := value.(type) {

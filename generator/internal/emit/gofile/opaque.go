@@ -13,7 +13,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// opaqueLiteral spells a value of a type that has its own JSON form. A library type decodes the value here
+// opaqueLiteral prints a value of a type that has its own JSON form. A library type decodes the value here
 // first, so that the generated code cannot fail on it.
 func (f *File) opaqueLiteral(s *model.Schema, value any) (string, error) {
 	named, data := s.GoNamed(), []byte(jsonval.Text(value))
@@ -58,7 +58,7 @@ var units = []struct {
 	size time.Duration
 }{{"Hour", time.Hour}, {"Minute", time.Minute}, {"Second", time.Second}, {"Millisecond", time.Millisecond}, {"Microsecond", time.Microsecond}}
 
-// duration spells a duration in the largest unit that divides it.
+// duration prints a duration in the largest unit that divides it.
 func (f *File) duration(d time.Duration) string {
 	for _, unit := range units {
 		if d != 0 && d%unit.size == 0 {

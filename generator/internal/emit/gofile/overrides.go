@@ -16,28 +16,28 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// The subfolders that hold templates for files of the user's own.
+// The subdirectories that hold templates for files of the user's own.
 const (
-	packageFolder = "package"
-	kindFolder    = "kind"
+	packageDirectory = "package"
+	kindDirectory    = "kind"
 )
 
 // userFile is a template file of the user's.
 type userFile struct{ path, text string }
 
-// LoadTemplates lays the folder that output.templates names over the built-in templates.
+// LoadTemplates lays the directory that output.templates names over the built-in templates.
 // After an error it returns the built-in ones, so that other faults are still found.
-func LoadTemplates(specDir string, folder model.Located[string], diags *diag.List) *Templates {
-	if folder.Value == "" {
+func LoadTemplates(specDir string, directory model.Located[string], diags *diag.List) *Templates {
+	if directory.Value == "" {
 		return Builtin()
 	}
-	own, err := readFolder(filepath.Join(specDir, filepath.FromSlash(folder.Value)))
+	own, err := readDirectory(filepath.Join(specDir, filepath.FromSlash(directory.Value)))
 	if err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			cause.Op, cause.Path = "reading", path.Join(folder.Value, cause.Path)
+			cause.Op, cause.Path = "reading", path.Join(directory.Value, cause.Path)
 		}
-		diags.Errorf(folder.Pos, diag.Include, "cannot use the templates: %v", err).
-			WithHint("the folder is relative to the spec; `kindsmith templates %s` makes one", folder.Value)
+		diags.Errorf(directory.Pos, diag.Include, "cannot use the templates: %v", err).
+			WithHint("the directory is relative to the spec; `kindsmith templates %s` makes one", directory.Value)
 		return Builtin()
 	}
 	t := &Templates{set: template.Must(Builtin().set.Clone()), own: own}
@@ -54,7 +54,7 @@ func LoadTemplates(specDir string, folder model.Located[string], diags *diag.Lis
 	return t
 }
 
-func readFolder(dir string) (map[string]userFile, error) {
+func readDirectory(dir string) (map[string]userFile, error) {
 	own, files := map[string]userFile{}, os.DirFS(dir)
 	return own, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !strings.HasSuffix(name, Extension) || strings.HasPrefix(entry.Name(), ".") {
@@ -74,14 +74,14 @@ func (t *Templates) add(name string, diags *diag.List) {
 		t.report(err, diags)
 		return
 	}
-	switch folder, isBuiltin := path.Dir(name), slices.Contains(BuiltinNames(), name); {
-	case folder == packageFolder:
+	switch directory, isBuiltin := path.Dir(name), slices.Contains(BuiltinNames(), name); {
+	case directory == packageDirectory:
 		t.PerPackage = append(t.PerPackage, name)
-	case folder == kindFolder:
+	case directory == kindDirectory:
 		t.PerKind = append(t.PerKind, name)
 	case !isBuiltin && !parse.IsEmptyTree(parsed.Root):
 		diags.Errorf(diag.Pos{File: t.own[name].path, Line: 1}, diag.Template, "%s replaces no built-in template, and has text outside {{define}}", name).
-			WithHint("a template for a file of your own goes in the folder %s or %s", packageFolder, kindFolder).Suggest(name, BuiltinNames())
+			WithHint("a template for a file of your own goes in the directory %s or %s", packageDirectory, kindDirectory).Suggest(name, BuiltinNames())
 	}
 	for _, block := range parsed.Templates() {
 		if block.Name() != name || path.Dir(name) != "." || !parse.IsEmptyTree(block.Root) || len(parsed.Templates()) == 1 {

@@ -21,8 +21,10 @@ type Job struct {
 	// Template is the template's file name, such as types.go.tmpl.
 	Template string
 	Package  model.Location
-	// Name is the file's name in the package's folder. It defaults to the template's, without .tmpl.
+	// Name is the file's name in the package's directory. It defaults to the template's, without .tmpl.
 	Name string
+	// Reserved are names that no import of the file may have.
+	Reserved []string
 	// Data makes what the template sees, or nil if there is to be no file. Jobs run in parallel.
 	Data func(*File, *diag.List) any
 }
@@ -38,7 +40,7 @@ func (t *Templates) Render(jobs []Job, diags *diag.List) []output.File {
 	})
 }
 
-// Path is where the job's file goes, relative to the spec's folder.
+// Path is where the job's file goes, relative to the spec's directory.
 func (j Job) Path() string {
 	if j.Name == "" {
 		return path.Join(j.Package.Dir, strings.TrimSuffix(path.Base(j.Template), Extension))
@@ -47,7 +49,7 @@ func (j Job) Path() string {
 }
 
 func (t *Templates) render(job Job, diags *diag.List) []byte {
-	file := NewFile(job.Package)
+	file := NewFile(job.Package, job.Reserved...)
 	data := job.Data(file, diags)
 	if data == nil || diags.Errors() > 0 {
 		return nil
@@ -76,7 +78,7 @@ func (t *Templates) render(job Job, diags *diag.List) []byte {
 	return formatted
 }
 
-// checkPackage reports a package clause that would keep the folder from compiling.
+// checkPackage reports a package clause that would keep the directory from compiling.
 func (t *Templates) checkPackage(job Job, source []byte, diags *diag.List) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.PackageClauseOnly|parser.ParseComments)
 	// A build constraint may keep the file out of the package.
@@ -86,7 +88,7 @@ func (t *Templates) checkPackage(job Job, source []byte, diags *diag.List) {
 	name := file.Name.Name
 	if name != job.Package.Name && (name != job.Package.Name+"_test" || !strings.HasSuffix(job.Path(), "_test.go")) {
 		pos, quoted := t.blame(job.Template, "package "+name)
-		diags.Errorf(pos, diag.Template, "the template puts %s in package %s, and its folder is package %s", job.Path(), name, job.Package.Name).
+		diags.Errorf(pos, diag.Template, "the template puts %s in package %s, and its directory is package %s", job.Path(), name, job.Package.Name).
 			WithHint("write `package {{.Name}}`, or `package {{.Package.Name}}` for a kind").Source = quoted
 	}
 }

@@ -22,7 +22,7 @@ type built struct {
 	untyped bool
 }
 
-// given returns what controller-gen builds from the Go type of s alone, where a package spells it.
+// given returns what controller-gen builds from the Go type of s alone, as a package declares it.
 func (p *Plan) given(s *model.Schema, from *model.Package) *built {
 	switch held := s.Go(); held.Shape {
 	case model.Ref:
@@ -187,7 +187,8 @@ func sameStructure(b *built, s *model.Schema) bool {
 	case b.fields.Schema == structure:
 		return true
 	}
-	return b.fields.Package.External && jsonval.Equal(expand.JSON(b.fields.Schema)["properties"], expand.JSON(s)["properties"])
+	return b.fields.Package.External &&
+		maps.EqualFunc(expand.Schema(b.fields.Schema).Properties, expand.Schema(s).Properties, (*openapi.Schema).Equal)
 }
 
 // elementKey is the keyword under which a collection has its elements.
@@ -212,7 +213,7 @@ func (p *Plan) tree(b *built) jsonval.Object {
 
 func (p *Plan) properties(t *model.Type) jsonval.Object {
 	if t.Package.External {
-		return jsonval.Get[jsonval.Object](expand.JSON(t.Schema), "properties")
+		return jsonval.Get[jsonval.Object](expand.Schema(t.Schema).JSON(), "properties")
 	}
 	properties := jsonval.Object{}
 	for _, field := range goFields(t) {

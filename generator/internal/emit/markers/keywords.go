@@ -14,18 +14,18 @@ import (
 
 const validation = "+kubebuilder:validation:"
 
-// place is where a marker applies. Places combine as bits.
-type place uint8
+// level is where a marker applies. Levels combine as bits.
+type level uint8
 
 const (
-	onField place = 1 << iota
+	onField level = 1 << iota
 	onType
 	onItems
 	onDeclaration = onField | onType
 	anywhere      = onDeclaration | onItems
 )
 
-func (p place) prefix() string {
+func (p level) prefix() string {
 	if p == onItems {
 		return validation + "items:"
 	}
@@ -34,7 +34,7 @@ func (p place) prefix() string {
 
 // target is the schema that a marker is for.
 type target struct {
-	place
+	level
 	wireType                       string
 	intOrString, isStruct, untyped bool
 }
@@ -42,11 +42,11 @@ type target struct {
 // keyword is an OpenAPI keyword that markers can say.
 type keyword struct {
 	name   string
-	places place
+	places level
 	// types are those that controller-gen allows the marker on; none stands for all.
 	types []string
-	// spell returns nil for a value that no marker holds.
-	spell func(target, any) []string
+	// format returns nil for a value that no marker holds.
+	format func(target, any) []string
 }
 
 func (k keyword) suits(t target) bool {
@@ -144,14 +144,14 @@ func survivesFloats(value any) bool {
 }
 
 func enumMarker(t target, value any) []string {
-	var spelled []string
+	var formatted []string
 	for _, item := range jsonval.Get[[]any](value) {
 		if !isScalar(item) {
 			return nil
 		}
-		spelled = append(spelled, argument(item))
+		formatted = append(formatted, argument(item))
 	}
-	return []string{t.prefix() + "Enum=" + strings.Join(spelled, ";")}
+	return []string{t.prefix() + "Enum=" + strings.Join(formatted, ";")}
 }
 
 func listMapKeyMarkers(_ target, value any) (lines []string) {
@@ -172,14 +172,14 @@ func mapTypeMarker(t target, value any) []string {
 }
 
 func preserveMarker(t target, _ any) []string {
-	if t.place == onItems {
+	if t.level == onItems {
 		return []string{t.prefix() + "XPreserveUnknownFields"}
 	}
 	return []string{"+kubebuilder:pruning:PreserveUnknownFields"}
 }
 
 func embeddedMarker(t target, _ any) []string {
-	if t.place == onField {
+	if t.level == onField {
 		return []string{validation + "EmbeddedResource"}
 	}
 	return []string{t.prefix() + "XEmbeddedResource"}
@@ -199,19 +199,19 @@ func externalDocsMarker(_ target, value any) []string {
 	return []string{"+kubebuilder:externalDocs:" + arguments(value, "url", "description")}
 }
 
-// arguments spells the keys of an object that are set. A key may be followed by =name, the argument's name.
+// arguments prints the keys of an object that are set. A key may be followed by =name, the argument's name.
 func arguments(object any, keys ...string) string {
-	var spelled []string
+	var formatted []string
 	for _, key := range keys {
 		key, name, renamed := strings.Cut(key, "=")
 		if !renamed {
 			name = key
 		}
 		if text := jsonval.Get[string](object, key); text != "" {
-			spelled = append(spelled, name+"="+gofile.Quote(text))
+			formatted = append(formatted, name+"="+gofile.Quote(text))
 		} else if value := jsonval.Get[any](object, key); value != nil && value != "" {
-			spelled = append(spelled, name+"="+argument(value))
+			formatted = append(formatted, name+"="+argument(value))
 		}
 	}
-	return strings.Join(spelled, ",")
+	return strings.Join(formatted, ",")
 }

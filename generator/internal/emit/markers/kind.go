@@ -115,9 +115,9 @@ func resourceMarkers(kind *model.Kind) (lines []string) {
 }
 
 func list(values []string) string {
-	spelled := make([]string, len(values))
+	formatted := make([]string, len(values))
 	for i, value := range values {
-		spelled[i] = argument(value)
+		formatted[i] = argument(value)
 	}
-	return strings.Join(spelled, ";")
+	return strings.Join(formatted, ";")
 }

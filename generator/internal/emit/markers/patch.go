@@ -2,8 +2,9 @@ package markers
 
 import (
 	"fmt"
-	"maps"
 	"slices"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
@@ -33,13 +34,13 @@ func (p *Plan) Gaps(definition *model.CRD) []Gap {
 	if name := resource.Versions[0].Type.Name; name+"List" != resource.ListKind {
 		add("/spec/names/listKind", "listKind", resource.ListKind)
 	}
-	if jsonval.Get[string](definition.Object, "spec", "conversion", "strategy") == "Webhook" {
-		add("/spec/conversion", "conversion", jsonval.Get[any](definition.Object, "spec", "conversion"))
+	if conversion := definition.Spec.Conversion; conversion != nil && conversion.Strategy == apiextensionsv1.WebhookConverter {
+		add("/spec/conversion", "conversion", jsonval.Get[any](definition.JSON(), "spec", "conversion"))
 	}
-	want, got := versionsOf(openapi.Normalize(definition.Object)), versionsOf(openapi.Normalize(p.predict(definition)))
-	for i := range want {
-		at := location{fmt.Sprintf("/spec/versions/%d/schema/openAPIV3Schema", i), jsonval.Get[string](want[i], "name") + " "}
-		for _, gap := range schemaGaps(at, rootOf(got[i]), rootOf(want[i])) {
+	want, got := definition.Normalize(), p.predict(definition).Normalize()
+	for i, version := range want.Spec.Versions {
+		at := location{fmt.Sprintf("/spec/versions/%d/schema/openAPIV3Schema", i), version.Name + " "}
+		for _, gap := range schemaGaps(at, got.Schemas[version.Name].JSON(), want.Schemas[version.Name].JSON()) {
 			gap.Version = i
 			gaps = append(gaps, gap)
 		}
@@ -47,29 +48,24 @@ func (p *Plan) Gaps(definition *model.CRD) []Gap {
 	return gaps
 }
 
-func versionsOf(object jsonval.Object) []any { return jsonval.Get[[]any](object, "spec", "versions") }
-
-func rootOf(version any) jsonval.Object {
-	return jsonval.Get[jsonval.Object](version, "schema", "openAPIV3Schema")
-}
-
 // predict returns a CRD with the schemas that controller-gen builds from the markers.
-func (p *Plan) predict(definition *model.CRD) jsonval.Object {
-	var versions []any
+func (p *Plan) predict(definition *model.CRD) *openapi.CRD {
+	predicted := &openapi.CRD{Schemas: map[string]*openapi.Schema{}}
 	for _, kind := range definition.Resource.Versions {
-		root := jsonval.Object{"type": "object"}
+		root := &openapi.Schema{Type: "object"}
 		if b := p.types[kind.Type].built; b != nil {
-			root = p.tree(b)
+			// A tree that is no schema stays unknown, so that the patch states all of it.
+			if decoded, err := openapi.DecodeSchema(p.tree(b)); err == nil {
+				root = decoded
+			}
 		}
 		// At the root, the rules of embedded structs come first.
-		if rules, own := jsonval.Get[[]any](root[openapi.Validations]), len(kind.Type.Schema.Rules); own < len(rules) {
-			root[openapi.Validations] = slices.Concat(rules[own:], rules[:own])
+		if own := len(kind.Type.Schema.Rules); own < len(root.Rules) {
+			root.Rules = slices.Concat(root.Rules[own:], root.Rules[:own])
 		}
-		versions = append(versions, jsonval.Object{"name": kind.Version(), "schema": jsonval.Object{"openAPIV3Schema": root}})
+		predicted.Schemas[kind.Version()] = root
 	}
-	object, spec := maps.Clone(definition.Object), maps.Clone(jsonval.Get[jsonval.Object](definition.Object, "spec"))
-	object["spec"], spec["versions"] = spec, versions
-	return object
+	return predicted
 }
 
 // location is a schema's place in a CRD, as a JSON pointer and for people.

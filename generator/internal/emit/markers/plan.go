@@ -23,8 +23,8 @@ type Comment struct {
 	Markers []string
 }
 
-// site is a type or a field, with what controller-gen builds from it.
-type site struct {
+// declaration is a type or a field, with what controller-gen builds from it.
+type declaration struct {
 	Comment
 	built      *built
 	schemaless bool
@@ -34,8 +34,8 @@ type site struct {
 
 // Plan has the comments of an API's types and fields. It is read-only.
 type Plan struct {
-	types  map[*model.Type]*site
-	fields map[*model.Field]*site
+	types  map[*model.Type]*declaration
+	fields map[*model.Field]*declaration
 	// uses has the keywords that each use of a type wants.
 	uses map[*model.Type][]jsonval.Object
 	// bare has the types whose doc comment is the only place for a description: kinds and elements.
@@ -47,7 +47,7 @@ type Plan struct {
 // New plans the comments of every generated type.
 func New(api *model.API) *Plan {
 	p := &Plan{
-		types: map[*model.Type]*site{}, fields: map[*model.Field]*site{},
+		types: map[*model.Type]*declaration{}, fields: map[*model.Field]*declaration{},
 		uses: map[*model.Type][]jsonval.Object{}, bare: map[*model.Type]bool{}, unrolled: map[*model.Schema]bool{},
 	}
 	var types []*model.Type
@@ -115,12 +115,12 @@ func (p *Plan) collectElements(s *model.Schema) {
 }
 
 // typeSite plans a type's declaration. It returns nil for one that is being planned: a collection of itself.
-func (p *Plan) typeSite(t *model.Type) *site {
+func (p *Plan) typeSite(t *model.Type) *declaration {
 	if planned, started := p.types[t]; started {
 		return planned
 	}
 	p.types[t] = nil
-	s, want := &site{}, wanted(t.Schema)
+	s, want := &declaration{}, wanted(t.Schema)
 	if _, own := t.Schema.Keywords["description"]; own {
 		s.Doc, s.Grouped = typeDoc(t.Schema.Text("description"), p.bare[t])
 	}
@@ -135,7 +135,7 @@ func (p *Plan) typeSite(t *model.Type) *site {
 		// controller-gen reads the markers of an alias at some of its uses and not at others.
 		if !t.IsAlias() {
 			p.lift(t, want)
-			s.say(want, t.Schema, onType)
+			s.express(want, t.Schema, onType)
 		}
 	}
 	p.types[t] = s
@@ -162,8 +162,8 @@ func (p *Plan) lift(t *model.Type, want jsonval.Object) {
 	}
 }
 
-func (p *Plan) fieldSite(parent *model.Type, field *model.Field) *site {
-	s := &site{}
+func (p *Plan) fieldSite(parent *model.Type, field *model.Field) *declaration {
+	s := &declaration{}
 	if field.Inline() {
 		return s
 	}
@@ -188,7 +188,7 @@ func (p *Plan) fieldSite(parent *model.Type, field *model.Field) *site {
 		s.Doc = gofile.CommentText(description)
 		s.built.describe(s.Doc)
 	}
-	s.say(said, field.Schema, onField)
+	s.express(said, field.Schema, onField)
 	return s
 }
 

@@ -38,7 +38,7 @@ func (p *Plan) FieldRemainder(field *model.Field) []string {
 		addSettings(keys, schema)
 	}
 	if keys == nil {
-		keys = maps.Clone(expand.JSON(schema))
+		keys = maps.Clone(expand.Schema(schema).JSON())
 		keys[kubebuilder.RemainderSchemaless] = true
 	}
 	if description := keys["description"]; description != nil && description == s.built.keywords["description"] {
@@ -114,7 +114,7 @@ func addKindKeys(keys jsonval.Object, kind *model.Kind) {
 	addConversionKeys(keys, kind)
 	properties := jsonval.Object{}
 	for name, schema := range kind.Meta {
-		properties[name] = expand.JSON(schema)
+		properties[name] = expand.Schema(schema).JSON()
 	}
 	if len(properties) > 0 {
 		keys["properties"] = properties

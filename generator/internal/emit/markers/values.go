@@ -27,16 +27,16 @@ func isScalar(value any) bool {
 	return false
 }
 
-// line spells a marker with one value, or returns nil if controller-gen would read another.
+// line prints a marker with one value, or returns nil if controller-gen would read another.
 func line(marker string, value any) []string {
-	spelled := argument(value)
-	if !isScalar(value) && !readsBack(spelled, value) {
+	formatted := argument(value)
+	if !isScalar(value) && !readsBack(formatted, value) {
 		return nil
 	}
-	return []string{marker + spelled}
+	return []string{marker + formatted}
 }
 
-// argument spells a value in the syntax of markers.
+// argument prints a value in the syntax of markers.
 func argument(value any) string {
 	var parts []string
 	switch value := value.(type) {
@@ -60,8 +60,8 @@ func argument(value any) string {
 }
 
 // readsBack asks controller-gen's parser, which guesses the type of a list from its first item.
-func readsBack(spelled string, value any) bool {
-	set, err := kubebuilder.ParseMarkers([]kubebuilder.Marker{{Text: "+kubebuilder:example=" + spelled}}, markers.DescribesField)
+func readsBack(formatted string, value any) bool {
+	set, err := kubebuilder.ParseMarkers([]kubebuilder.Marker{{Text: "+kubebuilder:example=" + formatted}}, markers.DescribesField)
 	if err != nil || len(set.Known) != 1 {
 		return false
 	}
@@ -71,7 +71,7 @@ func readsBack(spelled string, value any) bool {
 	return err == nil && string(read) == string(written)
 }
 
-// JSON spells a value for a marker: on one line, and with nothing that a Go file cannot hold.
+// JSON prints a value for a marker: on one line, and with nothing that a Go file cannot hold.
 func JSON(value any) string {
 	var out strings.Builder
 	for _, r := range jsonval.Text(value) {

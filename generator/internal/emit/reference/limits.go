@@ -33,7 +33,7 @@ var integerOrString = []any{jsonval.Object{"type": "integer"}, jsonval.Object{"t
 
 var unionPhrases = map[string]string{"exactlyOneOf": "Exactly one of ", "atMostOneOf": "At most one of ", "atLeastOneOf": "At least one of "}
 
-// stated returns the keywords worth showing at a use of a type, which leaves out those that only spell out
+// stated returns the keywords worth showing at a use of a type, which leaves out those that only restate
 // a duration, a quantity or the like.
 func stated(s *model.Schema) jsonval.Object {
 	keywords, implied := s.Effective(), jsonval.Object(nil)

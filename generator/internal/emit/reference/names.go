@@ -14,11 +14,11 @@ import (
 // namedLeaves are the built-in types whose name says more than their schema.
 var namedLeaves = []string{"duration", "quantity", "intOrString"}
 
-// site knows where each type is documented.
-type site struct{ anchors map[*model.Type]string }
+// anchorIndex knows where each type is documented.
+type anchorIndex struct{ anchors map[*model.Type]string }
 
-func newSite(api *model.API) *site {
-	s := &site{anchors: map[*model.Type]string{}}
+func newSite(api *model.API) *anchorIndex {
+	s := &anchorIndex{anchors: map[*model.Type]string{}}
 	for _, pkg := range api.Packages {
 		// Renderers make anchors from headings in lower case, and number those that repeat.
 		taken := map[string]int{"kinds": 1, "types": 1}
@@ -75,7 +75,7 @@ func qualified(t *model.Type, from *model.Package) string {
 }
 
 // typeLink returns a link to a type's documentation, or "" if it has none.
-func (s *site) typeLink(t *model.Type, from *model.Package) string {
+func (s *anchorIndex) typeLink(t *model.Type, from *model.Package) string {
 	text := escape(qualified(t, from))
 	switch anchor := s.anchors[t]; {
 	case t.Package.External && isPublished(t.Package, from):
@@ -97,7 +97,7 @@ func isPublished(pkg, from *model.Package) bool {
 	return !strings.HasPrefix(pkg.ImportPath, module)
 }
 
-// typeText words the type of a value. name gives the text of a named type, or "" to have it spelled out.
+// typeText words the type of a value. name gives the text of a named type, or "" to have it expanded.
 func typeText(s *model.Schema, name func(*model.Type) string) string {
 	var text strings.Builder
 	done := false
@@ -122,7 +122,7 @@ func typeText(s *model.Schema, name func(*model.Type) string) string {
 	return strings.TrimSuffix(text.String(), " of ")
 }
 
-// typeWord is typeText for anything but a collection that has to be spelled out.
+// typeWord is typeText for anything but a collection that has to be expanded.
 func typeWord(s *model.Schema, name func(*model.Type) string) string {
 	for base := s; base != nil; base = base.Base {
 		if slices.Contains(namedLeaves, base.Shorthand) {

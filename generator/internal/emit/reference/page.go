@@ -63,7 +63,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	return set.Render(jobs, diags)
 }
 
-func (s *site) page(api *model.API, pkg *model.Package) Page {
+func (s *anchorIndex) page(api *model.API, pkg *model.Package) Page {
 	page := Page{Title: escape(pkg.Name), Description: prose(pkg.Description), GoPackage: code(pkg.ImportPath)}
 	if i := slices.IndexFunc(api.Groups, func(g *model.Group) bool { return g.Name == pkg.Group }); i >= 0 {
 		page.Title = escape(pkg.Group + "/" + pkg.Version)
@@ -91,7 +91,7 @@ func (s *site) page(api *model.API, pkg *model.Package) Page {
 	return page
 }
 
-func (s *site) removedKinds(pkg *model.Package, group *model.Group) string {
+func (s *anchorIndex) removedKinds(pkg *model.Package, group *model.Group) string {
 	before := pkg.Extends
 	if i := slices.Index(group.Versions, pkg); before == nil && i+1 < len(group.Versions) {
 		before = group.Versions[i+1]

@@ -30,7 +30,7 @@ type Field struct {
 // Rule is a CEL rule. Field is empty for one on the whole type.
 type Rule struct{ Field, Rule, Message string }
 
-func (s *site) section(t *model.Type, users []*model.Type) Type {
+func (s *anchorIndex) section(t *model.Type, users []*model.Type) Type {
 	name := func(other *model.Type) string { return s.typeLink(other, t.Package) }
 	section := Type{Name: escape(title(t)), Link: name(t), Description: prose(t.Schema.Text("description")), Limits: deepLimits(t.Schema)}
 	for _, user := range users {
@@ -78,7 +78,7 @@ func keywordValue(s *model.Schema, keyword string) string {
 }
 
 // rules lists the rules of a field and its elements, but for those that the section of a type shows.
-func (s *site) rules(name string, schema *model.Schema) []Rule {
+func (s *anchorIndex) rules(name string, schema *model.Schema) []Rule {
 	var found []Rule
 	nested(schema, func(schema *model.Schema, depth int) {
 		for ; schema != nil; schema = schema.Base {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
@@ -27,28 +28,23 @@ type marker struct {
 }
 
 func (m marker) mark(file output.File, diags *diag.List) []byte {
-	var top string
-	extension := strings.ToLower(path.Ext(file.Path))
-	if !m.eject {
-		notice := output.Notice(file.Path, m.specs[0], m.specs[1:]...)
-		switch extension {
-		case ".go", ".proto", ".js", ".ts", ".cue", ".jsonnet", ".libsonnet", ".java", ".rs", ".adoc":
-			top = "// " + notice + "\n\n"
-		case ".md", ".html", ".xml", ".svg":
-			top = "<!-- " + notice + " -->\n\n"
-		case ".sql", ".lua":
-			top = "-- " + notice + "\n"
-		case ".json":
-			diags.Errorf(diag.Pos{File: m.specs[0]}, diag.Template, "%s cannot be marked as generated, because JSON has no comments", file.Path).
-				WithHint("name the template *.yaml.tmpl: JSON is valid YAML")
-		default:
-			top = "# " + notice + "\n"
-		}
+	content := file.Content
+	if strings.EqualFold(path.Ext(file.Path), ".go") && m.header != "" {
+		content = slices.Concat([]byte(m.header+"\n\n"), content)
 	}
-	if extension == ".go" && m.header != "" {
-		top += m.header + "\n\n"
+	if m.eject {
+		return content
 	}
-	return slices.Concat([]byte(top), file.Content)
+	addNotice := file.AddNotice
+	if addNotice == nil {
+		addNotice = emit.NoticeFor(file.Path)
+	}
+	marked, err := addNotice(output.Notice(file.Path, m.specs[0], m.specs[1:]...), content)
+	if err != nil {
+		diags.Errorf(diag.Pos{File: m.specs[0]}, diag.Template, "%s cannot be marked as generated: %v", file.Path, err).
+			WithHint("name the template *.yaml.tmpl: JSON is valid YAML")
+	}
+	return marked
 }
 
 // readHeader returns the file that output.header names, as a Go comment.

@@ -1,4 +1,4 @@
-// Package render runs the emitters over a project, and marks their files as generated.
+// Package render takes a compiled project, runs every emitter on it, and gives their files, marked as generated.
 package render
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/apipackage"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/conversion"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/crds"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/reference"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/samples"
@@ -28,6 +29,7 @@ type Options struct {
 var emitters = []emit.Emitter{
 	apipackage.Emitter{},
 	conversion.Emitter{},
+	crds.Emitter{},
 	reference.Emitter{},
 	samples.Emitter{},
 }
@@ -38,11 +40,12 @@ func Files(p *compile.Project, opts Options) []output.File {
 	if p.Failed() {
 		return nil
 	}
-	templates := gofile.LoadTemplates(p.Dir, p.API.Output.Templates, p.Diags)
+	in := input(p, p.Diags)
+	in.Eject = opts.Eject
 	marks := marker{specs: []string{p.Path}, header: readHeader(p, p.Diags), eject: opts.Eject}
-	in := emit.Input{Dir: p.Dir, API: p.API, CRDs: p.CRDs, Templates: templates, Eject: opts.Eject}
-	files := parallel.Collect(emitters, p.Diags, func(e emit.Emitter, diags *diag.List) []output.File { return e.Files(in, diags) })
-	files = append(files, crdFiles(p)...)
+	files := parallel.Collect(emitters, p.Diags, func(e emit.Emitter, diags *diag.List) []output.File {
+		return e.Files(in, diags)
+	})
 	for i := range files {
 		files[i].Content = marks.mark(files[i], p.Diags)
 	}
@@ -53,27 +56,27 @@ func Files(p *compile.Project, opts Options) []output.File {
 	return files
 }
 
-// Target returns what package output needs to compare or write a project's files.
-func Target(p *compile.Project, files []output.File) output.Target {
-	return output.Target{Spec: p.Path, Folders: folders(p), Files: files, Share: newSharer(p).share}
+// Prepare does the work that does not depend on the spec. Call it on another core while the spec loads.
+func Prepare() { gofile.Builtin() }
+
+func input(p *compile.Project, diags *diag.List) emit.Input {
+	templates := gofile.LoadTemplates(p.Dir, p.API.Output.Templates, diags)
+	return emit.Input{Dir: p.Dir, API: p.API, CRDs: p.CRDs, Templates: templates}
 }
 
-// folders lists the output folders: those under `output`, and that of each package that the spec puts elsewhere.
-func folders(p *compile.Project) []string {
-	settings := p.API.Output
-	packages := []string{settings.Install.Dir}
-	for _, pkg := range p.API.Packages {
-		packages = append(packages, pkg.Dir)
+// Target returns what package output needs to compare or write a project's files.
+func Target(p *compile.Project, files []output.File) output.Target {
+	return output.Target{Spec: p.Path, Directories: directories(p), Files: files, Share: newSharer(p).share}
+}
+
+// directories lists the directories of all outputs. Those inside the root of the Go packages are part of it.
+func directories(p *compile.Project) []string {
+	var dirs []string
+	for _, emitter := range emitters {
+		dirs = append(dirs, emitter.Directories(p.API)...)
 	}
-	for _, group := range p.API.Groups {
-		packages = append(packages, group.Conversion.Dir)
-		if group.Internal != nil {
-			packages = append(packages, group.Internal.Dir)
-		}
-	}
-	packages = slices.DeleteFunc(packages, func(dir string) bool { return inside(dir, settings.GoRoot) })
-	all := append([]string{settings.GoRoot, settings.CRD, settings.Docs, settings.Samples}, packages...)
-	return slices.DeleteFunc(all, func(dir string) bool { return dir == "" })
+	root := p.API.Output.GoRoot
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" || dir != root && inside(dir, root) })
 }
 
 func inside(dir, parent string) bool {

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"encoding/json"
 	"go/format"
 	"go/parser"
 	"go/token"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/crds"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
@@ -67,8 +69,55 @@ func TestNoticeSuitsTheFileType(t *testing.T) {
 		}
 	}
 	var diags diag.List
-	if marks.mark(output.File{Path: "d/x.json"}, &diags); diags.Errors() != 1 {
-		t.Error("JSON was marked with a comment")
+	marks.mark(output.File{Path: "d/x.json", Content: []byte("[]")}, &diags)
+	if diags.Errors() != 1 {
+		t.Error("a JSON list was marked")
+	}
+}
+
+func TestStaleJSONIsRemoved(t *testing.T) {
+	spec := filepath.Join(t.TempDir(), `a "b", c.yaml`)
+	if err := os.WriteFile(spec, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, content := range []string{"{}", "{ }\n", `{"a": 1}`, "{\n  \"a\": [1]\n}\n"} {
+		var diags diag.List
+		file := output.File{Path: "x.json", Content: []byte(content)}
+		marked := marker{specs: []string{spec}}.mark(file, &diags)
+		if !json.Valid(marked) {
+			t.Errorf("%q is not JSON once marked:\n%s", content, marked)
+		}
+		target := output.Target{Spec: spec, Directories: []string{"."}}
+		if err := os.WriteFile(target.Locate(file.Path), marked, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		plan, err := output.Compare(target, &diags)
+		if err != nil || len(plan.Changes) != 1 || plan.Changes[0].Action != output.Remove {
+			t.Errorf("%q is not known as generated: %v", content, err)
+		}
+	}
+}
+
+func TestUserNamesInAnAPIPackage(t *testing.T) {
+	for declaration, want := range map[string]string{
+		"var runtime, metav1, schema int": "",
+		"func join() {}":                  "",
+		"func addKnownTypes() {}":         "mine.go:2 declares addKnownTypes, and so does the generated register.go",
+		"type CartList int":               "mine.go:2 declares CartList",
+		"func new() {}":                   "needs Go's own new",
+	} {
+		p := projecttest.Load(t, cart)
+		dir := filepath.Join(p.Dir, "api", "shop", "v1")
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(filepath.Join(dir, "mine.go"), []byte("package v1\n"+declaration), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		Files(p, Options{})
+		if got := diag.Text(p.Report(), false); !strings.Contains(got, want) || p.Failed() != (want != "") {
+			t.Errorf("%s: want %q, got:\n%s", declaration, want, got)
+		}
 	}
 }
 
@@ -88,35 +137,41 @@ func TestEjectedFilesHaveTheHeaderAndNoNotice(t *testing.T) {
 	}
 }
 
-func TestOutputFolders(t *testing.T) {
+func TestOutputDirectories(t *testing.T) {
 	for settings, want := range map[string][]string{
 		"":                                     {"api", "config/crd/bases"},
 		"go: {package: pkg/shop}":              {"api", "config/crd/bases", "pkg/shop"},
 		"output: {go: '{version}', docs: ref}": {".", "config/crd/bases", "ref"},
 	} {
-		got := folders(projecttest.Load(t, cart+settings))
-		if slices.Sort(got); !slices.Equal(got, want) {
+		got := directories(projecttest.Load(t, cart+settings))
+		slices.Sort(got)
+		if !slices.Equal(slices.Compact(got), want) {
 			t.Errorf("%s: got %q, want %q", settings, got, want)
 		}
 	}
 }
 
-// The expected CRD is controller-gen's, from equivalent Go. It is kept outside the repository.
-func TestSharedMySQLGivesTheExpectedCRD(t *testing.T) {
-	const example = "../../../../../shared/examples/mysql/"
-	text, err := os.ReadFile(example + "kindsmith.yaml")
-	if err != nil {
-		t.Skip(err)
-	}
-	expected, err := os.ReadFile(example + "expected-crd.yaml")
+// The expected CRD is controller-gen's, from equivalent Go.
+func TestMySQLGivesControllerGensCRD(t *testing.T) {
+	text, err := os.ReadFile("testdata/mysql.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
-	read := func(data []byte) jsonval.Object {
-		documents, _ := yamldoc.Parse("crd", data, yamldoc.Manifest, diag.Sources{}, new(diag.List))
-		return documents[0].JSON().(jsonval.Object)
+	expected, err := os.ReadFile("testdata/mysql-crd.yaml")
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, difference := range openapi.Differences(read(expected), read(crdFiles(projecttest.Load(t, string(text)))[0].Content)) {
+	read := func(data []byte) *openapi.CRD {
+		documents, _ := yamldoc.Parse("crd", data, yamldoc.Manifest, diag.Sources{}, new(diag.List))
+		crd, err := openapi.DecodeCRD(jsonval.Get[jsonval.Object](documents[0].JSON()))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return crd
+	}
+	p := projecttest.Load(t, string(text))
+	files := crds.Emitter{}.Files(input(p, p.Diags), p.Diags)
+	for _, difference := range read(expected).Differences(read(files[0].Content)) {
 		t.Error(difference)
 	}
 }

@@ -8,22 +8,21 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/apipackage"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
-	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 )
 
-// sharedFile is a file that lists what its folder holds, so that all specs with that folder want it.
-type sharedFile struct {
-	// path returns where a project wants the file, or "".
-	path   func(*compile.Project) string
-	render func([]*compile.Project, *diag.List) []byte
-}
-
-var sharedFiles = map[string]sharedFile{
-	"install.go":      {installPath, install},
-	kustomizationName: {kustomizationPath, func(projects []*compile.Project, _ *diag.List) []byte { return kustomization(projects) }},
+// sharedFile finds the file with a base name that specs can share.
+func sharedFile(name string) (emit.SharedFile, bool) {
+	for _, emitter := range emitters {
+		if sharer, ok := emitter.(emit.Sharer); ok {
+			files := sharer.SharedFiles()
+			if i := slices.IndexFunc(files, func(file emit.SharedFile) bool { return file.Name == name }); i >= 0 {
+				return files[i], true
+			}
+		}
+	}
+	return emit.SharedFile{}, false
 }
 
 // sharer renders a shared file from all of its specs, so that it does not matter which one is generated last.
@@ -39,41 +38,60 @@ func newSharer(p *compile.Project) sharer {
 
 // share implements output.Target.Share.
 func (s sharer) share(filePath string, specs []string) ([]byte, bool) {
-	file, shareable := sharedFiles[path.Base(filePath)]
+	file, shareable := sharedFile(path.Base(filePath))
 	if !shareable {
 		return nil, true
 	}
-	location := locate(s.own, filePath)
+	projects, ok := s.loadAll(filePath, specs)
+	if !ok {
+		return nil, false
+	}
+	var diags diag.List
+	var wanted []emit.Wanted
+	var marks marker
+	for _, p := range projects {
+		// Only the header and the templates of the first spec apply, so only their errors count.
+		var found diag.List
+		in := input(p, &found)
+		paths := file.Paths(in)
+		i := slices.IndexFunc(paths, func(own string) bool { return locate(p, own) == locate(s.own, filePath) })
+		if i < 0 {
+			continue
+		}
+		if len(wanted) == 0 {
+			marks.header = readHeader(p, &diags)
+			diags.Merge(&found)
+		}
+		wanted, marks.specs = append(wanted, emit.Wanted{Input: in, Path: paths[i]}), append(marks.specs, p.Path)
+	}
+	if len(wanted) == 0 {
+		return nil, true
+	}
+	content := file.Render(wanted, &diags)
+	if content != nil {
+		content = marks.mark(output.File{Path: wanted[0].Path, Content: content}, &diags)
+	}
+	s.own.Diags.Merge(&diags)
+	return content, diags.Errors() == 0
+}
+
+// loadAll returns the specs that share a file, sorted by path, or reports one that has errors.
+func (s sharer) loadAll(filePath string, specs []string) ([]*compile.Project, bool) {
 	var projects []*compile.Project
 	for _, spec := range specs {
 		p := s.load(spec)
 		if p == nil {
-			s.own.Diags.Errorf(diag.Pos{File: output.Target{Spec: s.own.Path}.Locate(filePath), Line: 1, Column: 1}, diag.NotOwned,
-				"this file is shared with %s, which has errors", spec).WithHint("`kindsmith generate %s` shows them", spec)
+			pos := diag.Pos{File: output.Target{Spec: s.own.Path}.Locate(filePath), Line: 1, Column: 1}
+			s.own.Diags.Errorf(pos, diag.NotOwned, "this file is shared with %s, which has errors", spec).
+				WithHint("`kindsmith generate %s` shows them", spec)
 			return nil, false
 		}
-		if wanted := file.path(p); wanted != "" && locate(p, wanted) == location {
-			projects = append(projects, p)
-		}
+		projects = append(projects, p)
 	}
-	if len(projects) == 0 {
-		return nil, true
-	}
-	// The first spec's header and templates apply.
 	slices.SortFunc(projects, func(a, b *compile.Project) int {
 		return strings.Compare(locate(a, filepath.Base(a.Path)), locate(b, filepath.Base(b.Path)))
 	})
-	var diags diag.List
-	marks := marker{header: readHeader(projects[0], &diags)}
-	for _, p := range projects {
-		marks.specs = append(marks.specs, p.Path)
-	}
-	content := file.render(projects, &diags)
-	if content != nil {
-		content = marks.mark(output.File{Path: file.path(projects[0]), Content: content}, &diags)
-	}
-	s.own.Diags.Merge(&diags)
-	return content, diags.Errors() == 0
+	return projects, true
 }
 
 func (s sharer) load(spec string) *compile.Project {
@@ -90,25 +108,7 @@ func (s sharer) load(spec string) *compile.Project {
 
 // locate returns the absolute path of one of a project's files.
 func locate(p *compile.Project, filePath string) string {
-	full, _ := filepath.Abs(output.Target{Spec: p.Path}.Locate(filePath)) // The project was loaded from the working folder, so that exists.
+	// The project was loaded from the working directory, so that exists.
+	full, _ := filepath.Abs(output.Target{Spec: p.Path}.Locate(filePath))
 	return full
-}
-
-func installPath(p *compile.Project) string {
-	if len(p.CRDs) == 0 {
-		return ""
-	}
-	return apipackage.InstallPath(p.API)
-}
-
-func install(projects []*compile.Project, diags *diag.List) []byte {
-	apis := make([]*model.API, len(projects))
-	for i, p := range projects {
-		apis[i] = p.API
-	}
-	files := apipackage.InstallFile(apis, gofile.LoadTemplates(projects[0].Dir, apis[0].Output.Templates, diags), diags)
-	if len(files) == 0 {
-		return nil
-	}
-	return files[0].Content
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // The limits on expanded schemas. An API server stores at most 1.5 MiB.
@@ -62,9 +61,6 @@ func New() *Expander {
 
 // Schema returns one schema as it stands in a CRD. The result must not be changed.
 func Schema(s *model.Schema) *openapi.Schema { return New().expand(s, false).schema }
-
-// JSON is Schema in untyped form, for code that does not read the typed one yet.
-func JSON(s *model.Schema) jsonval.Object { return Schema(s).JSON() }
 
 // Kind returns the schema of a kind, or else the limit that it is past.
 func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded string) {

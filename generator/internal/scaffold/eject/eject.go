@@ -23,10 +23,10 @@ const patchComment = "# What kubebuilder's markers cannot say. kustomize applies
 // It returns text that lists the remainder and says how to go on.
 func AddPatches(p *compile.Project, target *output.Target) string {
 	var text strings.Builder
-	// Kubebuilder keeps the patches beside `bases`. Any other folder's parent may not be the CRDs' at all.
-	folder, bases := p.API.Output.CRD, ""
-	if path.Base(folder) == "bases" && folder != "bases" {
-		folder, bases = path.Dir(folder), "bases"
+	// Kubebuilder keeps the patches beside `bases`. Any other directory's parent may not be the CRDs' at all.
+	directory, bases := p.API.Output.CRD, ""
+	if path.Base(directory) == "bases" && directory != "bases" {
+		directory, bases = path.Dir(directory), "bases"
 	}
 	plan := markers.New(p.API)
 	var resources, patches []any
@@ -38,15 +38,15 @@ func AddPatches(p *compile.Project, target *output.Target) string {
 		}
 		name := path.Join("patches", definition.FileName())
 		content := append([]byte(patchComment), yamldoc.Marshal(markers.Patch(definition, gaps))...)
-		target.Files = append(target.Files, output.File{Path: path.Join(folder, name), Content: content})
+		target.Files = append(target.Files, output.File{Path: path.Join(directory, name), Content: content})
 		patches = append(patches, jsonval.Object{"path": name, "target": jsonval.Object{
 			"group": "apiextensions.k8s.io", "kind": "CustomResourceDefinition", "name": definition.Resource.Name(),
 		}})
-		fmt.Fprintf(&text, "No marker can say this of %s; it is in %s:\n%s\n", definition.Resource.Name(), target.Locate(path.Join(folder, name)), list(gaps))
+		fmt.Fprintf(&text, "No marker can say this of %s; it is in %s:\n%s\n", definition.Resource.Name(), target.Locate(path.Join(directory, name)), list(gaps))
 	}
 	if patches != nil {
-		target.Folders = append(target.Folders, folder)
-		text.WriteString(addKustomization(target, path.Join(folder, "kustomization.yaml"), resources, patches))
+		target.Directories = append(target.Directories, directory)
+		text.WriteString(addKustomization(target, path.Join(directory, "kustomization.yaml"), resources, patches))
 	}
 	return text.String() + nextSteps(p, target)
 }

@@ -57,7 +57,7 @@ func (p *page) section(level string, section *spec.Section) {
 			doc += " Required."
 		}
 		if key.Long != "" {
-			doc += " Also spelled `" + key.Long + "`."
+			doc += " Also written `" + key.Long + "`."
 		}
 		p.row("`"+key.Name+"`", p.takes(key.Value), doc)
 	}

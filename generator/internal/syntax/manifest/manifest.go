@@ -25,8 +25,6 @@ type Object struct {
 	Node *yamldoc.Node
 	// InDir is set if its file was found in a directory, and not named by the user.
 	InDir bool
-	// InFolder is the former name of InDir.
-	InFolder bool
 	// RepeatsKey is set if it states a key twice, which the reader has reported.
 	RepeatsKey bool
 }
@@ -77,7 +75,7 @@ func (r Reader) Read(paths ...string) ([]Object, error) {
 			}
 			seen[filepath.Clean(file)] = true
 			for _, object := range r.Parse(name, data) {
-				object.InDir, object.InFolder = inDir, inDir
+				object.InDir = inDir
 				objects = append(objects, object)
 			}
 		}

@@ -27,7 +27,7 @@ const (
 // misplacedNoBreakSpace matches a line that has one as indentation, or after its key or dash.
 var misplacedNoBreakSpace = regexp.MustCompile(`^ *(-|\S+:)?` + noBreakSpace)
 
-// syntaxError reports the library's complaint at the line that causes it, with the likely cause.
+// syntaxError reports the library's error at the line that causes it, with the likely cause.
 func (r *reader) syntaxError(err error) {
 	problem, line := splitError(err)
 	lines := strings.SplitAfter(r.text, "\n")

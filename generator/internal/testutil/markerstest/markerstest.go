@@ -86,13 +86,13 @@ func problems(p *compile.Project, roots []*loader.Package, files memory) (found 
 		}
 		patch := markers.Patch(definition, plan.Gaps(definition))
 		// The patch also has to leave kindsmith's own CRD as it is.
-		for source, text := range map[string][]byte{"controller-gen's": built.Bytes(), "kindsmith's": []byte(jsonval.Text(definition.Object))} {
+		for source, text := range map[string][]byte{"controller-gen's": built.Bytes(), "kindsmith's": []byte(jsonval.Text(definition.JSON()))} {
 			patched, err := apply(text, patch)
 			if err != nil {
 				found = append(found, fmt.Sprintf("patching %s %s: %v", source, definition.FileName(), err))
 				continue
 			}
-			for _, difference := range openapi.Differences(definition.Object, patched) {
+			for _, difference := range definition.Differences(patched) {
 				found = append(found, fmt.Sprintf("%s %s, patched: %s", source, definition.FileName(), difference))
 			}
 		}
@@ -100,7 +100,9 @@ func problems(p *compile.Project, roots []*loader.Package, files memory) (found 
 	return found
 }
 
-func apply(text []byte, operations []any) (patched jsonval.Object, err error) {
+func apply(text []byte, operations []any) (*openapi.CRD, error) {
+	var patched jsonval.Object
+	var err error
 	if !json.Valid(text) {
 		if text, err = yaml.YAMLToJSON(text); err != nil {
 			return nil, err
@@ -113,7 +115,10 @@ func apply(text []byte, operations []any) (patched jsonval.Object, err error) {
 	if err == nil {
 		err = utiljson.Unmarshal(text, &patched)
 	}
-	return patched, err
+	if err != nil {
+		return nil, err
+	}
+	return openapi.DecodeCRD(patched)
 }
 
 // memory takes controller-gen's output, by file name.

@@ -37,7 +37,7 @@ func Find(dir string) (*Module, error) {
 	}
 }
 
-// parsed has the modules that were read, by a source. Every package and output folder asks for its own.
+// parsed has the modules that were read, by a source. Every package and output directory asks for its own.
 var parsed sync.Map
 
 type source struct{ name, text string }
@@ -62,7 +62,7 @@ func parse(name string, data []byte) (*Module, error) {
 	return module, nil
 }
 
-// ImportPath returns the import path of a folder, and false if it is outside the module.
+// ImportPath returns the import path of a directory, and false if it is outside the module.
 func (m *Module) ImportPath(dir string) (string, bool) {
 	absolute, err := filepath.Abs(dir)
 	if m == nil || err != nil {

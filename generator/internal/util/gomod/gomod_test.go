@@ -28,7 +28,7 @@ func TestImportPath(t *testing.T) {
 		}
 	}
 	if _, inside := (*Module)(nil).ImportPath("."); inside {
-		t.Error("a folder is inside no module")
+		t.Error("a directory is inside no module")
 	}
 }
 

@@ -9,31 +9,31 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// say adds the markers that bring what is built closest to what is wanted, for the value and for a list's items.
-func (s *site) say(want jsonval.Object, schema *model.Schema, at place) {
-	s.Markers = append(s.Markers, s.built.say(want, at)...)
-	// Item markers need the list to be spelled at the site.
+// express adds the markers that bring what is built closest to what is wanted, for the value and for a list's items.
+func (s *declaration) express(want jsonval.Object, schema *model.Schema, at level) {
+	s.Markers = append(s.Markers, s.built.express(want, at)...)
+	// Item markers need the list to be written out in the declaration.
 	if b := s.built; b.open && b.elem != nil && b.keywords["type"] == "array" && schema.Element() != nil {
-		s.Markers = append(s.Markers, b.elem.say(wanted(schema.Element()), onItems)...)
+		s.Markers = append(s.Markers, b.elem.express(wanted(schema.Element()), onItems)...)
 	}
 }
 
-func (b *built) say(want jsonval.Object, at place) (lines []string) {
+func (b *built) express(want jsonval.Object, at level) (lines []string) {
 	missing := b.missing(want)
 	wireType, _ := want["type"].(string)
 	if !b.open && b.keywords["type"] != want["type"] {
 		// The named type's stays, and the markers are checked against it.
 		wireType, _ = b.keywords["type"].(string)
 	}
-	target := target{place: at, wireType: wireType, intOrString: want[openapi.IntOrString] == true, isStruct: b.fields != nil, untyped: b.untyped}
+	target := target{level: at, wireType: wireType, intOrString: want[openapi.IntOrString] == true, isStruct: b.fields != nil, untyped: b.untyped}
 	said, needsType := jsonval.Object{}, false
 	for _, keyword := range keywords {
 		value, isMissing := missing[keyword.name]
 		if !isMissing || keyword.places&at == 0 || !keyword.suits(target) {
 			continue
 		}
-		if spelled := keyword.spell(target, value); spelled != nil {
-			lines, said[keyword.name] = append(lines, spelled...), value
+		if formatted := keyword.format(target, value); formatted != nil {
+			lines, said[keyword.name] = append(lines, formatted...), value
 			needsType = needsType || len(keyword.types) > 0
 		}
 	}
