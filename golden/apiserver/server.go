@@ -75,7 +75,11 @@ func Start(tb testing.TB) *Server {
 	}
 	tb.Cleanup(started.TearDownFn)
 
-	config := rest.CopyConfig(started.ClientConfig)
+	return connect(started.ClientConfig)
+}
+
+func connect(config *rest.Config) *Server {
+	config = rest.CopyConfig(config)
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
 	return &Server{
 		Config:    config,

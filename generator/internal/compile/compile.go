@@ -56,6 +56,9 @@ func Load(path string, options Options) (*Project, error) {
 		options.Types = typereader.NewSource(p.Dir, options.Progress)
 	}
 	p.API = resolveAndCheck(p.Spec, options, p.Diags)
+	if p.API.Target.IsOld() {
+		go server.PrepareFor(p.API.Target)
+	}
 	history.Build(p.API, p.Diags)
 	p.CRDs = buildCRDs(p.API, p.Diags)
 	return p, nil
@@ -75,18 +78,14 @@ func resolveAndCheck(parsed *spec.Spec, options Options, diags *diag.List) *mode
 }
 
 // buildCRDs lowers the shorthands, and builds and validates the CRDs.
-// If the server rejects a shorthand's CEL rule, it retries with the shorthand's simpler form.
+// If the server rejects a shorthand's CEL rule, it retries with the shorthand's next form.
 func buildCRDs(api *model.API, diags *diag.List) []*model.CRD {
-	options := lower.Options{Rejected: map[diag.Pos]bool{}}
+	options := lower.Options{Rejected: map[diag.Pos]int{}}
 	for {
 		var attempt diag.List
 		lower.Apply(api, options, &attempt)
 		crds := crd.Build(api, &attempt)
-		known := len(options.Rejected)
-		for _, pos := range crd.Check(crds, &attempt) {
-			options.Rejected[pos] = true
-		}
-		if len(options.Rejected) == known {
+		if !options.Reject(crd.Check(crds, &attempt)) {
 			diags.Merge(&attempt)
 			return crds
 		}

@@ -17,7 +17,7 @@ func validator(t *testing.T, text string) func(old, updated string) bool {
 	if found := p.Report(); len(found) > 0 {
 		t.Fatal(diag.Text(found, false))
 	}
-	validator := server.NewValidator(p.CRDs[0].CRD)
+	validator := server.NewValidator(p.CRDs[0].CRD, 0)
 	object := func(spec string) jsonval.Object {
 		return parse(t, "{apiVersion: test.example.com/v1, kind: Thing, metadata: {name: a, namespace: default}, spec: "+spec+"}")
 	}

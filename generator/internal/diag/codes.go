@@ -66,6 +66,9 @@ var (
 	CELCost = Define(AreaError, "cel-cost", "A CEL rule may cost more than the server allows.",
 		"The server assumes that every unbounded list, map and string fills a whole request. Give those that the "+
 			"hint names maxItems, maxProperties or maxLength.")
+	NeedsRelease = Define(AreaError, "needs-release", "A CEL rule does not compile on the target release.",
+		"A server compiles new rules with the libraries of the release before its own. Rewrite the rule, or raise "+
+			"`kubernetes` to the release that the message names.")
 )
 
 // Errors between versions.
@@ -113,6 +116,9 @@ var (
 	Canonical = Define(AreaWarning, "canonical-form", "A pattern or enum constrains the text of a duration or quantity.",
 		"Go writes 4h as 4h0m0s and 1000m as 1, so a controller's update can be refused. Constrain the value with "+
 			"a CEL rule instead.")
+	IgnoredByRelease = Define(AreaWarning, "ignored-by-release", "The target release drops or ignores a key.",
+		"The CRD installs there, and the key has no effect. Raise `kubernetes`, or waive the warning if older "+
+			"clusters can do without it.")
 	GoLoss = Define(AreaWarning, "go-loss", "The Go type does not do all that the schema says.",
 		"A type from another package cannot keep unknown fields, and Go cannot default inside a value that it "+
 			"holds as raw JSON or as another type. Declare the type in the spec.")

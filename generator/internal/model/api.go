@@ -6,6 +6,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -17,6 +18,10 @@ type API struct {
 	Output   Output
 	Check    Check
 	Waivers  []Waiver
+	// Target is the oldest release that the CRDs must work on, or zero.
+	Target release.Release
+	// Guards is set where schemas keep out what Go cannot decode, unless they say otherwise.
+	Guards bool
 }
 
 // Resources lists the resources of every group.

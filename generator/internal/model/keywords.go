@@ -142,6 +142,16 @@ func (s *Schema) HidesDescriptions() bool {
 	return false
 }
 
+// Guarded reports whether guards hold for s, given whether they hold around it.
+func (s *Schema) Guarded(around bool) bool {
+	for ; s != nil; s = s.Base {
+		if s.Guards != nil {
+			return *s.Guards
+		}
+	}
+	return around
+}
+
 // ListKeys returns the keys of a list map, and nil for anything else.
 func (s *Schema) ListKeys() []string {
 	if s.Text(openapi.ListType) != "map" {

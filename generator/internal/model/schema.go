@@ -6,6 +6,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
 // Shape is the structure of a schema.
@@ -46,11 +47,15 @@ type Schema struct {
 	// Shorthand is the built-in type that the node was written with, if any.
 	Shorthand string
 	MaxDepth  int
+	// BelowMaxDepth is "refuse", "preserve" or empty.
+	BelowMaxDepth string
+	// Guard has the keywords that keep out what Go cannot decode. It is nil without a target.
+	Guard *openapi.Schema
 	// UnfitDefault is set if the node's default is not of its type. The server lets that pass in some places.
 	UnfitDefault bool
-	// Descriptions and Immutable are nil where the node leaves them to Base.
-	Descriptions, Immutable *bool
-	Unions                  []Union
+	// Descriptions, Guards and Immutable are nil where the node leaves them to Base.
+	Descriptions, Guards, Immutable *bool
+	Unions                          []Union
 
 	// Basic is the Go type of a Leaf, unless As is set.
 	Basic string

@@ -77,9 +77,9 @@ func TestWhatPassesBreaksNoObject(t *testing.T) {
 			continue
 		}
 		passed++
-		before, after := server.NewValidator(old.CRDs[0].CRD), server.NewValidator(p.CRDs[0].CRD)
+		before, after := server.NewValidator(old.CRDs[0].CRD, 0), server.NewValidator(p.CRDs[0].CRD, 0)
 		for range 40 {
-			object := randobject.New(old.CRDs[0].Schemas["v1"].JSON(), rng)
+			object := randobject.New(old.CRDs[0].Schemas["v1"], rng)
 			object["apiVersion"], object["kind"] = "example.com/v1", "Box"
 			if was := before.Create(object); was.Accepted() {
 				validated++

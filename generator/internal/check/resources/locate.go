@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model/guard"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
@@ -82,7 +83,7 @@ func (p pathMatch) position(problem server.Problem) diag.Pos {
 // diagnose reports a problem at its position in the object. The schema, which may be nil, gives the hint.
 func diagnose(problem server.Problem, object *yamldoc.Node, schema *openapi.Schema, diags *diag.List) {
 	at := locate(object, problem.Path)
-	d := diags.Errorf(at.position(problem), problem.Code, "%s", problem.Message)
+	d := diags.Errorf(at.position(problem), problem.Code, "%s", guard.InWords(problem.Message))
 	d.Hint = problem.Hint
 	if at.rest != "" || len(at.steps) == 0 {
 		return

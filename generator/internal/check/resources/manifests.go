@@ -117,7 +117,7 @@ func isMeantAsObject(object manifest.Object) bool {
 
 func (v *batchValidator) validate(c *model.CRD, object manifest.Object) {
 	if v.validators[c] == nil {
-		v.validators[c] = server.NewValidator(c.CRD)
+		v.validators[c] = server.NewValidator(c.CRD, c.Target)
 	}
 	result := v.write(v.validators[c], object)
 	if result.Deprecation != "" {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/guard"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
 )
@@ -37,28 +39,44 @@ type check struct {
 	*model.CRD
 	diags   diag.List
 	refused []diag.Pos
+	// laterProblems caches the errors of the releases after the target.
+	laterProblems map[release.Release]field.ErrorList
 }
 
 func (c *check) validate() {
+	older := make(chan field.ErrorList, 1)
+	if c.Target.IsOld() {
+		go func() { older <- server.ValidateRules(c.CRD.CRD, c.Target) }()
+	}
 	problems, err := server.ValidateCRD(c.CRD.CRD)
 	if err != nil {
 		c.diags.Errorf(c.Resource.Pos("conversion"), diag.CRDRefused, "the server cannot read the CRD: %v", err).
 			WithHint("a caBundle is PEM in base64")
 		return
 	}
-	overBudget := slices.ContainsFunc(problems, func(e *field.Error) bool { return strings.HasPrefix(e.Detail, "estimated") })
-	for _, problem := range problems {
+	for _, problem := range unexplained(problems) {
+		c.report(problem, locate(c.Resource, problem.Field))
+	}
+	if len(problems) == 0 && c.Target.IsOld() {
+		c.checkTarget(<-older)
+	}
+}
+
+// unexplained leaves out the errors that follow from another one.
+func unexplained(problems field.ErrorList) field.ErrorList {
+	overBudget := slices.ContainsFunc(problems, func(e *field.Error) bool {
+		return strings.HasPrefix(e.Detail, "estimated") && !strings.Contains(e.Detail, "cost total")
+	})
+	kept := slices.DeleteFunc(slices.Clone(problems), func(problem *field.Error) bool {
 		// A rule that is over its own budget explains the total, and the plural explains the name.
 		isTotal := strings.Contains(problem.Detail, "cost total")
-		explained := isTotal && (overBudget || !strings.HasPrefix(problem.Detail, "contributed")) ||
+		return isTotal && (overBudget || !strings.HasPrefix(problem.Detail, "contributed")) ||
 			problem.Field == "metadata.name" && len(problems) > 1
-		if !explained {
-			c.report(problem, locate(c.Resource, problem.Field))
-		}
+	})
+	if len(kept) == 0 {
+		return problems[:min(1, len(problems))]
 	}
-	if len(problems) > 0 && c.diags.Errors() == 0 {
-		c.report(problems[0], locate(c.Resource, problems[0].Field))
-	}
+	return kept
 }
 
 func (c *check) report(problem *field.Error, at schemaLocation) {
@@ -78,7 +96,7 @@ func (c *check) report(problem *field.Error, at schemaLocation) {
 			detail = fmt.Sprintf("%q is not a %s that Go reads", problem.BadValue, shorthand)
 		}
 	}
-	c.diags.Errorf(at.pos, diag.CRDRefused, "the server refuses %s: %s", at.describe(), detail).
+	c.diags.Errorf(at.pos, diag.CRDRefused, "the server refuses %s: %s", at.describe(), guard.InWords(detail)).
 		WithHint("%s", cmp.Or(more, hintFor(problem, at)))
 }
 

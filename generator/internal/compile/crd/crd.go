@@ -16,7 +16,7 @@ import (
 // Build makes the CRD of each resource that is not broken. Check validates them.
 func Build(api *model.API, diags *diag.List) []*model.CRD {
 	var crds []*model.CRD
-	e := expand.New()
+	e := expand.New(api)
 	for _, resource := range api.Resources() {
 		if resource.Broken() {
 			continue
@@ -40,7 +40,7 @@ func Build(api *model.API, diags *diag.List) []*model.CRD {
 			continue
 		}
 		definition.Schemas = schemas
-		crds = append(crds, &model.CRD{CRD: definition, Resource: resource})
+		crds = append(crds, &model.CRD{CRD: definition, Resource: resource, Target: api.Target})
 	}
 	return crds
 }

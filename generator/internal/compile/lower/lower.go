@@ -1,5 +1,5 @@
 // Package lower takes a resolved model, and adds the CEL rules and OpenAPI keywords that its shorthands stand for:
-// immutable and the unions. Check runs once for a model; Apply runs for each set of CRDs that is built from it.
+// immutable, the unions and the guards. Check runs once for a model; Apply runs for each set of CRDs that is built from it.
 package lower
 
 import (
@@ -12,9 +12,21 @@ import (
 
 // Options choose among the forms of a shorthand.
 type Options struct {
-	// Rejected has the positions of the shorthands whose CEL rule the API server rejected.
-	// A union then becomes OpenAPI keywords, and an immutable value is compared as it is written.
-	Rejected map[diag.Pos]bool
+	// Rejected counts how often the API server has rejected the CEL rule of the shorthand at each position.
+	// A union then becomes OpenAPI keywords, and an immutable value takes its next form.
+	Rejected map[diag.Pos]int
+}
+
+// Reject notes the rules that the server has rejected, and reports whether another attempt may do better.
+func (o Options) Reject(positions []diag.Pos) (retry bool) {
+	slices.SortFunc(positions, diag.Pos.Compare)
+	for _, pos := range slices.Compact(positions) {
+		if o.Rejected[pos] < int(text) {
+			o.Rejected[pos]++
+			retry = true
+		}
+	}
+	return retry
 }
 
 // Check reports the shorthands that have no valid form. It removes such unions, and marks such kinds as broken.
@@ -36,7 +48,10 @@ func Apply(api *model.API, options Options, diags *diag.List) {
 	}
 	lowerUnions(schemas, options)
 	if slices.ContainsFunc(schemas, saysImmutable) {
-		lowerImmutable(schemas, options, diags)
+		lowerImmutable(schemas, api.Target, options, diags)
+	}
+	if api.Target != 0 {
+		lowerGuards(schemas, api.Target)
 	}
 }
 

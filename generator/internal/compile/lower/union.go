@@ -48,7 +48,7 @@ func memberNames(union model.Union) []string {
 func lowerUnions(schemas []*model.Schema, options Options) {
 	for _, s := range schemas {
 		for _, union := range s.Unions {
-			if rule, ok := unionRule(s, union); ok && !options.Rejected[union.Pos] {
+			if rule, ok := unionRule(s, union); ok && options.Rejected[union.Pos] == 0 {
 				s.AddLoweredRule(model.Rule{Pos: union.Pos, ValidationRule: rule, Origin: union.Keyword})
 			} else {
 				addJunctors(s, unionSchema(union), union.Pos)

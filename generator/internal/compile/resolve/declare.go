@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
@@ -69,6 +71,7 @@ func (r *schemaReader) readDeclarations() {
 			} else {
 				r.readType(d.node, at)
 			}
+			d.typ.Schema.Guards = cmp.Or(d.typ.Schema.Guards, d.guards)
 			p.collect(d.typ)
 		}
 		if p.wideIntOrString != nil {

@@ -38,7 +38,7 @@ func (r *packageReader) merge(p *specPackage) {
 				stated[pair.Key] = pair.Pos
 				r.patch(p, &declaration{
 					name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers,
-					omitEmpty: omitEmpty,
+					omitEmpty: omitEmpty, guards: doc.Block.Flag("guards"),
 				})
 			}
 		}
@@ -94,6 +94,6 @@ func (r *packageReader) patch(p *specPackage, d *declaration) {
 		p.declarations = slices.DeleteFunc(p.declarations, func(other *declaration) bool { return other == old })
 	default:
 		old.pos, old.node, old.pointers = d.pos, spec.Patch(old.node, d.node, r.diags), cmp.Or(d.pointers, old.pointers)
-		old.omitEmpty = cmp.Or(d.omitEmpty, old.omitEmpty)
+		old.omitEmpty, old.guards = cmp.Or(d.omitEmpty, old.omitEmpty), cmp.Or(d.guards, old.guards)
 	}
 }

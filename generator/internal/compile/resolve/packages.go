@@ -43,7 +43,9 @@ type declaration struct {
 	isKind bool
 	// pointers and omitEmpty are the `go.pointer` and `go.omitEmpty` of its document.
 	pointers, omitEmpty *bool
-	typ                 *model.Type
+	// guards is the `guards` of its document.
+	guards *bool
+	typ    *model.Type
 }
 
 const internalVersion = "__internal"

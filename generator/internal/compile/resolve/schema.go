@@ -168,6 +168,13 @@ func (r *schemaReader) constrain(s *model.Schema, block spec.Block, declares *mo
 			s.Immutable = block.Flag(name)
 		case name == "descriptions":
 			s.Descriptions = block.Flag(name)
+		case name == "guards":
+			s.Guards = block.Flag(name)
+		case name == "belowMaxDepth":
+			s.BelowMaxDepth = block.Text(name)
+			if !block.Has("maxDepth") {
+				r.diags.Errorf(entry.Pos, diag.MissingKey, "belowMaxDepth needs a maxDepth beside it").WithHint("add one")
+			}
 		case name == "maxDepth":
 			s.MaxDepth = int(min(jsonval.Get[int64](entry.Value), math.MaxInt32))
 			if s.MaxDepth == 0 {

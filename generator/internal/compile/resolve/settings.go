@@ -3,6 +3,7 @@ package resolve
 import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 )
 
@@ -28,6 +29,15 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		},
 		Kustomization: isSet(output.Flag("kustomization")),
 	}
+	if node := first.Get("kubernetes").Node; node != nil {
+		var err error
+		if r.api.Target, err = release.Parse(node.Text); err != nil {
+			r.diags.Errorf(node.Pos, diag.InvalidValue, "%v", err).
+				WithHint("name the oldest that the CRDs must work on, from %q to %q", release.Oldest, release.BuiltIn)
+		}
+	}
+	guards := first.Block.Flag("guards")
+	r.api.Guards = r.api.Target != 0 && (guards == nil || *guards || first.Has("group"))
 	r.api.Check = model.Check{
 		Enable:    locatedItems(check.Get("enable").Node),
 		Disable:   locatedItems(check.Get("disable").Node),

@@ -1,11 +1,9 @@
 package resolve
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // zero describes the JSON of a Go zero value.
@@ -29,7 +27,7 @@ func (c zeroCache) of(s *model.Schema) zero {
 	case s.IsGoCollection():
 		return zero{valid: s.Flag("nullable")}
 	case held.Shape == model.Leaf:
-		return zero{valid: admits(s, zeroValues[model.Basics[held.Basic].Type])}
+		return zero{valid: s.Admits(model.ZeroValues[model.Basics[held.Basic].Type])}
 	}
 	if known, ok := c[held]; ok {
 		return known
@@ -49,22 +47,4 @@ func (c zeroCache) of(s *model.Schema) zero {
 	}
 	c[held] = result
 	return result
-}
-
-var zeroValues = map[string]any{"string": "", "boolean": false, "integer": int64(0), "number": int64(0)}
-
-// admits reports whether the keywords of s let a zero scalar pass.
-func admits(s *model.Schema, value any) bool {
-	if enum := jsonval.Get[[]any](s.Value("enum")); enum != nil &&
-		!slices.ContainsFunc(enum, func(item any) bool { return jsonval.Equal(item, value) }) {
-		return false
-	}
-	if value == "" {
-		matches, err := regexp.MatchString(s.Text("pattern"), "")
-		return (matches || err != nil) && jsonval.Get[int64](s.Value("minLength")) == 0
-	}
-	low, hasLow := jsonval.Number(s.Value("minimum"))
-	high, hasHigh := jsonval.Number(s.Value("maximum"))
-	return (!hasLow || low < 0 || low == 0 && !s.Flag("exclusiveMinimum")) &&
-		(!hasHigh || high > 0 || high == 0 && !s.Flag("exclusiveMaximum"))
 }

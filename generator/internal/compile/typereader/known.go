@@ -1,13 +1,16 @@
 package typereader
 
-import "github.com/kindsmith/kindsmith/generator/internal/model"
+import (
+	"strconv"
+
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
+)
 
 const (
 	dateTime    = `{"type":"string","format":"date-time"}`
 	anyValue    = `{"x-kubernetes-preserve-unknown-fields":true}`
 	intOrString = `"anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true`
-	// upstreamQuantity is the pattern that controller-gen gives resource.Quantity.
-	upstreamQuantity = `"^(\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\\+|-)?(([0-9]+(\\.[0-9]*)?)|(\\.[0-9]+))))?$"`
 )
 
 // knownTypes have a JSON form that their source does not show. The schemas equal controller-gen's where it has one.
@@ -18,7 +21,7 @@ var knownTypes = map[string]struct {
 	model.Time:         {dateTime, model.CopyMethod},
 	model.MicroTime:    {dateTime, model.CopyMethod},
 	model.Duration:     {`{"type":"string"}`, model.CopyAssign},
-	model.Quantity:     {`{` + intOrString + `,"pattern":` + upstreamQuantity + `}`, model.CopyMethod},
+	model.Quantity:     {`{` + intOrString + `,"pattern":` + strconv.Quote(shorthand.UpstreamQuantityPattern) + `}`, model.CopyMethod},
 	model.IntStr:       {`{` + intOrString + `}`, model.CopyAssign},
 	model.RawExtension: {`{"type":"object","x-kubernetes-preserve-unknown-fields":true}`, model.CopyMethod},
 	model.JSON:         {anyValue, model.CopyMethod},

@@ -39,7 +39,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 }
 
 func ofCRD(c *model.CRD, dir string, diags *diag.List) ([]output.File, error) {
-	validator := server.NewValidator(c.CRD)
+	validator := server.NewValidator(c.CRD, c.Target)
 	var files []output.File
 	for _, kind := range c.Resource.Versions {
 		if !kind.Served {

@@ -24,7 +24,7 @@ func generate(t *testing.T, kind string) (objects []jsonval.Object, warnings []d
 		if err := utilyaml.Unmarshal(file.Content, &object); err != nil {
 			t.Fatal(err)
 		}
-		if result := server.NewValidator(p.CRDs[0].CRD).Create(object); !result.Accepted() {
+		if result := server.NewValidator(p.CRDs[0].CRD, 0).Create(object); !result.Accepted() {
 			t.Errorf("%s is not valid: %v", file.Path, result.Problems)
 		}
 		objects = append(objects, object)

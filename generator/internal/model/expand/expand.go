@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/guard"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
@@ -38,9 +39,15 @@ func (x *expansion) add(part expansion, levels int) {
 	x.height, x.counted = max(x.height, part.height+levels), x.counted || part.counted
 }
 
+// inherited is what a node takes from those around it.
+type inherited struct {
+	// hidden leaves out its description.
+	hidden, guarded bool
+}
+
 type expansionKey struct {
 	schema *model.Schema
-	hidden bool
+	inherited
 	// properties is set for the properties of a struct alone.
 	properties bool
 }
@@ -52,21 +59,25 @@ type Expander struct {
 	levels           map[*model.Schema]int
 	depth, work, sum int
 	exceeded         string
+	// targeted is set if the API has a target, and guards if its kinds start with guards.
+	targeted, guards bool
 }
 
 // New returns an Expander for the kinds of one API.
-func New() *Expander {
-	return &Expander{done: map[expansionKey]expansion{}, levels: map[*model.Schema]int{}}
+func New(api *model.API) *Expander {
+	return &Expander{
+		done: map[expansionKey]expansion{}, levels: map[*model.Schema]int{}, targeted: api.Target != 0, guards: api.Guards,
+	}
 }
 
-// Schema returns one schema as it stands in a CRD. The result must not be changed.
-func Schema(s *model.Schema) *openapi.Schema { return New().expand(s, false).schema }
+// Schema returns one schema as it stands in a CRD, without guards. The result must not be changed.
+func Schema(s *model.Schema) *openapi.Schema { return New(&model.API{}).expand(s, inherited{}).schema }
 
 // Kind returns the schema of a kind, or else the limit that it is past.
 func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded string) {
 	e.work = 0
 	s := kind.Type.Schema
-	expanded := e.expand(s, false)
+	expanded := e.expand(s, inherited{guarded: e.guards})
 	e.sum += expanded.bytes
 	if e.sum > MaxTotalBytes {
 		e.exceed(fmt.Sprintf("the size limit of %d MiB for all CRDs together", MaxTotalBytes>>20))
@@ -78,7 +89,7 @@ func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded stri
 	schema.Properties = maps.Clone(schema.Properties)
 	schema.SetProperty("metadata", &openapi.Schema{Type: "object"})
 	for name, stated := range kind.Meta {
-		merged, standard := e.expand(stated, s.HidesDescriptions()).schema.Clone(), schema.Properties[name]
+		merged, standard := e.expand(stated, inherited{hidden: s.HidesDescriptions()}).schema.Clone(), schema.Properties[name]
 		merged.Type, merged.Description = cmp.Or(merged.Type, standard.Type), cmp.Or(merged.Description, standard.Description)
 		schema.Properties[name] = merged
 	}
@@ -88,9 +99,9 @@ func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded stri
 
 func (e *Expander) exceed(limit string) { e.exceeded = cmp.Or(e.exceeded, limit) }
 
-// expand expands s. hidden leaves out its description.
-func (e *Expander) expand(s *model.Schema, hidden bool) expansion {
-	key := expansionKey{schema: s, hidden: hidden}
+func (e *Expander) expand(s *model.Schema, at inherited) expansion {
+	at.guarded = e.targeted && s.Guarded(at.guarded)
+	key := expansionKey{schema: s, inherited: at}
 	if known, ok := e.done[key]; ok {
 		return known
 	}
@@ -100,18 +111,22 @@ func (e *Expander) expand(s *model.Schema, hidden bool) expansion {
 		return expansion{schema: &openapi.Schema{}}
 	}
 	result := expansion{schema: s.Node(), nodes: 1}
-	if hidden {
+	if at.hidden {
 		result.schema.Description = ""
 	}
 	bounded := BoundedTypes(s, nil)
 	result.counted = len(bounded) > 0
-	if slices.ContainsFunc(bounded, func(typ *model.Schema) bool { return e.levels[typ] >= typ.MaxDepth }) {
-		result.schema = cutOff(result.schema)
+	if i := slices.IndexFunc(bounded, func(typ *model.Schema) bool { return e.levels[typ] >= typ.MaxDepth }); i >= 0 {
+		below := bounded[i].BelowMaxDepth
+		result.schema = cutOff(result.schema, below == "refuse" || below == "" && at.guarded)
 	} else {
+		if at.guarded && s.Guard != nil {
+			guard.Add(result.schema, s.Guard)
+		}
 		result.schema.Required, result.schema.Rules = s.RequiredNames(), rules(s.AllRules())
 		result.bytes = result.schema.Size() + nodeOverhead
 		e.open(bounded, 1)
-		e.addChildren(&result, s, hidden || s.HidesDescriptions())
+		e.addChildren(&result, s, inherited{at.hidden || s.HidesDescriptions(), at.guarded})
 		e.open(bounded, -1)
 	}
 	e.checkLimits(result)
@@ -139,9 +154,9 @@ func (e *Expander) checkLimits(x expansion) {
 	}
 }
 
-func (e *Expander) addChildren(parent *expansion, s *model.Schema, hidden bool) {
+func (e *Expander) addChildren(parent *expansion, s *model.Schema, at inherited) {
 	child := func(s *model.Schema) *openapi.Schema {
-		x := e.expand(s, hidden)
+		x := e.expand(s, at)
 		parent.add(x, 1)
 		return x.schema
 	}
@@ -151,7 +166,7 @@ func (e *Expander) addChildren(parent *expansion, s *model.Schema, hidden bool) 
 	case model.Map:
 		parent.schema.AdditionalProperties = child(s.Element())
 	case model.Struct:
-		properties := e.properties(s.Underlying(), hidden)
+		properties := e.properties(s.Underlying(), at)
 		parent.add(properties, 0)
 		parent.schema.Properties = properties.schema.Properties
 	case model.Leaf, model.Ref:
@@ -159,14 +174,18 @@ func (e *Expander) addChildren(parent *expansion, s *model.Schema, hidden bool) 
 }
 
 // properties expands the properties of a struct, which all of its uses share.
-func (e *Expander) properties(s *model.Schema, hidden bool) expansion {
-	key := expansionKey{schema: s, hidden: hidden, properties: true}
+func (e *Expander) properties(s *model.Schema, at inherited) expansion {
+	key := expansionKey{schema: s, inherited: at, properties: true}
 	if known, ok := e.done[key]; ok {
 		return known
 	}
 	result := expansion{schema: &openapi.Schema{}}
 	for _, field := range s.Properties() {
-		x := e.expand(field.Schema, hidden)
+		inner := at
+		for _, embedded := range field.Via {
+			inner.guarded = embedded.Schema.Guarded(inner.guarded)
+		}
+		x := e.expand(field.Schema, inner)
 		result.add(x, 1)
 		result.schema.SetProperty(field.Name, x.schema)
 	}
@@ -174,54 +193,6 @@ func (e *Expander) properties(s *model.Schema, hidden bool) expansion {
 		e.done[key] = result
 	}
 	return result
-}
-
-// BoundedTypes appends the schemas with a maxDepth that s stands for or embeds.
-func BoundedTypes(s *model.Schema, found []*model.Schema) []*model.Schema {
-	for ; s != nil; s = s.Base {
-		if s.MaxDepth > 0 {
-			found = append(found, s)
-		}
-		for _, field := range s.Fields {
-			if field.Inline() {
-				found = BoundedTypes(field.Schema, found)
-			}
-		}
-	}
-	return found
-}
-
-// cutOff returns what stands in for a recursive type below its last level.
-func cutOff(full *openapi.Schema) *openapi.Schema {
-	rest := &openapi.Schema{
-		Type: full.Type, Description: full.Description, Nullable: full.Nullable, Default: full.Default, MapType: full.MapType,
-	}
-	if rest.Type == "array" {
-		rest.Items = &openapi.Schema{PreserveUnknown: true}
-	} else {
-		rest.PreserveUnknown = true
-	}
-	return rest
-}
-
-// withKeys gives the items of a list map their keys back where recursion was cut off: the server demands them.
-func withKeys(items *openapi.Schema, list *model.Schema) *openapi.Schema {
-	if list.ListKeys() == nil || items.Properties != nil {
-		return items
-	}
-	items = items.Clone()
-	element := list.Element()
-	for _, name := range list.ListKeys() {
-		if key := element.Property(name); key != nil && key.Schema.Underlying().Shape == model.Leaf {
-			items.SetProperty(name, key.Schema.Node())
-		}
-	}
-	for _, name := range element.RequiredNames() {
-		if items.Properties[name] != nil {
-			items.Required = append(items.Required, name)
-		}
-	}
-	return items
 }
 
 func rules(list []model.Rule) []openapi.Rule {

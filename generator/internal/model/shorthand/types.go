@@ -24,6 +24,11 @@ const (
 	DurationPattern = `^[-+]?\b(0|` + orderedUnits + `|` + longHours + `)$`
 	// QuantityPattern admits the quantities that Go decodes. A long exponent would take Go minutes to parse.
 	QuantityPattern = `^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
+	// UpstreamQuantityPattern is the one that controller-gen gives resource.Quantity.
+	UpstreamQuantityPattern = `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))` +
+		`(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`
+	// Base64Pattern admits only the text that Go would write for the same bytes.
+	Base64Pattern = `^[A-Za-z0-9+/]*([AQgw]==|[AEIMQUYcgkosw048]=)?$`
 )
 
 // IntOrStringForms is the anyOf of an int-or-string.

@@ -31,16 +31,21 @@ type Schema struct {
 	root  bool
 }
 
+func internalSchema(schema *openapi.Schema) (*apiextensions.JSONSchemaProps, error) {
+	internal := &apiextensions.JSONSchemaProps{}
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(schema.V1(), internal, nil)
+	return internal, err
+}
+
 func compile(schema *openapi.Schema) (*Schema, error) {
 	if schema == nil {
 		return nil, errors.New("the version has no schema")
 	}
-	var internal apiextensions.JSONSchemaProps
-	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(schema.V1(), &internal, nil)
+	internal, err := internalSchema(schema)
 	if err != nil {
 		return nil, err
 	}
-	structural, err := structuralschema.NewStructural(&internal)
+	structural, err := structuralschema.NewStructural(internal)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +54,7 @@ func compile(schema *openapi.Schema) (*Schema, error) {
 	if err := defaulting.PruneDefaults(structural); err != nil {
 		return nil, err
 	}
-	_, openAPI, err := validation.NewSchemaValidator(&internal)
+	_, openAPI, err := validation.NewSchemaValidator(internal)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/common"
 	"k8s.io/apiserver/pkg/storage/names"
 
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -66,7 +67,7 @@ func (r *request) update(stored jsonval.Object) {
 	r.setMeta(r.object, r.meta)
 	r.setMeta(old, oldMeta)
 
-	correlated := r.correlate(old)
+	correlated := r.correlate(old, release.Ratcheting)
 	errs := r.validateMeta(operation.Update, oldMeta)
 	errs = append(errs, metavalidation.ValidateObjectMeta(r.meta, r.Namespaced(), anyName, metadataPath)...)
 	errs = append(errs, validation.ValidateCustomResourceUpdate(nil, r.object, old, r.schema.validator(),
@@ -91,7 +92,7 @@ func (r *request) updateStatus(stored jsonval.Object) {
 	r.object, r.meta = runtime.DeepCopyJSON(old), oldMeta
 	copyStatus(r.object, sent)
 
-	correlated := r.correlate(old)
+	correlated := r.correlate(old, release.StatusRatcheting)
 	var errs field.ErrorList
 	if status, ok := r.object["status"]; ok {
 		if schema := r.schema.Property("status"); schema != nil {
@@ -133,7 +134,11 @@ func withoutMetadata(object jsonval.Object) jsonval.Object {
 // anyName accepts the name of an update, which is that of the stored object.
 func anyName(string, bool) []string { return nil }
 
-func (r *request) correlate(old jsonval.Object) *common.CorrelatedObject {
+// correlate pairs the values of the object with those of old. Without ratcheting, none has a partner.
+func (r *request) correlate(old jsonval.Object, ratcheting release.Feature) *common.CorrelatedObject {
+	if !r.target.Has(ratcheting) {
+		old = nil
+	}
 	return common.NewCorrelatedObject(r.object, old, &celmodel.Structural{Structural: r.schema.structural})
 }
 

@@ -7,12 +7,14 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // Validator validates the objects of one CRD. It never changes its arguments, and is safe for concurrent use.
 type Validator struct {
 	crd      *openapi.CRD
+	target   release.Release
 	versions map[string]*version
 	storage  *version
 }
@@ -23,12 +25,12 @@ type version struct {
 	schema func() (*Schema, error)
 }
 
-// NewValidator returns the validator of a CRD that passes ValidateCRD.
-func NewValidator(crd *openapi.CRD) *Validator {
-	v := &Validator{crd: crd, versions: map[string]*version{}}
+// NewValidator returns the validator of a CRD that passes ValidateCRD, on a server of a release.
+func NewValidator(crd *openapi.CRD, target release.Release) *Validator {
+	v := &Validator{crd: crd, target: target, versions: map[string]*version{}}
 	for i := range crd.Spec.Versions {
 		declared := &crd.Spec.Versions[i]
-		schema := sync.OnceValues(func() (*Schema, error) { return compile(crd.Schemas[declared.Name]) })
+		schema := sync.OnceValues(func() (*Schema, error) { return compile(asEnforcedBy(target, crd.Schemas[declared.Name])) })
 		v.versions[declared.Name] = &version{declared, schema}
 		if declared.Storage {
 			v.storage = v.versions[declared.Name]

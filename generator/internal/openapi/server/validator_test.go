@@ -57,7 +57,7 @@ func widgets(t *testing.T) *Validator {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewValidator(crd)
+	return NewValidator(crd, 0)
 }
 
 func parse(t *testing.T, text string) *yamldoc.Node {

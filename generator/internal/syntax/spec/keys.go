@@ -15,6 +15,15 @@ var Document = &Section{Name: "document", Keys: []Key{
 		Name: "include", Value: listOf(text),
 		Doc: "More spec files, relative to this one. Patterns such as `apis/*.yaml` work.",
 	},
+	{
+		Name: "kubernetes", Value: Value{Form: ScalarForm},
+		Doc: "The oldest release that the CRDs must work on, such as `\"1.30\"`. It also turns on guards. " +
+			"Only in the first document of the root file.",
+	},
+	{
+		Name: "guards", Value: flag,
+		Doc: "`false` leaves the guards out of this document's schemas. In a first document without a group, out of all.",
+	},
 	{Name: "output", Value: object(Output), Doc: "Where files go. Only in the first document of the root file."},
 	{
 		Name: "check", Value: object(Check),

@@ -106,8 +106,13 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 	{Name: "externalDocs", Plain: true, Value: object(ExternalDocs), Doc: "A link to more documentation."},
 	{
 		Name: "maxDepth", Value: count,
-		Doc: "On a recursive type: the number of levels that the CRD expands. It preserves the rest unchecked.",
+		Doc: "On a recursive type: the number of levels that the CRD expands.",
 	},
+	{
+		Name: "belowMaxDepth", Value: choice("refuse", "preserve"),
+		Doc: "What the server does with deeper levels. Default: `refuse` with guards, and else `preserve`, unchecked.",
+	},
+	{Name: "guards", Value: flag, Doc: "`false` leaves the guards out of this node and of all below it."},
 	{Name: "descriptions", Value: flag, Doc: "`false` leaves the descriptions below this node out of the CRD."},
 	{Name: "go", Value: object(SchemaGo), Doc: "Overrides for the Go side only."},
 	{

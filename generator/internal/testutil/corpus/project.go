@@ -58,7 +58,7 @@ func readProject(source string, index int) (*project, error) {
 			return nil, fmt.Errorf("%s: %w", object.Node.Pos, err)
 		}
 		p.definitions[object.Name()], files[object.Node.Pos.File] = crd, true
-		validators[crd.Spec.Group+"/"+crd.Spec.Names.Kind] = server.NewValidator(crd)
+		validators[crd.Spec.Group+"/"+crd.Spec.Names.Kind] = server.NewValidator(crd, 0)
 	}
 	for file := range files {
 		p.crdLines += strings.Count(reader.Sources[file], "\n")

@@ -77,7 +77,7 @@ func trialsOf(name string, c *model.CRD) []trial {
 	// With a webhook, nothing is pruned to fit the storage version.
 	crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter}
 	var trials []trial
-	validator, rng := server.NewValidator(crd), rand.New(rand.NewPCG(1, 2))
+	validator, rng := server.NewValidator(crd, 0), rand.New(rand.NewPCG(1, 2))
 	for _, kind := range c.Resource.Versions {
 		schema := c.Schemas[kind.Version()]
 		for range objectsPerKind {

@@ -55,7 +55,7 @@ func TestObjectsAreValidSeededAndAtTheEdges(t *testing.T) {
 	crd := &openapi.CRD{Schemas: map[string]*openapi.Schema{"v1": schema}}
 	crd.Spec.Group, crd.Spec.Names.Kind = "a.io", "A"
 	crd.Spec.Versions = []apiextensionsv1.CustomResourceDefinitionVersion{{Name: "v1", Served: true}}
-	validator := server.NewValidator(crd)
+	validator := server.NewValidator(crd, 0)
 	var all strings.Builder
 	const objects = 300
 	rejected := 0

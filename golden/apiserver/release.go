@@ -1,0 +1,88 @@
+package apiserver
+
+import (
+	"context"
+	"crypto/rand"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/keyutil"
+)
+
+const loopback = "127.0.0.1"
+
+// StartRelease runs the kube-apiserver and etcd in a directory until the test ends.
+// It returns the server and its release, such as "1.30".
+func StartRelease(tb testing.TB, programs string) (*Server, string) {
+	tb.Helper()
+	silenceLogs()
+	dir, token := tb.TempDir(), rand.Text()
+	key, err := keyutil.MakeEllipticPrivateKeyPEM()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	for name, content := range map[string]string{"key.pem": string(key), "tokens.csv": token + ",admin,0,system:masters"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			tb.Fatal(err)
+		}
+	}
+
+	etcd, peer, port := "http://"+loopback+":"+freePort(tb), "http://"+loopback+":"+freePort(tb), freePort(tb)
+	run(tb, dir, filepath.Join(programs, "etcd"), "--unsafe-no-fsync",
+		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
+	run(tb, dir, filepath.Join(programs, "kube-apiserver"), "--etcd-servers", etcd,
+		"--bind-address", loopback, "--advertise-address", loopback, "--secure-port", port, "--cert-dir", ".",
+		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",
+		"--service-account-issuer", "https://"+loopback, "--service-account-key-file", "key.pem",
+		"--service-account-signing-key-file", "key.pem", "--token-auth-file", "tokens.csv",
+		"--disable-admission-plugins", "NamespaceLifecycle", "--enable-priority-and-fairness=false")
+
+	config := &rest.Config{Host: "https://" + loopback + ":" + port, BearerToken: token}
+	// The server signs its own certificate.
+	config.Insecure = true
+	client := discovery.NewDiscoveryClientForConfigOrDie(config)
+	Eventually(tb, "kube-apiserver", func() bool {
+		return client.RESTClient().Get().AbsPath("/readyz").Do(tb.Context()).Error() == nil
+	})
+	version, err := client.ServerVersion()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return connect(config), version.Major + "." + version.Minor
+}
+
+// run starts a program in dir, and shows the end of its output if it stops before the test does.
+func run(tb testing.TB, dir, program string, args ...string) {
+	tb.Helper()
+	ctx, stop := context.WithCancel(context.WithoutCancel(tb.Context()))
+	command := exec.CommandContext(ctx, program, args...)
+	command.Dir = dir
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if output, err := command.CombinedOutput(); ctx.Err() == nil {
+			tb.Errorf("%s stopped: %v\n%s", program, err, output[max(0, len(output)-2000):])
+		}
+	}()
+	tb.Cleanup(func() {
+		stop()
+		<-done
+	})
+}
+
+func freePort(tb testing.TB) string {
+	tb.Helper()
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer listener.Close()
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+}
