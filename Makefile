@@ -24,6 +24,14 @@ test-quick: ## Run the unit, golden and command tests, without the slow ones and
 	go test -short -vet=off ./...
 	cd golden && go test -short -vet=off ./cases ./compat ./conversion
 
+# The older servers. SERVERS=dir names a directory with one for each release, which has kube-apiserver and etcd.
+RELEASES := 1.30 1.32 1.34
+MICROMAMBA ?= micromamba
+
+.PHONY: test-releases
+test-releases: $(if $(SERVERS),,$(RELEASES:%=bin/servers/%/bin/kube-apiserver)) ## Test on real older API servers, from conda-forge or from SERVERS=dir.
+	cd golden && go test ./e2e -timeout 60m -run TestReleases -releases "$(abspath $(or $(SERVERS),bin/servers))"
+
 .PHONY: vet
 vet: ## Run go vet.
 	go vet ./...
@@ -122,3 +130,6 @@ bin/golangci-lint-%/golangci-lint:
 
 bin/controller-gen-%/controller-gen:
 	GOBIN="$(CURDIR)/$(@D)" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$*
+
+bin/servers/%/bin/kube-apiserver:
+	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/servers/$*" --override-channels --channel conda-forge kubernetes-server=$* etcd

@@ -61,8 +61,23 @@ func ReadObjects(tb testing.TB, path string) []*unstructured.Unstructured {
 // ReadCRDs returns the CRDs among what ReadObjects reads, and fails the test if there is none.
 func ReadCRDs(tb testing.TB, path string) []*apiextensionsv1.CustomResourceDefinition {
 	tb.Helper()
+	crds := crdsAmong(tb, ReadObjects(tb, path))
+	if len(crds) == 0 {
+		tb.Fatalf("no CRD in %s", path)
+	}
+	return crds
+}
+
+// ParseCRDs returns the CRDs in a YAML stream.
+func ParseCRDs(tb testing.TB, text []byte) []*apiextensionsv1.CustomResourceDefinition {
+	tb.Helper()
+	return crdsAmong(tb, ParseObjects(tb, text))
+}
+
+func crdsAmong(tb testing.TB, objects []*unstructured.Unstructured) []*apiextensionsv1.CustomResourceDefinition {
+	tb.Helper()
 	var crds []*apiextensionsv1.CustomResourceDefinition
-	for _, object := range ReadObjects(tb, path) {
+	for _, object := range objects {
 		if object.GetKind() != "CustomResourceDefinition" {
 			continue
 		}
@@ -75,9 +90,6 @@ func ReadCRDs(tb testing.TB, path string) []*apiextensionsv1.CustomResourceDefin
 			tb.Fatalf("%s: %v", object.GetName(), err)
 		}
 		crds = append(crds, crd)
-	}
-	if len(crds) == 0 {
-		tb.Fatalf("no CRD in %s", path)
 	}
 	return crds
 }

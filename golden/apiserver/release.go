@@ -18,8 +18,7 @@ import (
 const loopback = "127.0.0.1"
 
 // StartRelease runs the kube-apiserver and etcd in a directory until the test ends.
-// It returns the server and its release, such as "1.30".
-func StartRelease(tb testing.TB, programs string) (*Server, string) {
+func StartRelease(tb testing.TB, programs string) *Server {
 	tb.Helper()
 	silenceLogs()
 	dir, token := tb.TempDir(), rand.Text()
@@ -55,7 +54,9 @@ func StartRelease(tb testing.TB, programs string) (*Server, string) {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return connect(config), version.Major + "." + version.Minor
+	server := connect(config)
+	server.Release = version.Major + "." + version.Minor
+	return server
 }
 
 // run starts a program in dir, and shows the end of its output if it stops before the test does.

@@ -33,6 +33,8 @@ type Server struct {
 	Config  *rest.Config
 	Dynamic dynamic.Interface
 	CRDs    crdclient.CustomResourceDefinitionInterface
+	// Release is that of a server from StartRelease, such as "1.30".
+	Release string
 
 	lock      sync.Mutex
 	installed map[schema.GroupKind]*apiextensionsv1.CustomResourceDefinition

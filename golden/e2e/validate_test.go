@@ -86,6 +86,8 @@ func installWithUncheckedVersion(t *testing.T, server *apiserver.Server, crds []
 type exchange struct {
 	sent, old, stored *unstructured.Unstructured
 	err               error
+	// release is set for an older server, which words its messages differently.
+	release string
 }
 
 // compareResults creates and updates the seeds and mutations of them, and returns how many seeds are refused as they are.
@@ -119,7 +121,7 @@ func tryCreate(t *testing.T, server *apiserver.Server, object *unstructured.Unst
 	request := object.DeepCopy()
 	unstructured.RemoveNestedField(request.Object, "metadata", "resourceVersion")
 	stored, err := server.DryRun(t.Context(), request)
-	return exchange{sent: object, stored: stored, err: err}
+	return exchange{sent: object, stored: stored, err: err, release: server.Release}
 }
 
 // tryUpdate stores a mutation of the seed unchecked, then writes a mutation of that, and then its status.
@@ -158,7 +160,7 @@ func tryUpdate(
 			stored, err = withStatus, statusErr
 		}
 	}
-	return exchange{sent: sent, old: old, stored: stored, err: err}, true
+	return exchange{sent: sent, old: old, stored: stored, err: err, release: server.Release}, true
 }
 
 // compareExchanges has kindsmith validate the same writes, which it gets one on each line.
@@ -220,9 +222,14 @@ func (e exchange) differs(t *testing.T, stored *unstructured.Unstructured, messa
 			return fmt.Sprintf("the server stores\n%s\nand kindsmith\n%s", jsonLine(t, e.stored), jsonLine(t, stored))
 		}
 	}
-	if status, ok := errors.AsType[*apierrors.StatusError](e.err); ok && apierrors.IsInvalid(e.err) {
+	if status, ok := errors.AsType[*apierrors.StatusError](e.err); ok && apierrors.IsInvalid(e.err) && e.release == "" {
 		for _, cause := range status.ErrStatus.Details.Causes {
-			isSame := func(message string) bool { return strings.HasSuffix(cause.Field+": "+cause.Message, message) }
+			isSame := func(message string) bool {
+				// kindsmith says in words what its own patterns admit.
+				before, _, inWords := strings.Cut(message, " must be a")
+				return strings.HasSuffix(cause.Field+": "+cause.Message, message) ||
+					inWords && strings.Contains(cause.Field+": "+cause.Message, before+" should match")
+			}
 			if !slices.ContainsFunc(messages, isSame) && !strings.Contains(cause.Message, "rules were not checked") {
 				return fmt.Sprintf("the server says %s: %s, kindsmith only %q", cause.Field, cause.Message, messages)
 			}

@@ -28,6 +28,33 @@ func New(schema *openapi.Schema, rng *rand.Rand) jsonval.Object {
 	return object
 }
 
+// Mutate returns a copy of an object in which one value, at any depth below the named property, is new or gone.
+func Mutate(object jsonval.Object, schema *openapi.Schema, name string, rng *rand.Rand) jsonval.Object {
+	g := &generator{rng: rng, budget: maxOptionalValues / 10}
+	object = runtime.DeepCopyJSON(object)
+	object[name] = g.mutate(object[name], schema.Property(name))
+	return object
+}
+
+func (g *generator) mutate(value any, schema *openapi.Schema) any {
+	list, object := jsonval.Get[[]any](value), jsonval.Get[jsonval.Object](value)
+	switch {
+	case g.oneIn(10):
+	case len(list) > 0:
+		i := g.rng.IntN(len(list))
+		list[i] = g.mutate(list[i], orEmpty(schema.Items))
+		return list
+	case len(object) > 0:
+		if name := pick(g, jsonval.Keys(object)); g.oneIn(8) {
+			delete(object, name)
+		} else {
+			object[name] = g.mutate(object[name], orEmpty(cmp.Or(schema.Property(name), schema.AdditionalProperties)))
+		}
+		return object
+	}
+	return g.value(schema)
+}
+
 func orEmpty(schema *openapi.Schema) *openapi.Schema { return cmp.Or(schema, &openapi.Schema{}) }
 
 type generator struct {

@@ -21,7 +21,13 @@ var (
 	edgeAmounts = []string{
 		"0", "0s", "4h", "90m", "1.5h", "1h0m0s", "-30s", "+5s", ".5s", "1.5µs", "100us", "1ns",
 		"2d", "2562047h", "9999999h", "1000m", "1Gi", "1024Mi", "0.1", "1e3", "1E-3", "1e2.5",
-		"+1k", "-1", "1.", "1n", "8Ei", "123456789012345678901234567890", "50%",
+		"+1k", "-1", "1.", "1n", "8Ei", "123456789012345678901234567890", "50%", "1000E", "0.1n", "7.9Ei",
+	}
+	// edgeTimes all have the format date-time, as the server reads it.
+	edgeTimes = []string{
+		"2024-01-02T03:04:05.5Z", "2024-01-02T03:04:05.000001Z", "2024-01-02T03:04:05.123456+05:30",
+		"2024-01-02t03:04:05z", "2024-01-02T03:04:05+25:00", "2024-01-02T03:04:05,5Z", "0001-01-01T00:00:00Z",
+		"0000-01-01T00:00:00+01:00", "9999-12-31T23:59:59-01:00", "1969-12-31T23:59:59.999999Z",
 	}
 )
 
@@ -54,6 +60,9 @@ func (g *generator) scalar(schema *openapi.Schema) any {
 
 func (g *generator) text(schema *openapi.Schema) string {
 	options := values.OfFormat(schema.Format)
+	if schema.Format == "date-time" && schema.Pattern != "" {
+		options = slices.Concat(options, edgeTimes)
+	}
 	pattern := schema.Pattern
 	matcher, err := regexp.Compile(pattern)
 	if pattern == "" || err != nil {

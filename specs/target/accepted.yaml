@@ -1,0 +1,1 @@
+{apiVersion: target.example.com/v1, kind: Guarded, metadata: {name: edges}, spec: {count: 2147483647, at: "2024-01-02T03:04:05Z", precise: "2024-01-02T03:04:05.000001Z", wait: 48h0m0s, size: 999E, resources: {cpu: 500m}, action: {port: 2147483647}, counters: {port: 65535, total: "-9223372036854775808"}, tree: {children: [{weight: 1}]}}}
