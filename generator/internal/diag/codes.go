@@ -132,9 +132,13 @@ var (
 			"oldSelf`, which holds once it is set.")
 	LossyConversion = Define(AreaWarning, "conversion-none", "Versions differ and are not converted.",
 		"With strategy None the server only rewrites apiVersion and prunes what the other version lacks.")
-	CRDSize = Define(AreaWarning, "crd-size", "A CRD is too large for client-side apply, or for etcd.",
-		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB, and etcd takes 1.5 MiB. Put "+
+	CRDSize = Define(AreaWarning, "crd-size", "A CRD is too large for client-side apply.",
+		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB. Put "+
 			"`descriptions: false` on the largest subtrees, or apply with --server-side.")
+	CABundle = Define(AreaWarning, "ca-bundle", "A conversion webhook's caBundle holds no certificate.",
+		"From Kubernetes 1.31 on, such a CRD is not established. Leave the key out where a CA injector fills it in.")
+	OldDependency = Define(AreaWarning, "old-dependency", "The module's Go or apimachinery is older than generated code needs.",
+		"Older releases ignore the JSON option omitzero, so an unset list or struct is sent as null or {}.")
 	NothingRemoved = Define(AreaWarning, "nothing-removed", "A null removes something that the extended version does not have.",
 		"The name is probably misspelled, and the field that was meant is still there.")
 	UnusedWaiver = Define(AreaError, "unused-waiver", "A waiver matches no finding.",

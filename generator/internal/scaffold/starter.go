@@ -13,6 +13,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
@@ -57,6 +58,9 @@ func (s starter) render(name string) string {
 	}
 	return strings.ReplaceAll(out.String(), "\r", "")
 }
+
+// Release is the target of a new spec.
+func (starter) Release() release.Release { return release.Default }
 
 // KindEntry is the kind as it stands under `kinds`, or "" if there is none.
 func (s starter) KindEntry() string {

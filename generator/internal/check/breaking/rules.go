@@ -145,6 +145,12 @@ var (
 		breaks:  writersAndData,
 		advice:  "keep the old limit, or " + newVersion,
 	})
+	guardsAdded = define("guards-added", rule{
+		summary:  "A target release turned on guards.",
+		breaks:   "manifests with values that Go cannot decode, or in a rare spelling",
+		advice:   "run `kindsmith validate` on the stored objects, or say `guards: false`",
+		warnOnly: true,
+	})
 	patternChanged = define("pattern-changed", rule{
 		summary: "A pattern was added or changed.",
 		breaks:  writersAndData,

@@ -6,6 +6,8 @@ import (
 	"regexp/syntax"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model/guard"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -30,6 +32,7 @@ func (c *comparison) schema(s schemaPair) {
 	if s.before.EmbeddedResource && s.after.EmbeddedResource {
 		s.before, s.after = withObjectFields(s.before), withObjectFields(s.after)
 	}
+	s.before = c.withGuard(s)
 	s.immutable = s.immutable || s.wasImmutable()
 	c.properties(s)
 	c.required(s)
@@ -45,6 +48,18 @@ func (c *comparison) schema(s schemaPair) {
 	c.junctors(s)
 	c.validations(s)
 	c.otherKeywords(s)
+}
+
+// withGuard gives the old schema the guard that the new one has, so that a new target is one finding and not hundreds.
+func (c *comparison) withGuard(s schemaPair) *openapi.Schema {
+	if s.node == nil || s.node.Guard == nil || guard.Add(s.after.Clone(), s.node.Guard) {
+		return s.before
+	}
+	guarded := s.before.Clone()
+	if guard.Add(guarded, s.node.Guard) {
+		c.report(guardsAdded, diag.Pos{}, s.target, "guards now refuse what Go cannot decode")
+	}
+	return guarded
 }
 
 func (c *comparison) otherKeywords(s schemaPair) {

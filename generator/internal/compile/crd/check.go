@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apiserver/pkg/util/webhook"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -26,6 +28,7 @@ func Check(crds []*model.CRD, diags *diag.List) (refused []diag.Pos) {
 		c.validate()
 		c.checkSize()
 		c.checkConversion()
+		c.checkCABundle()
 		return c
 	})
 	for _, c := range checks {
@@ -59,6 +62,19 @@ func (c *check) validate() {
 	}
 	if len(problems) == 0 && c.Target.IsOld() {
 		c.checkTarget(<-older)
+	}
+}
+
+// checkCABundle reports what the server accepts on creation, and then does not serve.
+func (c *check) checkCABundle() {
+	conversion := c.Spec.Conversion
+	if conversion == nil || conversion.Webhook == nil || conversion.Webhook.ClientConfig == nil {
+		return
+	}
+	if bundle := conversion.Webhook.ClientConfig.CABundle; len(bundle) > 0 && webhook.ValidateCABundle(nil, bundle) != nil {
+		c.diags.Warnf(c.Resource.Pos("conversion"), diag.CABundle,
+			"the caBundle holds no certificate, so the server never establishes the CRD").
+			WithHint("remove it: a CA injector needs no placeholder")
 	}
 }
 

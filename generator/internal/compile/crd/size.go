@@ -20,9 +20,9 @@ func (c *check) checkSize() {
 	if size <= applyLimit {
 		return
 	}
-	limit := "the 256 KiB that `kubectl apply` takes without --server-side"
+	report, code, limit := c.diags.Warnf, diag.CRDSize, "the 256 KiB that `kubectl apply` takes without --server-side"
 	if size > etcdLimit {
-		limit = "the 1.5 MiB that etcd stores"
+		report, code, limit = c.diags.Errorf, diag.CRDRefused, "the 1.5 MiB that etcd stores"
 	}
 	var largest []subtree
 	for _, kind := range c.Resource.Versions {
@@ -34,7 +34,7 @@ func (c *check) checkSize() {
 	for _, tree := range largest[:min(shown, len(largest))] {
 		names = append(names, fmt.Sprintf("%s (%d KiB)", tree.path, tree.size>>10))
 	}
-	c.diags.Warnf(c.Resource.Pos(""), diag.CRDSize, "the CRD %s has %d KiB, which is past %s", c.Resource.Name(), size>>10, limit).
+	report(c.Resource.Pos(""), code, "the CRD %s has %d KiB, which is past %s", c.Resource.Name(), size>>10, limit).
 		WithHint("the largest subtrees are %s; `descriptions: false` shrinks one", strings.Join(names, ", "))
 }
 

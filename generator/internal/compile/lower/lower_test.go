@@ -21,7 +21,7 @@ func TestApplyReplacesWhatAnEarlierCallAdded(t *testing.T) {
 	}
 
 	var diags diag.List
-	rejected := map[diag.Pos]bool{spec.Underlying().Unions[0].Pos: true, spec.Property("wait").Schema.Pos: true}
+	rejected := map[diag.Pos]int{spec.Underlying().Unions[0].Pos: 1, spec.Property("wait").Schema.Pos: 3}
 	lower.Apply(api, lower.Options{Rejected: rejected}, &diags)
 	fallback := expand.Schema(spec)
 	if len(fallback.Rules) != 2 || len(fallback.AllOf) != 1 || !reflect.DeepEqual(fallback.OneOf, first.OneOf) {

@@ -59,6 +59,7 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 		l.locatePackage(p)
 	}
 	l.locateGroups()
+	l.checkDependencies()
 }
 
 func (l *layout) expand(group, version string) string {

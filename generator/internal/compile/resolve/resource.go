@@ -50,7 +50,7 @@ func gatherResources(api *model.API, index *schemaIndex, diags *diag.List) {
 				r.checkPaths(kind)
 			}
 		}
-		r.checkResourceNames(group)
+		CheckResourceNames(group.Resources, diags)
 	}
 }
 
@@ -144,38 +144,5 @@ func (r *resourceReader) checkStorage(resource *model.Resource) {
 			"no version of %s is the storage version", resource.Kind).
 			WithHint("add `storage: true` to one; for objects that exist, that is the version they are stored in today")
 		newest.Storage = true
-	}
-}
-
-// checkResourceNames reports names that the server, or a scheme, would find taken.
-func (r *resourceReader) checkResourceNames(group *model.Group) {
-	type claim struct{ key, name string }
-	owners := map[string]*model.Resource{}
-	for _, resource := range group.Resources {
-		claims := []claim{
-			{"kind", resource.Kind}, {"listKind", resource.ListKind}, {"plural", resource.Plural},
-			{"singular", resource.Singular},
-		}
-		for _, name := range resource.ShortNames {
-			claims = append(claims, claim{"shortNames", name})
-		}
-		for _, c := range claims {
-			// Kinds and resource names are separate namespaces on the server.
-			key := "resource " + c.name
-			if c.key == "kind" || c.key == "listKind" {
-				key = "kind " + c.name
-			}
-			switch other := owners[key]; {
-			case slices.Contains(optionKinds, c.name):
-				r.diags.Errorf(resource.Pos(c.key), diag.InvalidName,
-					"apimachinery registers a kind %s in every version", c.name).
-					WithHint("choose another name")
-			case other != nil && other != resource:
-				r.diags.Errorf(resource.Pos(c.key), diag.Duplicate,
-					"%s and %s (at %s) both use the name %q", resource.Kind, other.Kind, other.Pos(c.key), c.name).
-					WithHint("the server would not serve the second: give one another `%s`", c.key)
-			}
-			owners[key] = resource
-		}
 	}
 }

@@ -53,7 +53,8 @@ func (s *Source) Reuse(loader *Loader, replaced func(types.Name) bool) {
 // ReadsSource reports whether a package is described from the module's own dependencies and not by the catalog.
 func (s *Source) ReadsSource(path string) bool {
 	version, _ := s.module.Version("k8s.io/api")
-	return catalogFile(path) == "" || version != "" && semver.MajorMinor(version) != CatalogRelease
+	return catalogFile(path) == "" || s.module.Replaces("k8s.io/api") ||
+		version != "" && semver.MajorMinor(version) != CatalogRelease
 }
 
 // Catalog returns a package as the catalog has it, whatever the module requires.

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
+	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 )
 
@@ -67,12 +69,29 @@ func (s sharer) share(filePath string, specs []string) ([]byte, bool) {
 	if len(wanted) == 0 {
 		return nil, true
 	}
+	s.checkNames(projects, &diags)
 	content := file.Render(wanted, &diags)
 	if content != nil {
 		content = marks.mark(output.File{Path: wanted[0].Path, Content: content}, &diags)
 	}
 	s.own.Diags.Merge(&diags)
 	return content, diags.Errors() == 0
+}
+
+// checkNames reports a name that a kind of another spec has too. The own spec comes last, so the error is at its line.
+func (s sharer) checkNames(projects []*compile.Project, diags *diag.List) {
+	var resources []*model.Resource
+	for _, p := range projects {
+		if p != s.own {
+			resources = append(resources, p.API.Resources()...)
+		}
+	}
+	own := s.own.API.Resources()
+	// One kind may be in both while it moves from one spec to the other.
+	resources = slices.DeleteFunc(resources, func(other *model.Resource) bool {
+		return slices.ContainsFunc(own, func(r *model.Resource) bool { return r.Name() == other.Name() })
+	})
+	resolve.CheckResourceNames(append(resources, own...), diags)
 }
 
 // loadAll returns the specs that share a file, sorted by path, or reports one that has errors.

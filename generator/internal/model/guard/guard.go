@@ -54,8 +54,9 @@ func For(s, held *model.Schema, quoted bool, target release.Release) *openapi.Sc
 // looserPatterns are kindsmith's and controller-gen's own, which a guard takes the place of.
 var looserPatterns = []string{"", shorthand.DurationPattern, shorthand.QuantityPattern, shorthand.UpstreamQuantityPattern}
 
-// Add makes node at least as strict as a guard.
-func Add(node, guard *openapi.Schema) {
+// Add makes node at least as strict as a guard, and reports whether that changed it.
+func Add(node, guard *openapi.Schema) (changed bool) {
+	was := *node
 	if guard.Minimum != nil && (node.Minimum == nil || node.Minimum.Compare(guard.Minimum) < 0) {
 		node.Minimum, node.ExclusiveMinimum = guard.Minimum, false
 	}
@@ -67,11 +68,14 @@ func Add(node, guard *openapi.Schema) {
 	if guard.Format != "" && !isFormat(node) && !slices.ContainsFunc(node.AllOf, isFormat) {
 		node.AllOf = append(slices.Clip(node.AllOf), &openapi.Schema{Format: guard.Format})
 	}
+	isPattern := func(s *openapi.Schema) bool { return s.Pattern == guard.Pattern }
 	switch {
-	case guard.Pattern == "":
+	case guard.Pattern == "", isPattern(node), slices.ContainsFunc(node.AllOf, isPattern):
 	case slices.Contains(looserPatterns, node.Pattern):
 		node.Pattern = guard.Pattern
 	default:
 		node.AllOf = append(slices.Clip(node.AllOf), &openapi.Schema{Pattern: guard.Pattern})
 	}
+	return node.Minimum != was.Minimum || node.Maximum != was.Maximum || node.Pattern != was.Pattern ||
+		len(node.AllOf) != len(was.AllOf)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -97,6 +98,21 @@ func (m *Module) Version(importPath string) (version string, fixed bool) {
 		}
 	}
 	return version, fixed
+}
+
+// Replaces reports whether another module or a directory takes the place of a module.
+func (m *Module) Replaces(module string) bool {
+	return m != nil && slices.ContainsFunc(m.file.Replace, func(replaced *modfile.Replace) bool {
+		return replaced.Old.Path == module && replaced.New.Path != module
+	})
+}
+
+// GoVersion returns the version on the go line, or "".
+func (m *Module) GoVersion() string {
+	if m == nil || m.file.Go == nil {
+		return ""
+	}
+	return m.file.Go.Version
 }
 
 // inWorkspace reports whether a go.work may put other source in a dependency's place.
