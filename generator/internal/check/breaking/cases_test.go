@@ -170,6 +170,10 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			field("{type: list<string>«, required: true|»}"),
 		},
 	},
+	guardsAdded: {
+		fire: []edit{whole(head + "«#|»kubernetes: '1.30'\nkinds: {Box: {spec: {properties: {a: int32, b: time}}}}\n")},
+		pass: []edit{whole(head + "«|#»kubernetes: '1.30'\nkinds: {Box: {spec: {properties: {a: int32}}}}\n")},
+	},
 	boundTightened: {
 		fire: []edit{
 			field("{type: int32, maximum: «5|4»}"),
