@@ -26,6 +26,8 @@ type Input struct {
 	Templates *gofile.Templates
 	// Eject asks for files that the user will own.
 	Eject bool
+	// Replacing says that the output is to replace the Go files beside it, so that their names do not clash with it.
+	Replacing bool
 }
 
 // Sharer is an Emitter with files that several specs may want.

@@ -92,6 +92,9 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		// The files that are on disk are the ones to be replaced.
 		return set.Render(jobs, diags)
 	}
+	if in.Replacing {
+		return set.Render(jobs, diags)
+	}
 	return set.RenderBesideUserCode(in.Dir, jobs, func(dir string) diag.Pos { return packagePos(api, dir) }, diags)
 }
 

@@ -23,6 +23,8 @@ import (
 type Options struct {
 	// Eject renders files for the user to own: they have no notice.
 	Eject bool
+	// Replacing is emit.Input.Replacing.
+	Replacing bool
 }
 
 // emitters has one entry for each output.
@@ -41,7 +43,7 @@ func Files(p *compile.Project, opts Options) []output.File {
 		return nil
 	}
 	in := input(p, p.Diags)
-	in.Eject = opts.Eject
+	in.Eject, in.Replacing = opts.Eject, opts.Replacing
 	marks := marker{specs: []string{p.Path}, header: readHeader(p, p.Diags), eject: opts.Eject}
 	files := parallel.Collect(emitters, p.Diags, func(e emit.Emitter, diags *diag.List) []output.File {
 		return e.Files(in, diags)
@@ -76,7 +78,7 @@ func directories(p *compile.Project) []string {
 		dirs = append(dirs, emitter.Directories(p.API)...)
 	}
 	root := p.API.Output.GoRoot
-	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" || dir != root && inside(dir, root) })
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" || root != "." && dir != root && inside(dir, root) })
 }
 
 func inside(dir, parent string) bool {

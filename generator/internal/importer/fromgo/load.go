@@ -93,7 +93,7 @@ func (im *importer) draftValidSpec() error {
 func (im *importer) generate() []output.File {
 	var diags diag.List
 	files := apipackage.Emitter{}.Files(emit.Input{
-		API: im.api, Templates: gofile.LoadTemplates(im.specDir, model.Located[string]{}, &diags),
+		API: im.api, Replacing: true, Templates: gofile.LoadTemplates(im.specDir, model.Located[string]{}, &diags),
 	}, &diags)
 	im.report(im.failures(&diags))
 	return files
@@ -108,7 +108,7 @@ func (im *importer) finish() error {
 	if err != nil {
 		return err
 	}
-	generated := render.Files(loaded, render.Options{Eject: true})
+	generated := render.Files(loaded, render.Options{Eject: true, Replacing: true})
 	im.report(im.failures(loaded.Diags))
 	if im.diags.Errors() > 0 {
 		return nil

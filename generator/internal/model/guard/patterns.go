@@ -28,14 +28,16 @@ var (
 // utcPattern is for the types that write UTC: the year has four digits there too, and the time is not the zero one,
 // which they write as null.
 func utcPattern(fraction string) string {
-	return `^(([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])` + clock + fraction + `(Z|[-+]` + offset + `)` +
+	return `^(0999` + clock + fraction + `Z` +
+		`|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])` + clock + fraction + `(Z|[-+]` + offset + `)` +
 		`|9999` + clock + fraction + `(Z|\+` + offset + `))$`
 }
 
 // quantityPattern admits the values from 1n to below 1000E, or to below 8Ei with a binary suffix. Go rounds what is
 // smaller, and caps or garbles what is larger. It also admits the canonical form of every value that it admits.
 const quantityPattern = `^[-+]?(` +
-	`\d{1,30}(n|[eE]-[7-9])|\d{1,27}(\.\d{0,3})?(u|[eE]-0?[4-6])|\d{1,24}(\.\d{0,6})?(m|[eE]-0?[1-3])|` +
+	`\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|` +
+	`\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|` +
 	`\d{1,21}` + decimals + `([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|` +
 	`\d{1,18}` + decimals + `(k|[eE]\+?0?[0-3])|\d{1,15}` + decimals + `(M|[eE]\+?0?[4-6])|` +
 	`\d{1,12}` + decimals + `(G|[eE]\+?0?[7-9])|\d{1,9}` + decimals + `(T|[eE]\+?1[0-2])|` +

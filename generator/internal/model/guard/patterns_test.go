@@ -1,11 +1,24 @@
 package guard
 
 import (
-	"math/rand/v2"
+	"bytes"
 	"encoding/json"
+	"errors"
+	"math/big"
+	"math/rand/v2"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
+
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/values"
 )
 
 // admitted returns random strings that match a pattern.

@@ -1,6 +1,18 @@
 package promises
 
 import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
 	admissionv1 "k8s.io/api/admission/v1"
 	apidiscoveryv2 "k8s.io/api/apidiscovery/v2"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -9,9 +21,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"math/rand/v2"
-	"encoding/json"
-	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
+	"github.com/kindsmith/kindsmith/generator/internal/testutil/randobject"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 var valuesPerType = flag.Int("values", 8, "the number of random values of each of Kubernetes' types")
