@@ -39,6 +39,7 @@ func guardInside(s, held *model.Schema, target release.Release) {
 	for _, field := range s.Fields {
 		if goField := structure.Property(field.Name); goField != nil {
 			guardPart(field.Schema, goField.Schema, slices.Contains(goField.JSONOptions, "string"))
+			field.Schema.Guard = guard.NotEmpty(field, goField)
 		}
 	}
 }

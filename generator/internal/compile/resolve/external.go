@@ -124,6 +124,9 @@ func (r *schemaReader) checkExternals() {
 		r.diags.Errorf(s.Pos, p.code, "%s", p.message).WithHint("%s", p.hint)
 		s.Broken = true
 	}
+	for _, external := range r.externals.types {
+		external.typ.Schema.Walk(requireListKeys)
+	}
 	r.eachSchema(func(s *model.Schema) {
 		if s.Type != nil && s.Type.Package.External {
 			if p, found := r.schemaProblem(s.Type); found {
@@ -186,4 +189,18 @@ func uncopyable(s *model.Schema, seen map[*model.Type]bool) *model.Type {
 		}
 	}
 	return nil
+}
+
+// requireListKeys requires the keys of a list that Go always writes. Some of Kubernetes' types mark them optional,
+// which a CRD may not.
+func requireListKeys(list *model.Schema) {
+	if list.Shape != model.List {
+		return
+	}
+	for _, name := range list.ListKeys() {
+		key := list.Elem.Property(name)
+		if key != nil && key.MayBeAbsent() && !key.OmitsZero() {
+			key.Required = true
+		}
+	}
 }

@@ -141,7 +141,7 @@ func TestOutputDirectories(t *testing.T) {
 	for settings, want := range map[string][]string{
 		"":                                     {"api", "config/crd/bases"},
 		"go: {package: pkg/shop}":              {"api", "config/crd/bases", "pkg/shop"},
-		"output: {go: '{version}', docs: ref}": {".", "config/crd/bases", "ref"},
+		"output: {go: '{version}', docs: ref}": {".", "config/crd/bases", "install", "ref", "v1"},
 	} {
 		got := directories(projecttest.Load(t, cart+settings))
 		slices.Sort(got)

@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -51,6 +52,29 @@ func For(s, held *model.Schema, quoted bool, target release.Release) *openapi.Sc
 	return &openapi.Schema{Minimum: openapi.Int(-1 << (basic.Bits - 1)), Maximum: openapi.Int(1<<(basic.Bits-1) - 1)}
 }
 
+// NotEmpty returns the guard of a field that Go holds in goField. It also keeps out an empty value that Go would leave
+// out, where the server would then miss the field or fill in another value.
+func NotEmpty(field, goField *model.Field) *openapi.Schema {
+	s, structure := field.Schema, goField.Schema.GoStructure()
+	if structure == nil || goField.Schema.Pointer || !goField.OmitsZero() {
+		return s.Guard
+	}
+	// "omitzero" keeps an empty list or map.
+	isMissed := field.Required && slices.Contains(goField.JSONOptions, "omitempty")
+	guard, one := *cmp.Or(s.Guard, &openapi.Schema{}), int64(1)
+	switch {
+	case structure.Basic == "string" && s.Admits("") && (field.Required || s.Text("default") != ""):
+		guard.MinLength = &one
+	case structure.Shape == model.List && isMissed:
+		guard.MinItems = &one
+	case structure.Shape == model.Map && isMissed:
+		guard.MinProperties = &one
+	default:
+		return s.Guard
+	}
+	return &guard
+}
+
 // looserPatterns are kindsmith's and controller-gen's own, which a guard takes the place of.
 var looserPatterns = []string{"", shorthand.DurationPattern, shorthand.QuantityPattern, shorthand.UpstreamQuantityPattern}
 
@@ -63,6 +87,14 @@ func Add(node, guard *openapi.Schema) (changed bool) {
 	if guard.Maximum != nil && (node.Maximum == nil || node.Maximum.Compare(guard.Maximum) > 0) {
 		node.Maximum, node.ExclusiveMaximum = guard.Maximum, false
 	}
+	raise := func(size **int64, least *int64) {
+		if least != nil && (*size == nil || **size < *least) {
+			*size, changed = least, true
+		}
+	}
+	raise(&node.MinLength, guard.MinLength)
+	raise(&node.MinItems, guard.MinItems)
+	raise(&node.MinProperties, guard.MinProperties)
 	// Under allOf, a format does not change the type that CEL rules see.
 	isFormat := func(s *openapi.Schema) bool { return s.Format == guard.Format }
 	if guard.Format != "" && !isFormat(node) && !slices.ContainsFunc(node.AllOf, isFormat) {
@@ -76,6 +108,6 @@ func Add(node, guard *openapi.Schema) (changed bool) {
 	default:
 		node.AllOf = append(slices.Clip(node.AllOf), &openapi.Schema{Pattern: guard.Pattern})
 	}
-	return node.Minimum != was.Minimum || node.Maximum != was.Maximum || node.Pattern != was.Pattern ||
+	return changed || node.Minimum != was.Minimum || node.Maximum != was.Maximum || node.Pattern != was.Pattern ||
 		len(node.AllOf) != len(was.AllOf)
 }
