@@ -24,6 +24,8 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
@@ -131,7 +133,7 @@ func checkType(t *testing.T, name string, goType reflect.Type, target release.Re
 		}
 		for range 4 {
 			updated := validator.Update(randobject.Mutate(stored, schema, "value", rng), stored).Stored
-			if updated == nil {
+			if updated == nil || jsonval.Equal(sorted(updated["value"], field.Schema), sorted(stored["value"], field.Schema)) {
 				continue
 			}
 			if other, _ := throughGo(t, updated, goType); !equality.Semantic.DeepEqual(decoded, other) {
@@ -139,6 +141,35 @@ func checkType(t *testing.T, name string, goType reflect.Type, target release.Re
 			}
 		}
 	}
+}
+
+// sorted returns a value with the items of its sets and list maps in order, which is no part of their meaning.
+func sorted(value any, s *model.Schema) any {
+	if s == nil {
+		return value
+	}
+	switch value := value.(type) {
+	case jsonval.Object:
+		object := jsonval.Object{}
+		for name, member := range value {
+			inner := s.Element()
+			if field := s.Property(name); field != nil {
+				inner = field.Schema
+			}
+			object[name] = sorted(member, inner)
+		}
+		return object
+	case []any:
+		var texts []any
+		for _, item := range value {
+			texts = append(texts, jsonval.Text(sorted(item, s.Element())))
+		}
+		if s.Text(openapi.ListType) == "set" || s.ListKeys() != nil {
+			slices.SortFunc(texts, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		}
+		return texts
+	}
+	return value
 }
 
 // throughGo returns the value of an object as Go holds it after one write, and the object that Go writes.
