@@ -57,6 +57,9 @@ var (
 	Immutable = Define(AreaError, "immutable", "CEL cannot keep this field unchanged.",
 		"The server pairs old and new values only through objects, maps and list maps, and CEL cannot see untyped "+
 			"values or every name. Mark the ancestor that the hint names.")
+	Gate = Define(AreaError, "gate", "A gate is not declared, or stands where it cannot work.",
+		"Declare each gate under `gates` in the first document. `gate` goes on a property, a kind, a version's "+
+			"document or a validation rule, and `with` may change anything but the Go type.")
 	Union = Define(AreaError, "union", "A union names something other than optional properties of its object.",
 		"Members of exactlyOneOf, atMostOneOf and atLeastOneOf are distinct properties that are not required.")
 	Storage = Define(AreaError, "storage-version", "A kind does not have exactly one storage version.",

@@ -22,6 +22,19 @@ type API struct {
 	Target release.Release
 	// Guards is set where schemas keep out what Go cannot decode, unless they say otherwise.
 	Guards bool
+	Gates  []Gate
+}
+
+// Gate is a feature gate.
+type Gate struct{ Name, Description string }
+
+// GateNames lists the gates that the spec declares.
+func (a *API) GateNames() []string {
+	var names []string
+	for _, gate := range a.Gates {
+		names = append(names, gate.Name)
+	}
+	return names
 }
 
 // Resources lists the resources of every group.
@@ -168,6 +181,8 @@ type Kind struct {
 	Meta                        map[string]*Schema
 	Served, Storage, Deprecated bool
 	DeprecationWarning          *string
+	// Gates are those that the kind and its version need.
+	Gates []string
 	// Subresources is the CRD's block, or nil.
 	Subresources     jsonval.Object
 	Columns          []Located[jsonval.Object]

@@ -56,6 +56,14 @@ type Schema struct {
 	// Descriptions, Guards and Immutable are nil where the node leaves them to Base.
 	Descriptions, Guards, Immutable *bool
 	Unions                          []Union
+	// Bounds limit a duration or a quantity. Those of Base hold too.
+	Bounds []Bound
+	// Known has the conditions that a list of them is known to hold.
+	Known []KnownCondition
+	// Deprecated says what to use instead. It is also the end of the description.
+	Deprecated string
+	// With names the gates that patch the node.
+	With []string
 
 	// Basic is the Go type of a Leaf, unless As is set.
 	Basic string
@@ -78,13 +86,8 @@ type Rule struct {
 	Pos diag.Pos
 	// Origin is the shorthand that the rule was made from, or empty.
 	Origin string
-}
-
-// Union is one list of exactlyOneOf, atMostOneOf or atLeastOneOf.
-type Union struct {
-	Pos     diag.Pos
-	Keyword string
-	Members []Located[string]
+	// Gate is the gate that the rule needs, or empty.
+	Gate string
 }
 
 // Field is a field of a struct.
@@ -101,6 +104,8 @@ type Field struct {
 	Markers           []string
 	// Comment is for the Go source only.
 	Comment string
+	// Gate is the gate that the field needs, or empty.
+	Gate string
 }
 
 // Inline reports whether the field is a struct whose properties count as its parent's.

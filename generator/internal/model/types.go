@@ -53,6 +53,10 @@ type Type struct {
 	// Kind is set for the root struct of a kind.
 	Kind      *Kind
 	Constants []Constant
+	// Conditions and Reasons are the untyped constants of the known conditions that are written in the type.
+	Conditions, Reasons []Constant
+	// PartialOf is the type of which this one is the partial copy, or nil.
+	PartialOf *Type
 	Markers   []string
 	// Comment is for the Go source only.
 	Comment string

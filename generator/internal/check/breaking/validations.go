@@ -6,7 +6,9 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // validations reports the CEL rules that may refuse what the old ones allowed.
@@ -17,6 +19,13 @@ func (c *comparison) validations(s schemaPair) {
 			continue
 		}
 		declared := s.declaredRule(added)
+		if bound, isBound := shorthand.BoundOf(added); isBound {
+			c.boundByValue(s, bound, s.posOr(declared.Pos))
+			continue
+		}
+		if declared.Origin == model.Discriminated && s.admitsOldValues(declared) {
+			continue
+		}
 		switch pos := s.posOr(declared.Pos); {
 		case declared.Origin == "immutable" || forbidsChange(added):
 			c.immutability(s, pos, forbidsChange(added))
@@ -26,6 +35,40 @@ func (c *comparison) validations(s schemaPair) {
 			c.reportAt(unionAdded, s, pos, "%s was added or tightened", declared.Origin)
 		}
 	}
+}
+
+// boundByValue reports the bound of a duration or a quantity, unless an old one implies it.
+func (c *comparison) boundByValue(s schemaPair, bound model.Bound, pos diag.Pos) {
+	change := "was added"
+	for _, rule := range s.before.Rules {
+		if old, isBound := shorthand.BoundOf(rule); isBound && shorthand.Implies(old, bound) {
+			return
+		} else if isBound && old.Keyword == bound.Keyword {
+			change = "was " + shorthand.BoundInWords(old)
+		}
+	}
+	c.reportAt(boundTightened, s, pos, "the value must now be %s; the %s %s", shorthand.BoundInWords(bound), bound.Keyword, change)
+}
+
+// admitsOldValues reports whether the rule of a union's member differs only for values that the old enum did not have.
+func (s schemaPair) admitsOldValues(rule model.Rule) bool {
+	for _, union := range s.node.AllUnions() {
+		i := slices.IndexFunc(union.Members, func(member model.Located[string]) bool { return member.Pos == rule.Pos })
+		discriminator := s.before.Property(union.Discriminator.Value)
+		if i < 0 || discriminator == nil || discriminator.Enum == nil {
+			continue
+		}
+		member := union.Members[i].Value
+		union.Cases = slices.DeleteFunc(slices.Clone(union.Cases), func(c model.UnionCase) bool {
+			return !slices.Contains(jsonval.Strings(discriminator.Enum), c.Value)
+		})
+		if union.ValuesOf(member) == nil {
+			return s.before.Property(member) == nil && !s.before.PreserveUnknown
+		}
+		was, _ := shorthand.MemberRule(union, member, !slices.Contains(s.before.Required, union.Discriminator.Value))
+		return slices.ContainsFunc(s.before.Rules, func(old openapi.Rule) bool { return old.Rule == was.Rule })
+	}
+	return false
 }
 
 // declaredRule returns the model's rule that a rule of the CRD came from, or the zero value.

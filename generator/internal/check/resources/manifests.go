@@ -124,6 +124,11 @@ func (v *batchValidator) validate(c *model.CRD, object manifest.Object) {
 		v.diags.Warnf(object.Node.Get("apiVersion").Pos, DeprecatedVersion, "%s", result.Deprecation)
 	}
 	_, version, _ := strings.Cut(object.APIVersion(), "/")
+	for _, kind := range c.Resource.Versions {
+		if kind.Version() == version {
+			warnDeprecated(object.Node, kind.Type.Schema, nil, v.diags)
+		}
+	}
 	for _, problem := range result.Problems {
 		diagnose(problem, object.Node, c.Schemas[version], v.diags)
 	}

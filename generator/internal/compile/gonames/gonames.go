@@ -118,6 +118,9 @@ func Check(api *model.API, diags *diag.List) {
 				fix := &diag.Fix{Pos: typ.Pos, Key: []string{"enumNames", text}}
 				table.add(constant.Name, symbol{fmt.Sprintf("the value %q", text), constant.Pos, fix, "Value"})
 			}
+			for _, constant := range slices.Concat(typ.Conditions, typ.Reasons) {
+				table.add(constant.Name, symbol{what: fmt.Sprintf("the known %q", constant.Value), pos: constant.Pos})
+			}
 			checkFieldNames(typ, diags)
 		}
 	}
@@ -137,7 +140,9 @@ func addTypes(table symbolTable, p *model.Package) {
 		}
 	}
 	for _, typ := range p.Types {
-		if typ.Kind == nil && !typ.Inline() && !typ.IsWideIntOrString() {
+		if typ.PartialOf != nil {
+			table.add(typ.Name, symbol{what: "the partial copy of " + typ.PartialOf.Name, pos: typ.Pos})
+		} else if typ.Kind == nil && !typ.Inline() && !typ.IsWideIntOrString() {
 			table.add(typ.Name, overridable("the type "+typ.SpecName, typ.Pos, "name", "Type"))
 		}
 	}
@@ -156,6 +161,9 @@ func checkFieldNames(typ *model.Type, diags *diag.List) {
 	table := symbolTable{make(map[string]symbol, len(fields)), diags}
 	if typ.KeepsUnknown {
 		table.reserve("the field for unknown fields", model.UnknownFields)
+	}
+	if typ.Kind != nil && typ.Kind.ConditionsPath() != nil {
+		table.reserve("a method for the known conditions", "GetConditions", "SetConditions")
 	}
 	for _, field := range fields {
 		if field.Pos.File == "" || field.Schema.Underlying().Broken && field.Embedded {

@@ -1,5 +1,5 @@
 // Package lower takes a resolved model, and adds the CEL rules and OpenAPI keywords that its shorthands stand for:
-// immutable, the unions and the guards. Check runs once for a model; Apply runs for each set of CRDs that is built from it.
+// immutable, unions, bounds and guards. Check runs once for a model; Apply runs for each set of CRDs that is built from it.
 package lower
 
 import (
@@ -47,6 +47,7 @@ func Apply(api *model.API, options Options, diags *diag.List) {
 		s.ResetLowered()
 	}
 	lowerUnions(schemas, options)
+	lowerBounds(schemas, options)
 	if slices.ContainsFunc(schemas, saysImmutable) {
 		lowerImmutable(schemas, api.Target, options, diags)
 	}

@@ -89,7 +89,9 @@ func (h held) zeroMeansAbsent() bool {
 }
 
 func (h held) admitsZeroStruct() bool {
-	needsMember := func(union model.Union) bool { return union.Keyword != "atMostOneOf" }
+	needsMember := func(union model.Union) bool {
+		return union.Keyword != "atMostOneOf" && union.Keyword != model.Discriminated
+	}
 	if slices.ContainsFunc(h.Underlying().Unions, needsMember) {
 		return false
 	}

@@ -29,7 +29,9 @@ func checkUnion(s *model.Schema, union model.Union, diags *diag.List) bool {
 			diags.Errorf(pos, diag.Union, "the union lists %q twice", name).WithHint("remove one")
 		}
 	}
-	if len(names) == 0 || len(names) == 1 && union.Keyword == "atMostOneOf" {
+	if union.Keyword == model.Discriminated {
+		checkDiscriminator(s, union, diags)
+	} else if len(names) == 0 || len(names) == 1 && union.Keyword == "atMostOneOf" {
 		diags.Errorf(union.Pos.Or(s.Pos), diag.Union, "%s has too few properties to mean anything", union.Keyword).
 			WithHint("list two or more, or remove it")
 	}
@@ -48,7 +50,9 @@ func memberNames(union model.Union) []string {
 func lowerUnions(schemas []*model.Schema, options Options) {
 	for _, s := range schemas {
 		for _, union := range s.Unions {
-			if rule, ok := unionRule(s, union); ok && options.Rejected[union.Pos] == 0 {
+			if union.Keyword == model.Discriminated {
+				lowerMembers(s, union, options)
+			} else if rule, ok := unionRule(s, union); ok && options.Rejected[union.Pos] == 0 {
 				s.AddLoweredRule(model.Rule{Pos: union.Pos, ValidationRule: rule, Origin: union.Keyword})
 			} else {
 				addJunctors(s, unionSchema(union), union.Pos)

@@ -49,7 +49,7 @@ func (g *goShaper) shapeFields() {
 
 func (g *goShaper) shapeField(field *model.Field, settings fieldSettings) {
 	s := field.Schema
-	mayBeAbsent := !field.Required || s.Value("default") != nil
+	mayBeAbsent := !field.Required || field.Gate != "" || s.Value("default") != nil
 	switch {
 	case settings.pointer != nil:
 		s.Pointer = *settings.pointer

@@ -18,6 +18,7 @@ type keyReader struct {
 	// api collects the waivers.
 	api   *model.API
 	diags *diag.List
+	gates *Gates
 }
 
 // read checks the keys of a schema. It returns nil for what is no schema at all.
@@ -35,7 +36,11 @@ func (r *keyReader) read(node *yamldoc.Node, at schemaContext) spec.Block {
 		return nil
 	}
 	errorsBefore := r.diags.Errors()
-	block := spec.Read(spec.AsMapping(node), spec.Schema, r.diags)
+	block := spec.Read(r.patched(spec.AsMapping(node)), spec.Schema, r.diags)
+	if block.Has("gate") && !at.isProperty && at.derived == nil {
+		r.diags.Errorf(block.Get("gate").Pos, diag.Gate, "only a property, a kind, a version or a rule can have a gate").
+			WithHint("put it on the property that holds this, or use `with`")
+	}
 	if block.Has("waive") {
 		r.readWaivers(block.Get("waive").Node, at.pos, node.End())
 	}

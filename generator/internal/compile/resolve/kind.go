@@ -39,8 +39,11 @@ func (r *schemaReader) readKind(d *declaration, at schemaContext) {
 		kind.Broken = true
 	}
 	errorsBefore := r.diags.Errors()
-	block := spec.Read(d.node, spec.Kind, r.diags)
+	block := spec.Read(r.patched(d.node), spec.Kind, r.diags)
 	r.kinds[kind] = block
+	kind.Gates = slices.DeleteFunc([]string{at.pkg.gate.Value, r.gate(block.Get("gate").Node)}, func(name string) bool {
+		return name == ""
+	})
 	for _, entry := range block {
 		kind.KeyPos[entry.Key.Name] = entry.Pos
 	}
@@ -104,7 +107,7 @@ func (r *schemaReader) rootBlock(
 	}
 	schema = spec.Block{{Key: spec.Schema.Key("properties"), Written: "properties", Pos: kind.Pos, Node: properties}}
 	for _, entry := range block {
-		if spec.Schema.Key(entry.Key.Name) != nil && entry.Key.Name != "properties" {
+		if spec.Schema.Key(entry.Key.Name) == entry.Key && entry.Key.Name != "properties" {
 			schema = append(schema, entry)
 		}
 	}
@@ -136,6 +139,10 @@ func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 	}
 	for _, node := range block.Get("selectableFields").Node.Elements() {
 		kind.SelectableFields = append(kind.SelectableFields, located(cmp.Or(node.Get("jsonPath"), node)))
+	}
+	if r.gates != nil {
+		// These are for the Go code, and may name what `with` leaves out here.
+		return
 	}
 	for _, pair := range block.Get("moved").Node.Entries() {
 		kind.Moved = append(kind.Moved, model.Move{

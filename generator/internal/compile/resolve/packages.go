@@ -23,10 +23,10 @@ type specPackage struct {
 	*model.Package
 	docs []spec.Doc
 	// dir is the document's `go.package`.
-	dir, conversionDir, extends model.Located[string]
-	imports                     map[string]model.Located[string]
-	declarations                []*declaration
-	byName                      map[string]*declaration
+	dir, conversionDir, extends, gate model.Located[string]
+	imports                           map[string]model.Located[string]
+	declarations                      []*declaration
+	byName                            map[string]*declaration
 	// origin is the version that an internal one is made from.
 	origin          *specPackage
 	merging, merged bool
@@ -153,6 +153,7 @@ func (r *packageReader) addDocument(p *specPackage, doc spec.Doc) {
 	p.docs = append(p.docs, doc)
 	settings := doc.Block.Block("go")
 	r.agree(&p.extends, doc.Get("extends"), doc.Text("extends"))
+	r.agree(&p.gate, doc.Get("gate"), r.gate(doc.Get("gate").Node))
 	r.agree(&p.dir, settings.Get("package"), r.relativePath(settings.Get("package"), ""))
 	r.agree(&p.conversionDir, settings.Get("conversionPackage"), r.relativePath(settings.Get("conversionPackage"), ""))
 	p.Description = cmp.Or(p.Description, doc.Text("description"))

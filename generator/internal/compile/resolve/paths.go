@@ -59,15 +59,11 @@ func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) s
 	if !strings.HasPrefix(path, ".") {
 		return ""
 	}
-	parsed, err := jsonpath.Parse("path", "{"+path+"}")
+	steps, err := pathSteps(path)
 	if err != nil {
 		r.diags.Warnf(pos, diag.UnknownPath, "%q is not a JSON path: %v", path, err).
 			WithHint(`write one such as .status.conditions[?(@.type=="Ready")].status`)
 		return ""
-	}
-	var steps []jsonpath.Node
-	if list, ok := parsed.Root.Nodes[0].(*jsonpath.ListNode); ok {
-		steps = list.Nodes
 	}
 	s := kind.Type.Schema
 	for _, step := range steps {
@@ -96,4 +92,15 @@ func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) s
 		return ""
 	}
 	return s.Text("type")
+}
+
+func pathSteps(path string) ([]jsonpath.Node, error) {
+	parsed, err := jsonpath.Parse("path", "{"+path+"}")
+	if err != nil {
+		return nil, err
+	}
+	if list, ok := parsed.Root.Nodes[0].(*jsonpath.ListNode); ok {
+		return list.Nodes, nil
+	}
+	return nil, nil
 }

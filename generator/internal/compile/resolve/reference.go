@@ -127,7 +127,7 @@ func (r *schemaReader) derive(s *model.Schema, base namedType, block spec.Block,
 				Kind: yamldoc.Sequence, Pos: node.Pos, Items: slices.Concat(node.Items, inherited.Elements()),
 			}
 		}
-		if entry.Key.Name != "type" && entry.Key.Name != "waive" {
+		if !slices.Contains([]string{"type", "waive", "with"}, entry.Key.Name) {
 			patch.Pairs = append(patch.Pairs, yamldoc.Pair{Key: entry.Written, Pos: entry.Pos, Value: node})
 		}
 	}

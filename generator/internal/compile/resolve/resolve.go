@@ -16,6 +16,8 @@ type Options struct {
 	Types *typereader.Source
 	// WithoutModule accepts a spec whose import paths are unknown, for work that writes no Go.
 	WithoutModule bool
+	// Gates, if not nil, asks for the API of one set of CRDs. Otherwise it has everything, as the Go types do.
+	Gates *Gates
 }
 
 // Resolve builds the model. After an error it is complete only for the kinds that are not Broken.
@@ -24,7 +26,7 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	if len(parsed.Documents) == 0 {
 		return api
 	}
-	keys := keyReader{api, diags}
+	keys := keyReader{api, diags, options.Gates}
 
 	// Sort the documents into Go packages.
 	readSettings(keys, parsed)
@@ -45,9 +47,15 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	cycles.checkRecursion()
 	checkOverrides(index, diags)
 	readValues(keys, index)
+	describeDeprecated(index)
+	readConditions(index, diags)
+	if options.Gates == nil {
+		relaxGated(index)
+	}
 
 	// Decide the Go side.
 	shapeGo(index, diags)
+	makePartial(index, diags)
 	cycles.checkGoCycles()
 	gonames.Check(api, diags)
 
@@ -55,5 +63,8 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	index.markBroken()
 	gatherResources(api, index, diags)
 	warn(index, diags)
+	if options.Gates != nil {
+		options.Gates.leaveOut(api, index, diags)
+	}
 	return api
 }

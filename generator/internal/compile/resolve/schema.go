@@ -29,6 +29,8 @@ type schemaContext struct {
 	implied *typeUse
 	// jsonOnly is set below a value that Go holds in another type, where nothing needs a Go name.
 	jsonOnly bool
+	// isProperty is set for the schema of a field.
+	isProperty bool
 	// values is set where the document opts out of pointers, and omitEmpty where it opts out of omitzero.
 	values, omitEmpty bool
 	derived           *derivation
@@ -46,6 +48,7 @@ func (at schemaContext) isRoot() bool { return at.declares != nil && at.declares
 // child returns the context of a schema that is written inside this one.
 func (at schemaContext) child(pos diag.Pos, name string) schemaContext {
 	at.pos, at.name, at.named, at.declares, at.implied = pos.Or(at.pos), name, false, nil, nil
+	at.isProperty = false
 	return at
 }
 
@@ -70,7 +73,7 @@ func (r *schemaReader) schema(block spec.Block, at schemaContext) *model.Schema 
 		switch entry.Key.Name {
 		case "description":
 			ofUse, ofType = append(ofUse, entry), append(ofType, entry)
-		case "default", "nullable", "example", "immutable":
+		case "default", "nullable", "example", "immutable", "deprecated", "partial", "with":
 			ofUse = append(ofUse, entry)
 		default:
 			ofType = append(ofType, entry)
@@ -157,11 +160,17 @@ func (r *schemaReader) constrain(s *model.Schema, block spec.Block, declares *mo
 			if s.Shape == model.Ref || s.Shape == model.Struct {
 				setKeyword(s, entry.Key.Keyword(), nil, entry.Pos)
 			}
-		case entry.Node.IsNull(), isTyped(name):
+		case entry.Node.IsNull(), isTyped(name), isTextBound(entry):
 		case entry.Key.Plain:
 			r.plainKeyword(s, entry)
 		case name == "validations":
-			s.Rules = append(s.Rules, rules(entry)...)
+			s.Rules = append(s.Rules, r.rules(entry)...)
+		case name == "union":
+			s.Unions = append(s.Unions, r.discriminated(entry, block.Block(name))...)
+		case name == "deprecated":
+			s.Deprecated = r.deprecation(entry)
+		case name == "with":
+			s.With = entry.Node.Keys()
 		case name == "required":
 			s.Required = locatedItems(entry.Node)
 		case name == "immutable":
@@ -203,7 +212,7 @@ func (r *schemaReader) plainKeyword(s *model.Schema, entry spec.Entry) {
 	setKeyword(s, entry.Key.Keyword(), value, entry.Pos)
 }
 
-func rules(entry spec.Entry) []model.Rule {
+func (r *schemaReader) rules(entry spec.Entry) []model.Rule {
 	var list []model.Rule
 	for i, value := range jsonval.Get[[]any](entry.Value) {
 		rule, isObject := value.(jsonval.Object)
@@ -212,29 +221,9 @@ func rules(entry spec.Entry) []model.Rule {
 		}
 		// A rule without its expression has been reported.
 		if rule["rule"] != nil {
-			list = append(list, model.Rule{Pos: entry.Node.Items[i].Pos, ValidationRule: openapi.DecodeRule(rule)})
+			node := entry.Node.Items[i]
+			list = append(list, model.Rule{Pos: node.Pos, ValidationRule: openapi.DecodeRule(rule), Gate: r.gate(node.Get("gate"))})
 		}
 	}
 	return list
-}
-
-var unionKeywords = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
-
-// unions reads a list of names, or a list of such lists.
-func (r *schemaReader) unions(entry spec.Entry) []model.Union {
-	var nested []model.Union
-	for _, item := range entry.Node.Items {
-		if item.Kind == yamldoc.Sequence {
-			nested = append(nested, model.Union{Pos: item.Pos, Keyword: entry.Key.Name, Members: locatedItems(item)})
-		}
-	}
-	switch len(nested) {
-	case 0:
-		return []model.Union{{Pos: entry.Pos, Keyword: entry.Key.Name, Members: locatedItems(entry.Node)}}
-	case len(entry.Node.Items):
-		return nested
-	}
-	r.diags.Errorf(entry.Node.Pos, diag.Union, "%s mixes names and lists", entry.Written).
-		WithHint("write [a, b] for one union, or [[a, b], [c, d]] for several")
-	return nil
 }

@@ -17,6 +17,7 @@ const (
 func readSettings(r keyReader, parsed *spec.Spec) {
 	first := parsed.Documents[0]
 	output, check := first.Block.Block("output"), first.Block.Block("check")
+	r.readGates(first.Get("gates").Node)
 	r.api.Output = model.Output{
 		CRD:     r.relativePath(output.Get("crd"), DefaultCRDDirectory),
 		Docs:    r.relativePath(output.Get("docs"), ""),

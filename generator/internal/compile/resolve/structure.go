@@ -159,11 +159,12 @@ func (r *schemaReader) object(s *model.Schema, block spec.Block, at schemaContex
 	for _, node := range block.Get("embeds").Node.Elements() {
 		s.Fields = append(s.Fields, r.field(yamldoc.Pair{Pos: node.Pos, Value: node}, true, at))
 	}
+	union := block.Block("union")
 	for _, pair := range block.Get("properties").Node.Entries() {
 		if r.tooLarge() {
 			return
 		}
-		s.Fields = append(s.Fields, r.field(pair, false, at))
+		s.Fields = append(s.Fields, r.field(withImpliedEnum(pair, union), false, at))
 	}
 }
 
@@ -178,12 +179,13 @@ type fieldSettings struct {
 
 func (r *schemaReader) field(pair yamldoc.Pair, inline bool, parent schemaContext) *model.Field {
 	at := parent.child(pair.Pos, "")
+	at.isProperty = true
 	block := r.read(pair.Value, at)
 	settings := block.Block("go")
 	field := &model.Field{
 		Name: pair.Key, Pos: at.pos, Required: block.Get("required").Value == true,
 		Embedded: inline || isSet(settings.Flag("embedded")), Markers: r.markers(settings),
-		Comment: settings.Text("comment"),
+		Comment: settings.Text("comment"), Gate: r.gate(block.Get("gate").Node),
 	}
 	if !inline && !naming.FitsJSONTag(pair.Key) && !at.jsonOnly {
 		r.diags.Errorf(at.pos, diag.InvalidName, "no Go JSON tag can hold the property name %q", pair.Key).

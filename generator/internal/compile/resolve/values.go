@@ -1,9 +1,7 @@
 package resolve
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
@@ -46,7 +44,7 @@ func readValues(keys keyReader, index *schemaIndex) {
 				}
 			}
 		}
-		r.checkBounds(s, parsed.block)
+		r.readBounds(s, parsed.block)
 		r.diags = outer
 	}
 	for _, parsed := range r.schemas {
@@ -144,6 +142,8 @@ func (r *valueReader) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Objec
 				element = s.Element()
 			}
 			object[name] = r.junctor(entry.Node, element)
+		case isTextBound(entry):
+			r.notANumber(entry)
 		case entry.Key.Plain, name == "type", name == "additionalProperties":
 			object[entry.Key.Keyword()] = entry.Value
 		default:
@@ -152,47 +152,4 @@ func (r *valueReader) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Objec
 		}
 	}
 	return object
-}
-
-// checkBounds reports numbers that the server, which holds them as float64, would not apply as they are written.
-func (r *valueReader) checkBounds(s *model.Schema, block spec.Block) {
-	isInteger := s.Text("type") == "integer" || s.Flag(openapi.IntOrString)
-	for _, key := range []string{"minimum", "maximum", "multipleOf"} {
-		entry := block.Get(key)
-		number, ok := jsonval.Number(entry.Value)
-		if !ok {
-			continue
-		}
-		exact, isExact := entry.Value.(int64)
-		switch overflows := number >= 1<<63 || number < -(1<<63); {
-		case isInteger && overflows && strings.ContainsAny(entry.Node.Text, "eE"):
-			// An exponent makes no claim to be exact, so this is how a CRD that has such a bound is kept.
-			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable,
-				"%s overflows a 64-bit integer, so the server may reject every value", entry.Node.Text).
-				WithHint("leave the bound out")
-		case isInteger && (overflows || isExact && int64(number) != exact):
-			r.diags.Errorf(entry.Node.Pos, diag.InvalidValue,
-				"the server holds bounds as float64, which cannot hold %s as an integer", entry.Node.Text).
-				WithHint("leave the bound out if it is the type's own, or write a rule such as `self <= %s`", entry.Node.Text)
-		case s.Text("type") == "integer" &&
-			(number != math.Trunc(number) || s.Text("format") == "int32" && !model.Basics["int32"].Holds(int64(number))):
-			r.diags.Warnf(entry.Node.Pos, diag.Unsatisfiable,
-				"%s is not a value of the field's type, so the server rejects every value", entry.Node.Text).
-				WithHint("write a whole number in the type's range, or use int64")
-		}
-	}
-	ranges := [][2]string{
-		{"minimum", "maximum"}, {"minLength", "maxLength"}, {"minItems", "maxItems"}, {"minProperties", "maxProperties"},
-	}
-	for _, keys := range ranges {
-		if !block.Has(keys[0]) && !block.Has(keys[1]) {
-			continue
-		}
-		low, hasLow := jsonval.Number(s.Value(keys[0]))
-		if high, hasHigh := jsonval.Number(s.Value(keys[1])); hasLow && hasHigh && low > high {
-			r.diags.Warnf(block.Get(keys[0]).Pos.Or(block.Get(keys[1]).Pos), diag.Unsatisfiable,
-				"%s is above %s, so the server rejects every value", keys[0], keys[1]).
-				WithHint("swap them")
-		}
-	}
 }

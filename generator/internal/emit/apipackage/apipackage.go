@@ -34,6 +34,7 @@ var builtinFiles = []builtinFile{
 	{"zz_generated.deepcopy.go.tmpl", hasType(gofile.HasCopyMethods), copiesData},
 	{"zz_generated.defaults.go.tmpl", hasDefaults, defaultsData},
 	{"zz_generated.json.go.tmpl", hasType(hasJSONMethods), jsonData},
+	{"zz_generated.conditions.go.tmpl", hasType(hasConditions), conditionsData},
 	{"doc.go.tmpl", func(*model.Package) bool { return true }, plainData},
 	{"groupversion_info.go.tmpl", hasGroup, plainData},
 	{"register.go.tmpl", hasGroup, plainData},
@@ -88,11 +89,8 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	if len(api.Resources()) > 0 {
 		jobs = append(jobs, installJob(api))
 	}
-	if in.Eject {
+	if in.Eject || in.Replacing {
 		// The files that are on disk are the ones to be replaced.
-		return set.Render(jobs, diags)
-	}
-	if in.Replacing {
 		return set.Render(jobs, diags)
 	}
 	return set.RenderBesideUserCode(in.Dir, jobs, func(dir string) diag.Pos { return packagePos(api, dir) }, diags)

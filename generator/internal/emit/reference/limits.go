@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
@@ -73,6 +74,13 @@ func limits(s *model.Schema) []string {
 			found = append(found, fmt.Sprintf(text, jsonval.Text(value)))
 		}
 	}
+	for _, bound := range s.AllBounds() {
+		words := shorthand.BoundInWords(bound)
+		found = append(found, strings.ToUpper(words[:1])+words[1:])
+	}
+	if s.With != nil {
+		found = append(found, "Differs with the gate "+each(s.With, code))
+	}
 	if pattern := jsonval.Get[string](keywords["pattern"]); pattern != "" {
 		found = append(found, "Pattern "+code(pattern))
 	}
@@ -93,23 +101,17 @@ func limits(s *model.Schema) []string {
 // combinations words the unions, and oneOf and its kin.
 func combinations(s *model.Schema, keywords jsonval.Object) []string {
 	var found []string
-	for _, union := range unions(s) {
+	for _, union := range s.AllUnions() {
+		if union.Keyword == model.Discriminated {
+			for _, member := range union.Members {
+				found = append(found, fmt.Sprintf("%s is set if and only if %s is %s", code(member.Value),
+					code(union.Discriminator.Value), strings.ReplaceAll(each(union.ValuesOf(member.Value), code), "`, `", "` or `")))
+			}
+			continue
+		}
 		found = append(found, unionPhrases[union.Keyword]+each(union.Members, func(m model.Located[string]) string { return code(m.Value) }))
 	}
 	return append(found, junctors(keywords)...)
-}
-
-func unions(s *model.Schema) []model.Union {
-	all := slices.Clone(s.Unions)
-	if s.Base != nil {
-		all = append(all, unions(s.Base)...)
-	}
-	for _, field := range s.Fields {
-		if field.Inline() {
-			all = append(all, unions(field.Schema)...)
-		}
-	}
-	return all
 }
 
 // nested visits s and, if it is a collection, its elements at each depth.

@@ -40,11 +40,16 @@ func sections(pkg *model.Package) []*model.Type {
 		all = append(all, kind.Type)
 	}
 	for _, t := range pkg.Types {
-		if t.Kind == nil && !t.Opaque && (!t.Inline() || t.Schema.Underlying().Shape == model.Struct) {
+		if t.Kind == nil && !t.Opaque && !isPartialOfExternal(t) && (!t.Inline() || t.Schema.Underlying().Shape == model.Struct) {
 			all = append(all, t)
 		}
 	}
 	return all
+}
+
+// isPartialOfExternal reports whether a type has the fields of one that is documented elsewhere.
+func isPartialOfExternal(t *model.Type) bool {
+	return t.PartialOf != nil && t.PartialOf.Package.External
 }
 
 func title(t *model.Type) string {
@@ -78,6 +83,8 @@ func qualified(t *model.Type, from *model.Package) string {
 func (s *anchorIndex) typeLink(t *model.Type, from *model.Package) string {
 	text := escape(qualified(t, from))
 	switch anchor := s.anchors[t]; {
+	case isPartialOfExternal(t):
+		return "partial " + s.typeLink(t.PartialOf, from)
 	case t.Package.External && isPublished(t.Package, from):
 		return link(text, "https://pkg.go.dev/"+t.Package.ImportPath+"#"+t.Name)
 	case t.Package.External:

@@ -21,6 +21,8 @@ type Page struct {
 	RemovedKinds string
 	Kinds        []Kind
 	Types        []Type
+	// Gates has the name and the description of each gate.
+	Gates []Fact
 }
 
 // Kind is the section of a kind.
@@ -74,6 +76,9 @@ func (s *anchorIndex) page(api *model.API, pkg *model.Package) Page {
 		}
 		page.RemovedKinds = s.removedKinds(pkg, api.Groups[i])
 	}
+	for _, gate := range api.Gates {
+		page.Gates = append(page.Gates, Fact{code(gate.Name), cell(gate.Description)})
+	}
 	users := usersOf(pkg)
 	for _, t := range sections(pkg) {
 		section := s.section(t, users[t])
@@ -110,6 +115,7 @@ func facts(kind *model.Kind) []Fact {
 	all := []Fact{
 		{"Resource", code(resource.Name())},
 		{"Scope", resource.Scope},
+		{"Needs the gate", each(kind.Gates, code)},
 		{"Short names", each(resource.ShortNames, code)},
 		{"Categories", each(resource.Categories, code)},
 		{"Subresources", each(jsonval.Keys(kind.Subresources), code)},

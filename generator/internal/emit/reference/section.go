@@ -16,7 +16,11 @@ type Type struct {
 	Limits, UsedBy []string
 	Fields         []Field
 	Rules          []Rule
+	Conditions     []Condition
 }
+
+// Condition is a row in the table of a type's known conditions.
+type Condition struct{ Field, Type, Reasons, Description string }
 
 // Field is a row in the table of an object.
 type Field struct {
@@ -37,7 +41,7 @@ func (s *anchorIndex) section(t *model.Type, users []*model.Type) Type {
 		section.UsedBy = append(section.UsedBy, name(user))
 	}
 	if t.Schema.Shape != model.Struct {
-		section.Is, section.Rules = typeText(t.Schema, name), s.rules("", t.Schema)
+		section.Is, section.Rules, section.Conditions = typeText(t.Schema, name), s.rules("", t.Schema), conditions("", t.Schema)
 		return section
 	}
 	section.Rules = written("", t.Schema.AllRules())
@@ -47,11 +51,29 @@ func (s *anchorIndex) section(t *model.Type, users []*model.Type) Type {
 		section.Fields = append(section.Fields, Field{
 			Name: code(property.Name), Type: typeText(schema, name), Description: cell(schema.Text("description")),
 			Required: slices.Contains(required, property.Name),
-			Default:  keywordValue(schema, "default"), Example: keywordValue(schema, "example"), Limits: deepLimits(schema),
+			Default:  keywordValue(schema, "default"), Example: keywordValue(schema, "example"),
+			Limits: append(needs(property.Gate), deepLimits(schema)...),
 		})
+		section.Conditions = append(section.Conditions, conditions(code(property.Name), schema)...)
 		section.Rules = append(section.Rules, s.rules(property.Name, schema)...)
 	}
 	return section
+}
+
+func needs(gate string) []string {
+	if gate == "" {
+		return nil
+	}
+	return []string{"Needs the gate " + code(gate)}
+}
+
+func conditions(field string, s *model.Schema) []Condition {
+	var rows []Condition
+	for _, known := range s.Known {
+		reasons := each(known.Reasons, func(reason model.Located[string]) string { return code(reason.Value) })
+		rows = append(rows, Condition{field, code(known.Type), reasons, cell(known.Description)})
+	}
+	return rows
 }
 
 // properties lists a type's fields. Of a kind's apiVersion, kind and metadata it has only what the spec limits.
@@ -83,7 +105,7 @@ func (s *anchorIndex) rules(name string, schema *model.Schema) []Rule {
 	nested(schema, func(schema *model.Schema, depth int) {
 		for ; schema != nil; schema = schema.Base {
 			found = append(found, written(name+strings.Repeat("[*]", depth), schema.Rules)...)
-			if t := schema.Type; t != nil && (s.anchors[t] != "" || t.Package.External) {
+			if t := schema.Type; t != nil && (s.anchors[t] != "" || t.Package.External || t.PartialOf != nil) {
 				break
 			}
 		}
@@ -91,7 +113,7 @@ func (s *anchorIndex) rules(name string, schema *model.Schema) []Rule {
 	return found
 }
 
-// written leaves out the rules that were made from `immutable` and the unions, which show as limits.
+// written leaves out the rules that were made from shorthands, which show as limits.
 func written(path string, rules []model.Rule) []Rule {
 	var found []Rule
 	for _, rule := range rules {
@@ -102,6 +124,7 @@ func written(path string, rules []model.Rule) []Rule {
 		if expression := rule.MessageExpression; expression != "" {
 			shown.Message = cmp.Or(shown.Message, code(expression))
 		}
+		shown.Rule = strings.Join(append([]string{shown.Rule}, needs(rule.Gate)...), "<br>")
 		if path != "" {
 			shown.Field = code(path)
 		}

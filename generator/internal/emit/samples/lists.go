@@ -7,7 +7,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// list builds a list with as many items as minItems asks for, and at minSize one if it can: an empty list shows nothing.
+// list builds a list with as many items as minItems asks for, and at least one if it can: an empty list shows nothing.
 func (n *node) list(v variant) *result {
 	minSize := values.Limit(n.schema.MinItems, 0)
 	if items := jsonval.Get[[]any](n.schema.Default); len(items) > 0 && !n.element().isObject() {

@@ -80,7 +80,7 @@ func (n *node) under(parent *node) *node {
 
 func isLargeAndExternal(declared *model.Schema) bool {
 	for s := declared; s != nil; s = s.Base {
-		if s.Type != nil && s.Type.Package.External {
+		if s.Type != nil && cmp.Or(s.Type.PartialOf, s.Type).Package.External {
 			seen := map[*model.Schema]bool{}
 			s.Reach(seen, func(*model.Schema) {})
 			return len(seen) > largeType
@@ -132,6 +132,8 @@ func (n *node) isList() bool { return n.schema.Type == "array" }
 func (n *node) isMap() bool { return n.schema.AdditionalProperties != nil }
 
 func (n *node) isObject() bool { return n.schema.Type == "object" || n.schema.Properties != nil }
+
+func (n *node) isDeprecated() bool { return n.declared.Deprecation() != "" }
 
 func (n *node) requires(name string) bool { return slices.Contains(n.required, name) }
 

@@ -43,11 +43,18 @@ func (n *node) minimalObject() *result {
 
 // optionalNames lists an object's properties and, if it allows any key, count more keys.
 func (n *node) optionalNames(count int) []string {
-	names := n.schema.PropertyNames()
+	names := n.propertyNames()
 	for i := 0; values.AllowsAnyKey(n.schema) && i < min(count, values.MaxLength); i++ {
 		names = append(names, entryKey(i))
 	}
 	return names
+}
+
+// propertyNames lists an object's properties, with the deprecated ones last.
+func (n *node) propertyNames() []string {
+	names := n.schema.PropertyNames()
+	current := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return n.property(name).isDeprecated() })
+	return appendNew(current, names...)
 }
 
 func entryKey(index int) string {
@@ -94,6 +101,7 @@ func (n *node) fullNames(object jsonval.Object) []string {
 	if len(names) == 0 && len(object) == 0 && values.AllowsAnyKey(n.schema) {
 		names = []string{entryKey(0)}
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return n.property(name).isDeprecated() })
 	if n.abridged {
 		names = slices.DeleteFunc(names, func(name string) bool { return !slices.Contains(abridgedFields, name) })
 	}

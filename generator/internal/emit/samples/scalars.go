@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/values"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
@@ -93,6 +94,14 @@ func (n *node) proposals(h hints, count int) iter.Seq[any] {
 		if !yieldAll(n.guess()) {
 			return
 		}
+		for _, bound := range n.declared.AllBounds() {
+			if !yieldAll(bound.Limit) {
+				return
+			}
+		}
+		if !yieldAll(between(n.declared.AllBounds())...) {
+			return
+		}
 		for _, schema := range branches(n.schema) {
 			for _, propose := range proposers(schema) {
 				if !yieldAll(propose(schema, h, count)...) {
@@ -101,6 +110,17 @@ func (n *node) proposals(h hints, count int) iter.Seq[any] {
 			}
 		}
 	}
+}
+
+// between proposes values that lie just within exclusive bounds.
+func between(bounds []model.Bound) []any {
+	var proposed []any
+	for _, steps := range []int64{1e9, 1e6, 1} {
+		for _, bound := range bounds {
+			proposed = append(proposed, shorthand.Step(bound, steps), shorthand.Step(bound, -steps))
+		}
+	}
+	return proposed
 }
 
 // guess returns what the node's Go type or its name suggests, or nil.

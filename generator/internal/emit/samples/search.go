@@ -99,7 +99,7 @@ func (n *node) neighbours(value any, outer hints, yield func(any) bool) bool {
 
 // objectNeighbours adds or removes a property before it tries other values, of which there are many.
 func (n *node) objectNeighbours(object jsonval.Object, h hints, yield func(any) bool) bool {
-	named := slices.DeleteFunc(n.schema.PropertyNames(), func(name string) bool { return !h.mention(name) })
+	named := slices.DeleteFunc(n.propertyNames(), func(name string) bool { return !h.mention(name) })
 	for _, name := range named {
 		if _, present := object[name]; present {
 			if !n.requires(name) && !yield(without(object, name)) {

@@ -1,10 +1,13 @@
 package shorthand
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 
 	apiservercel "k8s.io/apiserver/pkg/cel"
 
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
 
@@ -33,4 +36,37 @@ func UnionRule(keyword string, names []string) (openapi.Rule, bool) {
 			true
 	}
 	return openapi.Rule{Rule: strings.Join(present, " || "), Message: "at least one of " + list + " must be set"}, true
+}
+
+// MemberRule returns the rule that ties a member of a union to its discriminator, and false if CEL cannot refer to
+// their names. optional is set if the discriminator may be absent.
+func MemberRule(union model.Union, member string, optional bool) (openapi.Rule, bool) {
+	name, ok := apiservercel.Escape(member)
+	discriminator, isVisible := apiservercel.Escape(union.Discriminator.Value)
+	values := union.ValuesOf(member)
+	var tests []string
+	for _, value := range values {
+		tests = append(tests, "self."+discriminator+" == "+celString(value))
+	}
+	selected := strings.Join(tests, " || ")
+	if optional && len(tests) > 1 {
+		selected = "(" + selected + ")"
+	}
+	if optional {
+		selected = "has(self." + discriminator + ") && " + selected
+	}
+	message := fmt.Sprintf("%s must be set when %s is %s, and only then",
+		member, union.Discriminator.Value, strings.Join(values, " or "))
+	return openapi.Rule{
+		Rule: "has(self." + name + ") == (" + selected + ")", Message: strings.Join(strings.Fields(message), " "),
+	}, ok && isVisible
+}
+
+// celString quotes text. Single quotes read better in YAML, where they will do.
+func celString(text string) string {
+	quoted := strconv.Quote(text)
+	if strings.ContainsAny(quoted, `\'`) {
+		return quoted
+	}
+	return "'" + text + "'"
 }

@@ -60,6 +60,10 @@ func (p patcher) schema(base, patch *yamldoc.Node) *yamldoc.Node {
 			return nil
 		case pair.Key == "properties":
 			return p.properties(old, pair.Value)
+		case pair.Key == "union":
+			return patchUnion(old, pair.Value)
+		case pair.Key == "known":
+			return merge(old, pair.Value, sameKey, nullMayAdd)
 		case slices.Contains([]string{"spec", "status", "items", "additionalProperties"}, pair.Key):
 			return p.schema(old, pair.Value)
 		}
@@ -120,6 +124,24 @@ func plain(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
 		return pair.Value
 	}
 	return merge(old, pair.Value, sameKey, plain)
+}
+
+// patchUnion changes the members of a union. A patch that names the discriminator states the whole union anew.
+func patchUnion(base, patch *yamldoc.Node) *yamldoc.Node {
+	if patch.Get("discriminator") != nil {
+		return patch
+	}
+	return merge(base, patch, sameKey, func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
+		return merge(old, pair.Value, sameKey, nullMayAdd)
+	})
+}
+
+// nullMayAdd is for mappings in which null is a value: it removes an entry that is there, and adds one that is not.
+func nullMayAdd(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
+	if old == nil {
+		return pair.Value
+	}
+	return plain(old, pair)
 }
 
 func sameKey(key string) string { return key }

@@ -24,6 +24,11 @@ var Document = &Section{Name: "document", Keys: []Key{
 		Name: "guards", Value: flag,
 		Doc: "`false` leaves the guards out of this document's schemas. In a first document without a group, out of all.",
 	},
+	{
+		Name: "gates", Value: mapOf(text),
+		Doc: "The feature gates, each with a description. Only in the first document of the root file.",
+	},
+	{Name: "gate", Value: text, Doc: "Only the sets of CRDs that turn this gate on have this version."},
 	{Name: "output", Value: object(Output), Doc: "Where files go. Only in the first document of the root file."},
 	{
 		Name: "check", Value: object(Check),

@@ -133,6 +133,9 @@ type decoder struct {
 }
 
 func (d decoder) value(node *yamldoc.Node, want Value) (any, bool) {
+	if want.Nullable && node.IsNull() {
+		return nil, true
+	}
 	if !want.fits(node) {
 		problem := d.diags.Errorf(node.Pos, diag.InvalidValue,
 			"%q takes %s here, not %s", d.key, want.Describe(), node.Describe())

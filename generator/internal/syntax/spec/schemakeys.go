@@ -24,8 +24,18 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 	{Name: "nullable", Plain: true, Value: flag, Doc: "Allow and store null."},
 	{Name: "immutable", Value: flag, Doc: "The value cannot be changed, set or unset after creation."},
 
-	{Name: "minimum", Plain: true, Value: number, Doc: "The lowest allowed number."},
-	{Name: "maximum", Plain: true, Value: number, Doc: "The highest allowed number."},
+	{
+		Name: "deprecated", Value: text,
+		Doc: "What to use instead. It marks the Go field, the CRD and the pages, and `validate` warns of a use.",
+	},
+	{
+		Name: "partial", Value: flag,
+		Doc: "For overrides: below this node nothing is required and nothing has a default, but for the keys of lists.",
+	},
+	{Name: "gate", Value: text, Doc: "On a property or a kind: only the sets of CRDs that turn this gate on have it."},
+	{Name: "with", Value: mapOf(json), Doc: "By gate, a merge patch on this node that applies where the gate is on."},
+	{Name: "minimum", Plain: true, Value: either(number, text), Doc: "The lowest allowed number, duration or quantity."},
+	{Name: "maximum", Plain: true, Value: either(number, text), Doc: "The highest allowed number, duration or quantity."},
 	{Name: "exclusiveMinimum", Plain: true, Value: flag, Doc: "The minimum itself is not allowed."},
 	{Name: "exclusiveMaximum", Plain: true, Value: flag, Doc: "The maximum itself is not allowed."},
 	{Name: "multipleOf", Plain: true, Value: number, Doc: "The number is a multiple of this."},
@@ -96,6 +106,11 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 		Name: "atLeastOneOf", Value: union,
 		Doc: "Optional properties of which at least one is set: a list, or a list of lists.",
 	},
+	{Name: "union", Value: object(Union), Doc: "Optional properties of which a discriminator says which one is set."},
+	{
+		Name: "known", Value: mapOf(Value{Form: ObjectForm, Section: KnownCondition, Nullable: true}),
+		Doc: "On `conditions`: the types that your controller sets. Each gets a Go constant. Others stay allowed.",
+	},
 	{Name: "allOf", Plain: true, Value: listOf(schema), Doc: "Constraints that all hold."},
 	{Name: "anyOf", Plain: true, Value: listOf(schema), Doc: "Constraints of which at least one holds."},
 	{Name: "oneOf", Plain: true, Value: listOf(schema), Doc: "Constraints of which exactly one holds."},
@@ -134,6 +149,22 @@ var Rule = &Section{Name: "validation rule", Keys: []Key{
 	},
 	{Name: "fieldPath", Value: text, Doc: "The field to blame, such as `.replicas`."},
 	{Name: "optionalOldSelf", Value: flag, Doc: "Also run the rule on creation, with `oldSelf` as an optional."},
+	{Name: "gate", Value: text, Doc: "Only the sets of CRDs that turn this gate on have the rule."},
+}}
+
+// Union is the `union` block.
+var Union = &Section{Name: "union", Keys: []Key{
+	{Name: "discriminator", Value: text, Doc: "The string property that says which member is set."},
+	{
+		Name: "members", Value: mapOf(Value{Form: TextForm, Nullable: true}),
+		Doc: "Each value of the discriminator, with the property that is set for it, or null for none.",
+	},
+}}
+
+// KnownCondition is an entry of `known`.
+var KnownCondition = &Section{Name: "known condition", Keys: []Key{
+	{Name: "description", Value: text, Doc: "What the condition means when it is true."},
+	{Name: "reasons", Value: listOf(text), Doc: "The reasons that it is given. Each gets a Go constant."},
 }}
 
 // ExternalDocs is the `externalDocs` block.

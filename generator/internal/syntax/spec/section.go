@@ -57,6 +57,8 @@ type Value struct {
 	Section *Section
 	// Of has the element of a ListForm or MapForm, or the alternatives of an EitherForm.
 	Of []Value
+	// Nullable is set for an element that may be null.
+	Nullable bool
 }
 
 var (
