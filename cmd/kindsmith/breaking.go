@@ -30,6 +30,7 @@ in the spec accepts a finding.`,
 	command.Flags().Var(&against, "against", "the git ref, spec or CRDs to compare with")
 	// This fails only for a flag that does not exist.
 	_ = command.MarkFlagRequired("against")
+	addGatesFlag(command, session)
 	return command
 }
 

@@ -30,5 +30,11 @@ FILE is a file, a directory, or - for standard input. Objects of groups that are
 		"a file or directory of stored objects; one with the same kind and name is validated as their update")
 	flags.BoolVar(&opts.Status, "status", false, "also validate status, as a write to the status subresource")
 	flags.BoolVar(&opts.Print, "print", false, "print each valid object as the server would store it")
+	addGatesFlag(command, session)
 	return command
+}
+
+func addGatesFlag(command *cobra.Command, session *tool.Session) {
+	command.Flags().StringSliceVar(&session.Gates, "gates", nil,
+		"the gates that are on, or \"\" for none (default: as in the spec's sets of CRDs)")
 }

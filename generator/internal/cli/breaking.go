@@ -11,6 +11,9 @@ import (
 // Breaking reports the incompatible changes since a git ref, another spec or a set of CRDs.
 func (s *Session) Breaking(specPath, against string) error {
 	p, err := s.loadToRead(specPath)
+	if err == nil && !p.Failed() {
+		_, err = s.gated(p)
+	}
 	if err != nil {
 		return err
 	}
@@ -24,7 +27,7 @@ func (s *Session) Breaking(specPath, against string) error {
 	if baseline.Empty() {
 		return s.reportWithSummary(p, p.Report(), "nothing to compare with")
 	}
-	breaking.Compare(baseline, p)
+	breaking.Compare(baseline, p, s.Gates)
 	return s.reportWithSummary(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
 }
 

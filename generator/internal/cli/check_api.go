@@ -39,7 +39,7 @@ func (s *Session) checkAPI(p *compile.Project, against string) (*apiChecks, erro
 		return nil, err
 	}
 	if !baseline.Empty() {
-		breaking.Compare(baseline, &checked)
+		breaking.Compare(baseline, &checked, nil)
 		r.ran, r.passed = append(r.ran, diag.AreaBreaking), append(r.passed, "no breaking changes since "+against)
 	}
 	lint.Run(&checked)
@@ -71,7 +71,7 @@ func (r *apiChecks) validateResources(p *compile.Project) error {
 	if err != nil {
 		return err
 	}
-	outcome := resources.Validate(p.CRDs, resources.Batch{Objects: objects}, p.Diags)
+	outcome := resources.Validate(p.Default().CRDs, resources.Batch{Objects: objects}, p.Diags)
 	if len(outcome.Stored) == 0 && p.Diags.Errors() == 0 {
 		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the spec's groups").
 			WithHint("check the paths, and the group in each `apiVersion`")

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile/resolve"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/fromcrd"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
@@ -97,7 +97,7 @@ func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPat
 	if machinery, _ := result.Module.Version("k8s.io/apimachinery"); api == "" && machinery == "" {
 		steps = append(steps, "go get k8s.io/api@"+typereader.CatalogRelease)
 	}
-	dir := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(resolve.DefaultCRDDirectory))
+	dir := filepath.Join(filepath.Dir(specPath), filepath.FromSlash(model.DefaultCRDDirectory))
 	if anyReadFrom(dir, crds) {
 		steps = append(steps, "delete the imported files in "+dir+", which generate writes anew")
 	}

@@ -30,7 +30,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 	if slices.Contains(opts.Paths, "-") && slices.Contains(opts.Old, "-") {
 		return errors.New("standard input can hold the objects or the old ones, not both")
 	}
-	p, err := s.loadToRead(opts.Spec)
+	p, err := s.loadGated(opts.Spec)
 	if err != nil {
 		return err
 	}

@@ -34,10 +34,15 @@ type Project struct {
 	// Path is the root file of the spec, and Dir its directory.
 	Path, Dir string
 	Spec      *spec.Spec
-	API       *model.API
-	CRDs      []*model.CRD
-	Sources   diag.Sources
-	Diags     *diag.List
+	// API and CRDs have all that is gated, as the Go types do. WithGates gives what a cluster has.
+	API     *model.API
+	CRDs    []*model.CRD
+	Sources diag.Sources
+	Diags   *diag.List
+
+	options Options
+	// gated caches WithGates, by the names of the gates that are on.
+	gated map[string]*Project
 }
 
 // Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.
@@ -55,24 +60,26 @@ func Load(path string, options Options) (*Project, error) {
 	if options.Types == nil {
 		options.Types = typereader.NewSource(p.Dir, options.Progress)
 	}
-	p.API = resolveAndCheck(p.Spec, options, p.Diags)
+	p.options, p.gated = options, map[string]*Project{}
+	p.API = resolveAndCheck(p.Spec, options, nil, p.Diags)
 	if p.API.Target.IsOld() {
 		go server.PrepareFor(p.API.Target)
 	}
 	history.Build(p.API, p.Diags)
 	p.CRDs = buildCRDs(p.API, p.Diags)
+	p.buildSets()
 	return p, nil
 }
 
 // Model resolves a parsed spec and lowers its shorthands, without version history or CRDs. options.Types is required.
 func Model(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
-	api := resolveAndCheck(parsed, options, diags)
+	api := resolveAndCheck(parsed, options, nil, diags)
 	lower.Apply(api, lower.Options{}, diags)
 	return api
 }
 
-func resolveAndCheck(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
-	api := resolve.Resolve(parsed, resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule}, diags)
+func resolveAndCheck(parsed *spec.Spec, options Options, gates *resolve.Gates, diags *diag.List) *model.API {
+	api := resolve.Resolve(parsed, resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule, Gates: gates}, diags)
 	lower.Check(api, diags)
 	return api
 }

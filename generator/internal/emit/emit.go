@@ -20,8 +20,9 @@ type Emitter interface {
 // Input is a spec without errors, as emitters read it. They run in parallel, and must not change it.
 type Input struct {
 	// Dir is the spec's directory.
-	Dir       string
-	API       *model.API
+	Dir string
+	API *model.API
+	// CRDs has each kind as its users meet it: under the gates of the first set, or under all if it needs more.
 	CRDs      []*model.CRD
 	Templates *gofile.Templates
 	// Eject asks for files that the user will own.

@@ -50,10 +50,16 @@ func (a *API) Resources() []*Resource {
 // An empty one is switched off.
 type Output struct {
 	// GoRoot is the fixed prefix of output.go.
-	GoRoot, CRD, Docs, Samples string
-	Header, Templates          Located[string]
-	Kustomization              bool
-	Install                    Location
+	GoRoot, Docs, Samples string
+	// Sets has at least one entry.
+	Sets        []CRDSet
+	JSONSchemas Located[string]
+	// Kustomization is the path of the file, and KustomizedSet the index of the set that it lists.
+	Kustomization     string
+	KustomizedSet     int
+	Embed             bool
+	Header, Templates Located[string]
+	Install           Location
 }
 
 // Check holds the spec's settings for the CI gate.

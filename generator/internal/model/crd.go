@@ -1,6 +1,11 @@
 package model
 
 import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 )
@@ -15,3 +20,66 @@ type CRD struct {
 
 // FileName is the name that controller-gen gives the CRD's file.
 func (c *CRD) FileName() string { return c.Resource.Group + "_" + c.Resource.Plural + ".yaml" }
+
+// DefaultCRDDirectory is where CRDs go unless `output.crd` says otherwise.
+const DefaultCRDDirectory = "config/crd/bases"
+
+// CRDSet is an entry of `output.crd`.
+type CRDSet struct {
+	Pos diag.Pos
+	// Path is a directory, or the file if OneFile is set.
+	Path    string
+	OneFile bool
+	// FileName has placeholders. It is empty for controller-gen's names.
+	FileName string
+	// Kinds is nil for all.
+	Kinds               []Located[string]
+	Gates               []string
+	Labels, Annotations map[string]string
+	NoDescriptions      bool
+	Helm                *Helm
+	// MayLeaveProject is set for a lone path, which released specs may point anywhere.
+	MayLeaveProject bool
+	// CRDs are those that the set has, without what Helm adds. They are nil after an error.
+	CRDs []*CRD
+}
+
+// Helm is what makes a set the templates of a chart.
+type Helm struct {
+	// If, MoreLabels and MoreAnnotations are pipelines.
+	If, MoreLabels, MoreAnnotations string
+	// Namespace and Service are template text, as are the values of Labels and Annotations.
+	Namespace, Service  string
+	Labels, Annotations map[string]string
+}
+
+// Directory is where the set's files are.
+func (s CRDSet) Directory() string {
+	if s.OneFile {
+		return path.Dir(s.Path)
+	}
+	return s.Path
+}
+
+// PathOf returns the file in which the set has a CRD.
+func (s CRDSet) PathOf(c *CRD) string {
+	if s.OneFile {
+		return s.Path
+	}
+	r := c.Resource
+	names := strings.NewReplacer("{group}", r.Group, "{plural}", r.Plural, "{singular}", r.Singular, "{kind}", strings.ToLower(r.Kind))
+	return path.Join(s.Path, cmp.Or(names.Replace(s.FileName), c.FileName()))
+}
+
+// IsCalled reports whether a name, Kind or Kind.group, is that of the resource.
+func (r *Resource) IsCalled(name string) bool { return name == r.Kind || name == r.Kind+"."+r.Group }
+
+// CRDDirectory is the first directory that gets a plain file for each CRD, or else the default one.
+func (o Output) CRDDirectory() string {
+	for _, set := range o.Sets {
+		if !set.OneFile && set.Helm == nil {
+			return set.Path
+		}
+	}
+	return DefaultCRDDirectory
+}

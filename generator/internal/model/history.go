@@ -82,7 +82,7 @@ type ValuePair struct {
 	Declared [2][]string
 }
 
-// Stashes reports whether converting the value can lose something.
+// Lossy reports whether converting the value can lose something.
 func (v *ValuePair) Lossy() bool {
 	switch v.Method {
 	case ByFunction:

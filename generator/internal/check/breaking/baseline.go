@@ -69,10 +69,20 @@ func (l Loader) fromSpec(path string) (*Baseline, error) {
 }
 
 // Of returns a project that has no errors as a baseline.
-func Of(p *compile.Project) *Baseline {
-	baseline := &Baseline{API: p.API}
-	for _, definition := range p.CRDs {
-		baseline.CRDs = append(baseline.CRDs, definition.Normalize())
+func Of(p *compile.Project) *Baseline { return baselineOf(p, p.CRDs, nil) }
+
+// baselineOf returns some CRDs of a project as a baseline, with the imported types as they are in committed.
+func baselineOf(p *compile.Project, crds []*model.CRD, committed []*openapi.CRD) *Baseline {
+	baseline := &Baseline{API: p.API, project: p, committed: committed}
+	for _, definition := range crds {
+		crd := definition.Normalize()
+		if was := findSameKind(committed, crd); was != nil {
+			for _, kind := range definition.Resource.Versions {
+				version := kind.Version()
+				crd.Schemas[version] = restoreImports(crd.Schemas[version], was.Schemas[version], kind.Type.Schema, true)
+			}
+		}
+		baseline.CRDs = append(baseline.CRDs, crd)
 	}
 	return baseline
 }

@@ -25,13 +25,18 @@ type Baseline struct {
 	API *model.API
 	// Note tells the user what is left out of the comparison, if anything.
 	Note string
+
+	// project is what API and CRDs come from, and committed the CRDs that were stored beside its spec.
+	project   *compile.Project
+	committed []*openapi.CRD
 }
 
 // Empty reports whether there is nothing to compare with.
 func (b *Baseline) Empty() bool { return len(b.CRDs) == 0 && b.API == nil }
 
 // Compare adds to p.Diags what breaks the users of old. p has no errors.
-func Compare(old *Baseline, p *compile.Project) {
+// It compares each set of CRDs with its earlier self or, if gates is not nil, the CRDs under those gates.
+func Compare(old *Baseline, p *compile.Project, gates []string) {
 	c := &comparison{
 		project:           p,
 		old:               old,
@@ -41,18 +46,33 @@ func Compare(old *Baseline, p *compile.Project) {
 		explainedPointers: map[*model.Field]bool{},
 		explainedSchemas:  map[*model.Schema]bool{},
 	}
-	for _, before := range old.CRDs {
-		c.resource(before)
+	c.resources()
+	pairs := setPairs(old, p, gates)
+	if pairs != nil {
+		// No cluster has the CRDs with everything in them. They only explain what changed in Go.
+		c.findings, c.index = nil, map[findingKey]*finding{}
 	}
 	if old.API != nil {
 		c.goAPI()
+	}
+	for _, pair := range pairs {
+		c.old, c.project, c.set = pair.old, pair.project, pair.name
+		c.resources()
 	}
 	for _, f := range c.findings {
 		p.Diags.Add(f.diagnostic())
 	}
 }
 
+func (c *comparison) resources() {
+	for _, before := range c.old.CRDs {
+		c.resource(before)
+	}
+}
+
 type comparison struct {
+	// set names the set of CRDs that is being compared, where there are several.
+	set      string
 	project  *compile.Project
 	old      *Baseline
 	cel      *celProver
@@ -90,6 +110,7 @@ type finding struct {
 	targets []target
 	// harmless is set where the server still accepts all that it did.
 	harmless bool
+	sets     []string
 }
 
 // report records a finding. A line that several versions or uses share is reported once.
@@ -101,7 +122,12 @@ func (c *comparison) report(r *rule, pos diag.Pos, about target, format string, 
 		c.index[key] = f
 		c.findings = append(c.findings, f)
 	}
-	f.targets = append(f.targets, about)
+	if !slices.ContainsFunc(f.targets, func(other target) bool { return c.set != "" && other.String() == about.String() }) {
+		f.targets = append(f.targets, about)
+	}
+	if c.set != "" && !slices.Contains(f.sets, c.set) {
+		f.sets = append(f.sets, c.set)
+	}
 	return f
 }
 
@@ -128,6 +154,9 @@ func (f *finding) diagnostic() diag.Diagnostic {
 	}
 	if len(others) > 0 {
 		hints = append(hints, "also in "+joinFew(others))
+	}
+	if f.sets != nil {
+		hints = append(hints, "in the CRDs of "+joinFew(f.sets))
 	}
 	d.Hint = strings.Join(hints, "\n")
 	return d

@@ -26,7 +26,7 @@ func findings(t *testing.T, e edit, withGo bool) []diag.Diagnostic {
 		baseline.API = nil
 	}
 	p := projecttest.Load(t, strings.ReplaceAll(e.after, "¦", "|"))
-	Compare(baseline, p)
+	Compare(baseline, p, nil)
 	return slices.DeleteFunc(p.Report(diag.AreaBreaking), func(d diag.Diagnostic) bool {
 		explanation, _ := diag.Explain(d.Code)
 		return explanation.Area == diag.AreaWarning

@@ -43,7 +43,7 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 		l.reportInvalid(ref, old, len(committed) > 0)
 	case len(committed) > 0:
 		baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with the CRDs in %s there",
-			l.Project.Path, ref, l.Project.API.Output.CRD)
+			l.Project.Path, ref, l.Project.API.Output.CRDDirectory())
 	default:
 		baseline.Note = fmt.Sprintf("%s does not exist at %s, so nothing can break", l.Project.Path, ref)
 	}
@@ -61,12 +61,18 @@ func (l Loader) reportInvalid(ref string, old *compile.Project, hasCRDs bool) {
 		WithHint("the first is %s:%s: %s", ref, first.Pos, first.Message)
 }
 
-// committedCRDs returns the CRDs that a commit has in a project's CRD directory. It skips unusable files.
+// committedCRDs returns the CRDs that a commit has in a project's first plain set. It skips unusable files.
 func committedCRDs(p *compile.Project, files *gitref.Files) ([]*openapi.CRD, error) {
-	if p.API.Output.CRD == "" {
+	sets := p.API.Output.Sets
+	i := slices.IndexFunc(sets, func(set model.CRDSet) bool { return set.Helm == nil })
+	if i < 0 {
 		return nil, nil
 	}
-	paths, err := files.Glob(filepath.Join(p.Dir, filepath.FromSlash(p.API.Output.CRD)), "*")
+	pattern := "*"
+	if sets[i].OneFile {
+		pattern = filepath.Base(sets[i].Path)
+	}
+	paths, err := files.Glob(filepath.Join(p.Dir, filepath.FromSlash(sets[i].Directory())), pattern)
 	if err != nil {
 		return nil, err
 	}
@@ -90,18 +96,7 @@ func withCommittedImports(old *compile.Project, files *gitref.Files) (*Baseline,
 	if err != nil {
 		return nil, err
 	}
-	baseline := Of(old)
-	for _, crd := range baseline.CRDs {
-		was := findSameKind(committed, crd)
-		if was == nil {
-			continue
-		}
-		for _, kind := range kindsOf(old.API, crd) {
-			version := kind.Version()
-			crd.Schemas[version] = restoreImports(crd.Schemas[version], was.Schemas[version], kind.Type.Schema, true)
-		}
-	}
-	return baseline, nil
+	return baselineOf(old, old.CRDs, committed), nil
 }
 
 // restoreImports returns a copy of the schema of node, with the imported types in it as they are in committed.

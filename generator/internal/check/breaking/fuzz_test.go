@@ -30,7 +30,7 @@ func FuzzBaseline(f *testing.F) {
 		if err != nil || run.Failed() {
 			return
 		}
-		Compare(baseline, &run)
+		Compare(baseline, &run, nil)
 		for _, d := range run.Diags.Sorted() {
 			if text == own || d.Pos.File != p.Path || d.Pos.Line == 0 {
 				t.Errorf("unexpected finding: %+v", d)

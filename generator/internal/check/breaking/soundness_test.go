@@ -72,7 +72,7 @@ func TestWhatPassesBreaksNoObject(t *testing.T) {
 		if e.before == e.after || old.Failed() || p.Failed() {
 			continue
 		}
-		Compare(&Baseline{CRDs: Of(old).CRDs}, p)
+		Compare(&Baseline{CRDs: Of(old).CRDs}, p, nil)
 		if p.Failed() || slices.ContainsFunc(p.Diags.Sorted(), func(d diag.Diagnostic) bool { return d.Code == preservedFieldTyped.code }) {
 			continue
 		}

@@ -7,11 +7,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 )
 
-const (
-	defaultGoPattern = "api/{group}/{version}"
-	// DefaultCRDDirectory is where CRDs go unless `output.crd` says otherwise.
-	DefaultCRDDirectory = "config/crd/bases"
-)
+const defaultGoPattern = "api/{group}/{version}"
 
 // readSettings reads what holds for the whole spec.
 func readSettings(r keyReader, parsed *spec.Spec) {
@@ -19,7 +15,10 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 	output, check := first.Block.Block("output"), first.Block.Block("check")
 	r.readGates(first.Get("gates").Node)
 	r.api.Output = model.Output{
-		CRD:     r.relativePath(output.Get("crd"), DefaultCRDDirectory),
+		Sets: r.readSets(output.Get("crd")),
+		JSONSchemas: model.Located[string]{
+			Value: r.relativePath(output.Get("jsonSchemas"), ""), Pos: output.Get("jsonSchemas").Pos,
+		},
 		Docs:    r.relativePath(output.Get("docs"), ""),
 		Samples: r.relativePath(output.Get("samples"), ""),
 		Header: model.Located[string]{
@@ -28,8 +27,9 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Templates: model.Located[string]{
 			Value: r.relativePath(output.Get("templates"), ""), Pos: output.Get("templates").Pos,
 		},
-		Kustomization: isSet(output.Flag("kustomization")),
+		Embed: isSet(output.Flag("embed")),
 	}
+	r.readKustomization(output.Get("kustomization"))
 	if node := first.Get("kubernetes").Node; node != nil {
 		var err error
 		if r.api.Target, err = release.Parse(node.Text); err != nil {

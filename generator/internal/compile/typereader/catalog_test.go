@@ -32,6 +32,16 @@ func asCRD(schema *openapi.Schema) *openapi.CRD {
 	return crd
 }
 
+// withRequiredKeys requires the keys of each list. Where a type of Kubernetes does not, controller-gen's CRD is refused.
+func withRequiredKeys(schema *openapi.Schema) *openapi.Schema {
+	return schema.Transform(func(s *openapi.Schema) {
+		if s.ListMapKeys != nil {
+			s.Items = s.Items.Clone()
+			s.Items.Required = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Items.Required, s.ListMapKeys))))
+		}
+	})
+}
+
 // expandType resolves a spec that only names a type. It returns the first error, if there is one.
 func expandType(source *typereader.Source, typeName string) (*openapi.Schema, string) {
 	var diags diag.List
@@ -102,7 +112,7 @@ func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
 				continue
 			}
 			compared++
-			if differences := asCRD(controllerGenSchema(t, parser, id)).Differences(asCRD(ours)); len(differences) > 0 {
+			if differences := asCRD(withRequiredKeys(controllerGenSchema(t, parser, id))).Differences(asCRD(withRequiredKeys(ours))); len(differences) > 0 {
 				t.Errorf("%s: controller-gen's and ours differ in %d places, first at %s", typeName, len(differences), differences[0])
 			}
 		}

@@ -89,11 +89,17 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	if len(api.Resources()) > 0 {
 		jobs = append(jobs, installJob(api))
 	}
+	var data []output.File
+	for _, name := range embedPaths(embedData)(in) {
+		jobs = append(jobs, embedJob(api))
+		data = append(data, output.File{Path: name, Content: renderEmbedData([]emit.Wanted{{Input: in}}, diags)})
+	}
 	if in.Eject || in.Replacing {
 		// The files that are on disk are the ones to be replaced.
-		return set.Render(jobs, diags)
+		return append(set.Render(jobs, diags), data...)
 	}
-	return set.RenderBesideUserCode(in.Dir, jobs, func(dir string) diag.Pos { return packagePos(api, dir) }, diags)
+	posOf := func(dir string) diag.Pos { return packagePos(api, dir) }
+	return append(set.RenderBesideUserCode(in.Dir, jobs, posOf, diags), data...)
 }
 
 // packagePos is the position of the document for a directory. The install package has that of the first document.

@@ -61,7 +61,7 @@ type Constant struct{ Name, Value, Doc string }
 func newPackage(pkg *model.Package, file *gofile.File, plan func() *markers.Plan, opts Options) Package {
 	lines := withOwn(markers.Package(pkg), pkg.Markers)
 	if opts.Ejected {
-		lines = append(lines, markers.PackageRemainder(pkg)...)
+		lines = append(lines, plan().PackageRemainder(pkg)...)
 	}
 	return Package{
 		Name: pkg.Name, ImportPath: pkg.ImportPath, Group: pkg.Group, Version: pkg.Version, Doc: packageDoc(pkg),

@@ -28,7 +28,11 @@ type Mapping struct{ GVK, GVR, Singular, Scope string }
 
 // SharedFiles implements emit.Sharer: specs that have one install package are all installed by it.
 func (Emitter) SharedFiles() []emit.SharedFile {
-	return []emit.SharedFile{{Name: "install.go", Paths: installPaths, Render: renderInstall}}
+	return []emit.SharedFile{
+		{Name: "install.go", Paths: installPaths, Render: renderInstall},
+		{Name: embedCode, Paths: embedPaths(embedCode), Render: renderEmbedCode},
+		{Name: embedData, Paths: embedPaths(embedData), Render: renderEmbedData},
+	}
 }
 
 func installPaths(in emit.Input) []string {
@@ -43,9 +47,13 @@ func renderInstall(wanted []emit.Wanted, diags *diag.List) []byte {
 	for i, by := range wanted {
 		apis[i] = by.API
 	}
-	first := wanted[0]
+	return renderShared(wanted[0], installJob(apis...), diags)
+}
+
+// renderShared renders a Go file with the templates of the first spec that wants it.
+func renderShared(first emit.Wanted, job gofile.Job, diags *diag.List) []byte {
 	posOf := func(dir string) diag.Pos { return packagePos(first.API, dir) }
-	files := first.Templates.RenderBesideUserCode(first.Dir, []gofile.Job{installJob(apis...)}, posOf, diags)
+	files := first.Templates.RenderBesideUserCode(first.Dir, []gofile.Job{job}, posOf, diags)
 	if len(files) == 0 {
 		return nil
 	}

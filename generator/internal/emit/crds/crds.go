@@ -1,8 +1,10 @@
-// Package crds takes the validated CRDs, and gives their YAML files and a kustomization that lists them.
+// Package crds takes the validated CRDs, and gives the files of each set, plain or as Helm templates, and a
+// kustomization that lists them.
 package crds
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -21,26 +23,52 @@ const kustomizationName = "kustomization.yaml"
 type Emitter struct{}
 
 // Directories implements emit.Emitter.
-func (Emitter) Directories(api *model.API) []string { return []string{api.Output.CRD} }
+func (Emitter) Directories(api *model.API) []string {
+	var dirs []string
+	for _, set := range api.Output.Sets {
+		dirs = append(dirs, set.Directory())
+	}
+	if name := api.Output.Kustomization; name != "" {
+		dirs = append(dirs, path.Dir(name))
+	}
+	return dirs
+}
 
-// Files returns a file for each CRD, and the kustomization if the spec asks for one.
+// Files returns the files of each set, and the kustomization if the spec asks for one.
 func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
-	dir := in.API.Output.CRD
-	if dir == "" {
-		return nil
-	}
+	// One encoder and one batch serve all sets, so that what they have in common is formatted once.
 	var encoder openapi.Encoder
-	objects := make([]jsonval.Object, len(in.CRDs))
-	for i, definition := range in.CRDs {
-		objects[i] = encoder.CRD(definition.CRD)
+	var objects []jsonval.Object
+	for _, set := range in.API.Output.Sets {
+		for _, definition := range set.CRDs {
+			objects = append(objects, encoder.CRD(definition.CRD))
+		}
 	}
+	actions := prepareTemplates(in.API.Output.Sets, objects)
+	texts := parallel.Map(objects, yamldoc.NewBatch(objects).Marshal)
 	var files []output.File
-	for i, text := range parallel.Map(objects, yamldoc.NewBatch(objects).Marshal) {
-		name := path.Join(dir, in.CRDs[i].FileName())
-		files = append(files, output.File{Path: name, Content: append([]byte("---\n"), text...)})
+	for _, set := range in.API.Output.Sets {
+		own := filesOf(set, texts[:len(set.CRDs)])
+		if set.Helm != nil {
+			own = asTemplates(set, own, actions, diags)
+		}
+		files, texts = append(files, own...), texts[len(set.CRDs):]
 	}
 	for _, name := range kustomizationPaths(in) {
 		files = append(files, output.File{Path: name, Content: kustomization([]emit.Wanted{{Input: in, Path: name}}, diags)})
+	}
+	return files
+}
+
+// filesOf puts the YAML of each of a set's CRDs into its file.
+func filesOf(set model.CRDSet, texts [][]byte) []output.File {
+	var files []output.File
+	for i, definition := range set.CRDs {
+		if i == 0 || !set.OneFile {
+			files = append(files, output.File{Path: set.PathOf(definition)})
+		}
+		last := &files[len(files)-1]
+		last.Content = append(append(last.Content, "---\n"...), texts[i]...)
 	}
 	return files
 }
@@ -51,8 +79,8 @@ func (Emitter) SharedFiles() []emit.SharedFile {
 }
 
 func kustomizationPaths(in emit.Input) []string {
-	if settings := in.API.Output; settings.Kustomization && settings.CRD != "" {
-		return []string{path.Join(settings.CRD, kustomizationName)}
+	if name := in.API.Output.Kustomization; name != "" {
+		return []string{name}
 	}
 	return nil
 }
@@ -61,8 +89,13 @@ func kustomizationPaths(in emit.Input) []string {
 func kustomization(wanted []emit.Wanted, _ *diag.List) []byte {
 	var names []string
 	for _, by := range wanted {
-		for _, definition := range by.CRDs {
-			names = append(names, definition.FileName())
+		set := by.API.Output.Sets[by.API.Output.KustomizedSet]
+		dir, _ := filepath.Abs(filepath.Join(by.Dir, path.Dir(by.Path)))
+		for _, definition := range set.CRDs {
+			// The spec was read from the working directory, and both paths start from the spec's.
+			file, _ := filepath.Abs(filepath.Join(by.Dir, set.PathOf(definition)))
+			name, _ := filepath.Rel(dir, file)
+			names = append(names, filepath.ToSlash(name))
 		}
 	}
 	slices.Sort(names)

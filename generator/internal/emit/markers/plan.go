@@ -34,6 +34,7 @@ type declaration struct {
 
 // Plan has the comments of an API's types and fields. It is read-only.
 type Plan struct {
+	api    *model.API
 	types  map[*model.Type]*declaration
 	fields map[*model.Field]*declaration
 	// uses has the keywords that each use of a type wants.
@@ -47,6 +48,7 @@ type Plan struct {
 // New plans the comments of every generated type.
 func New(api *model.API) *Plan {
 	p := &Plan{
+		api:   api,
 		types: map[*model.Type]*declaration{}, fields: map[*model.Field]*declaration{},
 		uses: map[*model.Type][]jsonval.Object{}, bare: map[*model.Type]bool{}, unrolled: map[*model.Schema]bool{},
 	}

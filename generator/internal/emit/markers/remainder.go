@@ -17,6 +17,9 @@ func (p *Plan) TypeRemainder(t *model.Type) []string {
 	if b := p.types[t].built; t.Kind != nil && b != nil && !t.Package.Internal {
 		keys = difference(b, t.Schema)
 		addKindKeys(keys, t.Kind)
+		if p.api.Target != 0 && !p.api.Guards {
+			keys["guards"] = false
+		}
 	}
 	addSettings(keys, t.Schema)
 	return remainderMarker(keys)
@@ -95,6 +98,12 @@ func addSettings(keys jsonval.Object, s *model.Schema) {
 	if s.MaxDepth > 0 {
 		keys["maxDepth"] = int64(s.MaxDepth)
 	}
+	if s.BelowMaxDepth != "" {
+		keys["belowMaxDepth"] = s.BelowMaxDepth
+	}
+	if s.Guards != nil {
+		keys["guards"] = *s.Guards
+	}
 	if s.Descriptions != nil {
 		keys["descriptions"] = *s.Descriptions
 	}
@@ -150,12 +159,16 @@ func addConversionKeys(keys jsonval.Object, kind *model.Kind) {
 	}
 }
 
-// PackageRemainder is TypeRemainder for a package. It names the version that the internal types are made from.
-func PackageRemainder(pkg *model.Package) []string {
+// PackageRemainder is TypeRemainder for a package: the target, and the version that the internal types are made from.
+func (p *Plan) PackageRemainder(pkg *model.Package) []string {
+	keys := jsonval.Object{}
 	for _, kind := range pkg.Kinds {
 		if internal := kind.Resource.Internal; internal != nil && internal.Neighbour == kind {
-			return remainderMarker(jsonval.Object{"internal": true})
+			keys["internal"] = true
+		}
+		if p.api.Target != 0 {
+			keys["kubernetes"] = p.api.Target.String()
 		}
 	}
-	return nil
+	return remainderMarker(keys)
 }

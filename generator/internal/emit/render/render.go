@@ -13,8 +13,10 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/crds"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/jsonschemas"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/reference"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/samples"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
 )
@@ -32,6 +34,7 @@ var emitters = []emit.Emitter{
 	apipackage.Emitter{},
 	conversion.Emitter{},
 	crds.Emitter{},
+	jsonschemas.Emitter{},
 	reference.Emitter{},
 	samples.Emitter{},
 }
@@ -63,7 +66,13 @@ func Prepare() { gofile.Builtin() }
 
 func input(p *compile.Project, diags *diag.List) emit.Input {
 	templates := gofile.LoadTemplates(p.Dir, p.API.Output.Templates, diags)
-	return emit.Input{Dir: p.Dir, API: p.API, CRDs: p.CRDs, Templates: templates}
+	shown := slices.Clone(p.Default().CRDs)
+	for _, gated := range p.WithGates(p.API.GateNames()).CRDs {
+		if !slices.ContainsFunc(shown, func(c *model.CRD) bool { return c.Name == gated.Name }) {
+			shown = append(shown, gated)
+		}
+	}
+	return emit.Input{Dir: p.Dir, API: p.API, CRDs: shown, Templates: templates}
 }
 
 // Target returns what package output needs to compare or write a project's files.

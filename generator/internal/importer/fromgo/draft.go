@@ -30,6 +30,11 @@ func (im *importer) draft() {
 	}
 	root := im.packages[0].document
 	setDefault(root, "kindsmith", spec.FormatVersion)
+	for _, pkg := range im.packages {
+		if target := pkg.markers.Remainder.Get("kubernetes"); target != nil {
+			root.Set("kubernetes", target)
+		}
+	}
 	if pattern != defaultGoOutput {
 		setDefault(root.Ensure("output"), "go", pattern)
 	}
@@ -60,7 +65,9 @@ func (p *goPackage) describe(goOutput string) {
 		setDefault(p.document.Ensure("go"), "omit", omit)
 	}
 	for _, pair := range p.markers.Remainder.Entries() {
-		p.document.Set(pair.Key, pair.Value)
+		if pair.Key != "kubernetes" {
+			p.document.Set(pair.Key, pair.Value)
+		}
 	}
 }
 

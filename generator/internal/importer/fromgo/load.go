@@ -118,7 +118,7 @@ func (im *importer) finish() error {
 	}
 	im.result.Resources = len(loaded.CRDs)
 	im.listObstacles(generated)
-	im.checkCRDs(loaded.CRDs, loaded.API.Output.CRD)
+	im.checkCRDs(loaded.CRDs, loaded.API.Output.CRDDirectory())
 	return nil
 }
 

@@ -18,6 +18,8 @@ const (
 	StatusRatcheting Feature = 33
 	// TwoVariableComprehensions are all(i, v, …) and its kin. Their library is of 1.32, so new rules get it in 1.33.
 	TwoVariableComprehensions Feature = 33
+	// OptionalLists are first(), last() and their kin, which came with a release of cel-go (environment.baseOpts).
+	OptionalLists Feature = 33
 	// IntOrStringLength makes maxLength lower the estimated size of an int-or-string (common.SchemaDeclType).
 	IntOrStringLength Feature = 34
 	// NameFormats are k8s-short-name and k8s-long-name (supportedVersionedFormats).

@@ -7,6 +7,7 @@ import (
 
 	celgo "github.com/google/cel-go/cel"
 	"github.com/google/cel-go/checker"
+	celast "github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
@@ -83,21 +84,37 @@ func PrepareFor(target release.Release) { environmentOf(target) }
 // newEnvironment has the libraries of the release before, as a server does so that it can be rolled back.
 func newEnvironment(target release.Release) *environment.EnvSet {
 	base := environment.MustBaseEnvSet(utilversion.MajorMinor(1, uint(target)-1))
-	var costs []checker.CostOption
+	var options []celgo.EnvOption
 	if !target.Has(release.LibraryEqualityCost) {
-		costs = append(costs, checker.OverloadCostEstimate(overloads.Equals, unboundedOnLibraryTypes))
+		options = append(options, celgo.CostEstimatorOptions(checker.OverloadCostEstimate(overloads.Equals, unboundedOnLibraryTypes)))
 	}
-	if costs == nil {
+	if !target.Has(release.OptionalLists) {
+		options = append(options, celgo.ASTValidators(undeclared{"first", "last", "unwrapOpt", "optional.unwrap"}))
+	}
+	if options == nil {
 		return base
 	}
 	extended, err := base.Extend(environment.VersionedOptions{
 		IntroducedVersion: utilversion.MajorMinor(1, 0),
-		EnvOptions:        []celgo.EnvOption{celgo.CostEstimatorOptions(costs...)},
+		EnvOptions:        options,
 	})
 	if err != nil {
 		panic(err) // The options are fixed, and a test builds every environment.
 	}
 	return extended
+}
+
+// undeclared refuses functions that the built-in libraries declare for every release.
+type undeclared []string
+
+func (undeclared) Name() string { return "kindsmith.undeclared" }
+
+func (u undeclared) Validate(_ *celgo.Env, _ celgo.ValidatorConfig, checked *celast.AST, issues *celgo.Issues) {
+	for _, call := range celast.MatchDescendants(celast.NavigateAST(checked), celast.KindMatcher(celast.CallKind)) {
+		if name := call.AsCall().FunctionName(); slices.Contains(u, name) {
+			issues.ReportErrorAtID(call.ID(), "undeclared reference to '%s'", name)
+		}
+	}
 }
 
 func unboundedOnLibraryTypes(_ checker.CostEstimator, _ *checker.AstNode, args []checker.AstNode) *checker.CallEstimate {

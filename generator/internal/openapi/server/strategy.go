@@ -96,7 +96,7 @@ func (r *request) updateStatus(stored jsonval.Object) {
 	var errs field.ErrorList
 	if status, ok := r.object["status"]; ok {
 		if schema := r.schema.Property("status"); schema != nil {
-			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, old["status"],
+			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, jsonval.Get[any](correlated.OldValue, "status"),
 				schema.validator(), validation.WithRatcheting(correlated.Key("status")))
 		}
 	}

@@ -24,7 +24,7 @@ const patchComment = "# What kubebuilder's markers cannot say. kustomize applies
 func AddPatches(p *compile.Project, target *output.Target) string {
 	var text strings.Builder
 	// Kubebuilder keeps the patches beside `bases`. Any other directory's parent may not be the CRDs' at all.
-	directory, bases := p.API.Output.CRD, ""
+	directory, bases := p.API.Output.CRDDirectory(), ""
 	if path.Base(directory) == "bases" && directory != "bases" {
 		directory, bases = path.Dir(directory), "bases"
 	}
@@ -96,5 +96,5 @@ func nextSteps(p *compile.Project, target *output.Target) string {
 	}
 	return fmt.Sprintf(`Delete %s and the go:generate line that runs kindsmith. After a change to the types, run:
   controller-gen object crd:allowDangerousTypes=true,generateEmbeddedObjectMeta=true %s output:crd:dir=%s
-`, p.Path, strings.Join(packages, " "), target.Locate(p.API.Output.CRD))
+`, p.Path, strings.Join(packages, " "), target.Locate(p.API.Output.CRDDirectory()))
 }

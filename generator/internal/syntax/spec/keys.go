@@ -62,7 +62,12 @@ var Output = &Section{Name: "output", Keys: []Key{
 		Name: "go", Value: text,
 		Doc: "The directory of each Go package. `{group}` is the group's first label. Default: `api/{group}/{version}`.",
 	},
-	{Name: "crd", Value: text, Doc: "The directory of the CRDs. Default: `config/crd/bases`."},
+	{
+		Name: "crd", Value: either(text, object(CRDSet), listOf(either(text, object(CRDSet)))),
+		Doc: "Where the CRDs go: a path, a set, or a list of either. Default: `config/crd/bases`.",
+	},
+	{Name: "jsonSchemas", Value: text, Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform."},
+	{Name: "embed", Value: flag, Doc: "Give the install package `CRDs()`, which returns the first set."},
 	{Name: "module", Value: text, Doc: "The import path of the spec's directory, for where there is no go.mod."},
 	{
 		Name: "header", Value: text,
@@ -70,8 +75,34 @@ var Output = &Section{Name: "output", Keys: []Key{
 	},
 	{Name: "docs", Value: text, Doc: "A directory for a Markdown API reference."},
 	{Name: "samples", Value: text, Doc: "A directory for a minimal and a full sample of each kind and version."},
-	{Name: "kustomization", Value: flag, Doc: "Write a kustomization.yaml that lists the CRDs in their directory."},
+	{
+		Name: "kustomization", Value: either(flag, text),
+		Doc: "A directory for a kustomization.yaml that lists the CRDs below it. `true` is the CRDs' own directory.",
+	},
 	{Name: "templates", Value: text, Doc: "A directory of templates that replace or add to the built-in ones."},
+}}
+
+// CRDSet is an entry of `output.crd`.
+var CRDSet = &Section{Name: "set of CRDs", Keys: []Key{
+	{Name: "path", Needed: true, Value: text, Doc: "A directory, or one file for all CRDs if it ends in `.yaml` or `.yml`."},
+	{
+		Name: "fileName", Value: text,
+		Doc: "The name of each file, with `{group}`, `{plural}`, `{singular}` and `{kind}`. Default: `{group}_{plural}.yaml`.",
+	},
+	{Name: "kinds", Value: listOf(text), Doc: "The kinds in the set, each as `Kind` or `Kind.group`. Default: all."},
+	{Name: "gates", Value: listOf(text), Doc: "The gates that are on."},
+	{Name: "labels", Value: mapOf(text), Doc: "More labels for each CRD."},
+	{Name: "annotations", Value: mapOf(text), Doc: "More annotations for each CRD."},
+	{Name: "descriptions", Value: flag, Doc: "`false` leaves out the descriptions of fields."},
+	{Name: "helm", Value: object(Helm), Doc: "Write templates of a Helm chart. The set's labels and annotations are template text."},
+}}
+
+// Helm is the `helm` block of a set.
+var Helm = &Section{Name: "helm block", Keys: []Key{
+	{Name: "if", Value: text, Doc: "A pipeline that switches the CRDs on, such as `.Values.crds.enabled`."},
+	{Name: "service", Value: text, Doc: "Template text for the `namespace/name` of the conversion webhook's Service."},
+	{Name: "labels", Value: text, Doc: "A pipeline that gives more labels, as YAML."},
+	{Name: "annotations", Value: text, Doc: "A pipeline that gives more annotations, as YAML."},
 }}
 
 // Check is the `check` block.
