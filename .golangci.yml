@@ -183,6 +183,9 @@ linters:
       # Closing what was only read cannot lose data.
       - linters: [errcheck]
         source: "defer .*\\.Close\\(\\)"
+      # This code is copied into users' modules, whose Go may be older.
+      - linters: [modernize]
+        path: emit/conversion/helpers/
       # The package's comment is in a generated file, which revive does not read.
       - linters: [revive]
         path: conversion/hooks\.go

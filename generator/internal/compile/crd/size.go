@@ -16,7 +16,7 @@ const (
 )
 
 func (c *check) checkSize() {
-	size := c.CRD.CRD.Size()
+	size := c.CRD.Size()
 	if size <= applyLimit {
 		return
 	}

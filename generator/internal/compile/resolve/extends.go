@@ -38,7 +38,7 @@ func (r *packageReader) merge(p *specPackage) {
 				stated[pair.Key] = pair.Pos
 				r.patch(p, &declaration{
 					name: pair.Key, pos: pair.Pos, node: pair.Value, isKind: section == "kinds", pointers: pointers,
-					omitEmpty: omitEmpty, guards: doc.Block.Flag("guards"),
+					omitEmpty: omitEmpty, guards: doc.Flag("guards"),
 				})
 			}
 		}

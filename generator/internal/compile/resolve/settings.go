@@ -37,7 +37,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 				WithHint("name the oldest that the CRDs must work on, from %q to %q", release.Oldest, release.BuiltIn)
 		}
 	}
-	guards := first.Block.Flag("guards")
+	guards := first.Flag("guards")
 	r.api.Guards = r.api.Target != 0 && (guards == nil || *guards || first.Has("group"))
 	r.api.Check = model.Check{
 		Enable:    locatedItems(check.Get("enable").Node),

@@ -109,7 +109,7 @@ func TestTheUserCanCallHelpersByTheirPlainNames(t *testing.T) {
 }
 
 func TestASharedPackageCanHaveAnyName(t *testing.T) {
-	for _, name := range strings.Fields("retype place items at result data json fingerprint") {
+	for name := range strings.FieldsSeq("retype place items at result data json fingerprint") {
 		t.Run(name, func(t *testing.T) {
 			fields := "a: " + name + ".Part, l: {items: {properties: {x: " + name + ".Part}}}"
 			spec := twoVersions(fields, "l: {items: {properties: {x: "+name+".Part, z: bool}}}", "") +

@@ -28,8 +28,7 @@ func NewScope() *Scope {
 func (s *Scope) Declares(name string) bool { return s.Declared[name].IsValid() }
 
 // Add records the names of a file that was parsed with object resolution.
-//
-//nolint:staticcheck // The parser's own resolution is enough for package-level names, and needs no type checking.
+// That is enough for package-level names, and needs no type checking.
 func (s *Scope) Add(file *ast.File) {
 	for name, object := range file.Scope.Objects {
 		s.Declared[name] = object.Pos()

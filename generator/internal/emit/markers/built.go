@@ -75,7 +75,7 @@ func (p *Plan) reference(t *model.Type, from *model.Package) *built {
 	var b *built
 	if t.Package.External {
 		b = described(t.Schema)
-	} else if planned := p.typeSite(t); planned != nil {
+	} else if planned := p.planType(t); planned != nil {
 		b = planned.built
 	}
 	// controller-gen takes every named slice for an array, also one of bytes.

@@ -60,9 +60,9 @@ func New(api *model.API) *Plan {
 		p.collect(t)
 	}
 	for _, t := range types {
-		p.typeSite(t)
+		p.planType(t)
 		for _, field := range goFields(t) {
-			p.fields[field] = p.fieldSite(t, field)
+			p.fields[field] = p.planField(t, field)
 		}
 	}
 	return p
@@ -116,8 +116,8 @@ func (p *Plan) collectElements(s *model.Schema) {
 	}
 }
 
-// typeSite plans a type's declaration. It returns nil for one that is being planned: a collection of itself.
-func (p *Plan) typeSite(t *model.Type) *declaration {
+// planType plans a type's declaration. It returns nil for one that is being planned: a collection of itself.
+func (p *Plan) planType(t *model.Type) *declaration {
 	if planned, started := p.types[t]; started {
 		return planned
 	}
@@ -164,7 +164,7 @@ func (p *Plan) lift(t *model.Type, want jsonval.Object) {
 	}
 }
 
-func (p *Plan) fieldSite(parent *model.Type, field *model.Field) *declaration {
+func (p *Plan) planField(parent *model.Type, field *model.Field) *declaration {
 	s := &declaration{}
 	if field.Inline() {
 		return s

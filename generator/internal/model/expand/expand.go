@@ -11,12 +11,12 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/guard"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
-	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
 // The limits on expanded schemas. An API server stores at most 1.5 MiB.
 const (
 	MaxNodes      = 50_000
+	MaxDepth      = 256
 	MaxBytes      = 16 << 20
 	MaxTotalBytes = 128 << 20
 )
@@ -145,8 +145,8 @@ func (e *Expander) open(bounded []*model.Schema, step int) {
 
 func (e *Expander) checkLimits(x expansion) {
 	switch {
-	case x.height > yamldoc.MaxDepth:
-		e.exceed(fmt.Sprintf("the nesting limit of %d levels", yamldoc.MaxDepth))
+	case x.height > MaxDepth:
+		e.exceed(fmt.Sprintf("the nesting limit of %d levels", MaxDepth))
 	case x.nodes > MaxNodes:
 		e.exceed(fmt.Sprintf("the size limit of %d nodes", MaxNodes))
 	case x.bytes > MaxBytes:
