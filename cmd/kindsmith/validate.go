@@ -35,6 +35,6 @@ FILE is a file, a directory, or - for standard input. Objects of groups that are
 }
 
 func addGatesFlag(command *cobra.Command, session *tool.Session) {
-	command.Flags().StringSliceVar(&session.Gates, "gates", nil,
+	command.Flags().Var(&session.Gates, "gates",
 		"the gates that are on, or \"\" for none (default: as in the spec's sets of CRDs)")
 }

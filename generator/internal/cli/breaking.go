@@ -27,7 +27,7 @@ func (s *Session) Breaking(specPath, against string) error {
 	if baseline.Empty() {
 		return s.reportWithSummary(p, p.Report(), "nothing to compare with")
 	}
-	breaking.Compare(baseline, p, s.Gates)
+	breaking.Compare(baseline, p, s.Gates.names())
 	return s.reportWithSummary(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
 }
 

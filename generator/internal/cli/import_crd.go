@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -35,7 +36,10 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 		reportNoCRDs(paths, reader.Diags)
 	default:
 		announce, done := s.progress()
-		options := fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce}
+		options := fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce, Channels: channelsOf(paths, crds)}
+		if adopt && options.Channels != nil {
+			return errors.New("--adopt changes the CRDs, and takes one channel at a time")
+		}
 		result, err = fromcrd.Import(crds, options, reader.Diags)
 		if done(); err != nil {
 			return err
@@ -52,6 +56,25 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 	s.summarizeCRDImport(result, target.Spec)
 	s.summaryf("next:\n  %s", strings.Join(stepsAfterCRDImport(result, crds, target.Spec), "\n  "))
 	return nil
+}
+
+// channelsOf sorts the CRDs by directory, if there are two directories with different forms of one CRD.
+func channelsOf(paths []string, crds []manifest.Object) []fromcrd.Channel {
+	var channels []fromcrd.Channel
+	for _, dir := range paths {
+		full, _ := filepath.Abs(dir) // It has been read.
+		channel := fromcrd.Channel{Name: filepath.Base(full)}
+		for _, object := range crds {
+			if rest, err := filepath.Rel(dir, object.Node.Pos.File); err == nil && object.InDir && filepath.IsLocal(rest) {
+				channel.CRDs = append(channel.CRDs, object)
+			}
+		}
+		channels = append(channels, channel)
+	}
+	if len(channels) != 2 || len(channels[0].CRDs)+len(channels[1].CRDs) != len(crds) || !fromcrd.HasTwoForms(channels[0], channels[1]) {
+		return nil
+	}
+	return channels
 }
 
 func reportNoCRDs(paths []string, diags *diag.List) {

@@ -1,14 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
@@ -39,27 +36,4 @@ func (s *Session) loadWith(specPath string, options compile.Options) (*compile.P
 	options.Progress = announce
 	go render.Prepare()
 	return compile.Load(specPath, options)
-}
-
-// gated returns a project without errors under the session's gates, or else under those of its first set of CRDs.
-func (s *Session) gated(p *compile.Project) (*compile.Project, error) {
-	if s.Gates == nil {
-		return p.Default(), nil
-	}
-	declared := p.API.GateNames()
-	for _, name := range s.Gates {
-		if name != "" && !slices.Contains(declared, name) {
-			return nil, fmt.Errorf("%s declares no gate %q; its gates are: %s", p.Path, name, cmp.Or(strings.Join(declared, ", "), "none"))
-		}
-	}
-	return p.WithGates(s.Gates), nil
-}
-
-// loadGated is loadToRead and then gated. The result may have failed.
-func (s *Session) loadGated(specPath string) (*compile.Project, error) {
-	p, err := s.loadToRead(specPath)
-	if err != nil || p.Failed() {
-		return p, err
-	}
-	return s.gated(p)
 }

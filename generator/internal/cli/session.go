@@ -53,8 +53,7 @@ type Session struct {
 	Format         Format
 	// Strict makes warnings fail the run.
 	Strict bool
-	// Gates are the gates that Validate, Test and Breaking turn on. With nil they follow the spec's sets of CRDs.
-	Gates []string
+	Gates  Gates
 	// Colour is set if Stderr takes ANSI colours, and ColourStdout if Stdout does.
 	Colour, ColourStdout bool
 }

@@ -17,11 +17,11 @@ type setPair struct {
 // setPairs lists what clusters can have been upgraded from and to. It is nil if every set has the whole API.
 func setPairs(old *Baseline, p *compile.Project, gates []string) []setPair {
 	switch {
-	case isWhole(p.API) && (old.project == nil || isWhole(old.API)):
+	case isWhole(p.API) && (old.API == nil || isWhole(old.API)):
 		return nil
-	case old.project == nil && gates == nil:
+	case old.API == nil && gates == nil:
 		return []setPair{{"", old, p.Default()}}
-	case old.project == nil:
+	case old.API == nil:
 		return []setPair{{"", old, p.WithGates(gates)}}
 	case gates != nil:
 		// A gate that is no longer declared is on for everyone.

@@ -126,7 +126,7 @@ var catalogStructs = sync.OnceValues(func() ([]catalogStruct, error) {
 // propertyLists returns each distinct list of property names.
 func (t shapeTable) propertyLists() [][]string {
 	var lists [][]string
-	for _, s := range t {
+	for _, s := range t.byKey {
 		if s.isStruct() {
 			lists = append(lists, s.fieldNames())
 		}

@@ -20,6 +20,8 @@ type Options struct {
 	SpecPath string
 	// Adopt also uses Kubernetes types where the CRDs have another release of them, which changes the CRDs.
 	Adopt bool
+	// Channels, if not nil, sorts the CRDs into two forms of one API, which become two sets and a gate.
+	Channels []Channel
 	// Progress, if not nil, hears of slow work before it starts.
 	Progress func(string)
 }
@@ -40,6 +42,8 @@ type importer struct {
 	diags       *diag.List
 	definitions []*definition
 	shapes      shapeTable
+	// channels is nil for one set of CRDs.
+	channels *channels
 }
 
 // Import writes a spec for CRDs, of which there is at least one. The result is nil if it adds errors to diags,
@@ -50,9 +54,17 @@ func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, er
 		return nil, err
 	}
 	errorsBefore := diags.Errors()
-	im := &importer{Options: opts, diags: diags, definitions: readDefinitions(crds, diags), shapes: shapeTable{}}
+	im := &importer{Options: opts, diags: diags, shapes: newShapeTable()}
+	if opts.Channels != nil {
+		im.channels = readChannels(opts.Channels, diags)
+	} else {
+		im.definitions = readDefinitions(crds, diags)
+	}
 	if diags.Errors() > errorsBefore {
 		return nil, nil
+	}
+	if im.channels != nil {
+		im.definitions, im.shapes.gatings = im.channels.merge(), im.channels.gatings
 	}
 	for _, d := range im.definitions {
 		d.internVersions(im.shapes)

@@ -13,7 +13,12 @@ import (
 )
 
 // shapeTable finds the shape of schemas.
-type shapeTable map[string]*shape
+type shapeTable struct {
+	byKey   map[string]*shape
+	gatings map[*openapi.Schema]gating
+}
+
+func newShapeTable() shapeTable { return shapeTable{byKey: map[string]*shape{}} }
 
 // intern splits a normalized schema. node, which may be nil, gives positions and the order of properties.
 func (t shapeTable) intern(schema *openapi.Schema, node *yamldoc.Node, pos diag.Pos) use {
@@ -41,16 +46,17 @@ func (t shapeTable) intern(schema *openapi.Schema, node *yamldoc.Node, pos diag.
 
 	u := use{schema: schema, pos: pos}
 	s.keywords, u.own = splitKeywords(rest, s.isStruct())
+	s.ofType, u.ofUse = t.gatings[schema].split(s.isStruct())
 	if element != nil {
 		pair, _ := node.Find(s.elementKey())
 		s.element = new(t.intern(element, pair.Value, pair.Pos.Or(pos)))
 		s.size += s.element.size
 	}
 	key := s.key()
-	if t[key] == nil {
-		s.id, t[key] = len(t), s
+	if t.byKey[key] == nil {
+		s.id, t.byKey[key] = len(t.byKey), s
 	}
-	u.shape = t[key]
+	u.shape = t.byKey[key]
 	return u
 }
 
@@ -108,13 +114,13 @@ func move[T any](from, to *T) { *to, *from = *from, *new(T) }
 // key is equal for equal shapes, whatever the order of their fields.
 func (s *shape) key() string {
 	var key strings.Builder
-	key.WriteString(jsonval.Text(s.keywords.JSON()))
+	key.WriteString(jsonval.Text(s.keywords.JSON()) + s.ofType.String())
 	byName := func(a, b property) int { return cmp.Compare(a.name, b.name) }
 	for _, f := range slices.SortedFunc(slices.Values(s.fields), byName) {
-		fmt.Fprintf(&key, "%q%t%d%s", f.name, f.required, f.id, jsonval.Text(f.own.JSON()))
+		fmt.Fprintf(&key, "%q%t%d%s%s", f.name, f.required, f.id, jsonval.Text(f.own.JSON()), f.ofUse)
 	}
 	if s.element != nil {
-		fmt.Fprintf(&key, "[%d%s", s.element.id, jsonval.Text(s.element.own.JSON()))
+		fmt.Fprintf(&key, "[%d%s%s", s.element.id, jsonval.Text(s.element.own.JSON()), s.element.ofUse)
 	}
 	return key.String()
 }

@@ -17,6 +17,7 @@ import (
 // kind writes one version of a kind. What belongs to all its versions is stated in the oldest.
 func (p *plan) kind(k *kindVersion) *yamldoc.Node {
 	node := keywordsNode(k.root.allKeywords(), k.root.rules(), k.root)
+	k.gatings[k.version()].and(k.root.ofUse).and(k.root.ofType).writeTo(node)
 	if k.root.keywords.Type == "object" {
 		node.Delete("type")
 	}

@@ -159,7 +159,8 @@ func (p *plan) named(s *shape) *entry {
 
 // borrowed returns the other version's type that u can refer to, or nil.
 func (p *plan) borrowed(u use) *entry {
-	if e := p.typesFrom.named(u.shape); e != nil && u.endsWithRules(e.shared.Rules) {
+	if e := p.typesFrom.named(u.shape); e != nil && u.endsWithRules(e.shared.Rules) &&
+		(e.shared.Rules == nil || !u.ofUse.changes("validations")) {
 		return e
 	}
 	return nil

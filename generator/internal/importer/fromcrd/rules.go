@@ -1,11 +1,14 @@
 package fromcrd
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
 	"github.com/kindsmith/kindsmith/generator/internal/model/shorthand"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
@@ -18,12 +21,16 @@ var unionKeys = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
 
 var unionMembers = regexp.MustCompile(` one of (.+) \w+ be set$`)
 
-// setRules writes the CEL rules of a schema with the shape s.
+// setRules writes the CEL rules of a schema.
 // The last ones become unions if they are just what those expand to.
-func setRules(node *yamldoc.Node, rules []openapi.Rule, s *shape) {
+func setRules(node *yamldoc.Node, rules []openapi.Rule, u use) {
+	s, isPatched := u.shape, u.ofUse.and(u.ofType).changes("validations")
+	if !isPatched {
+		rules = setDiscriminated(node, rules, s)
+	}
 	for _, key := range slices.Backward(unionKeys) {
 		var unions []any
-		for len(rules) > 0 {
+		for len(rules) > 0 && !isPatched {
 			members := union(key, rules[len(rules)-1], s)
 			if members == nil {
 				break
@@ -69,10 +76,68 @@ func union(key string, rule openapi.Rule, s *shape) []string {
 	return members
 }
 
+var memberMessage = regexp.MustCompile(`^(\S+) must be set when (\S+) is (.+), and only then$`)
+
+// setDiscriminated writes the last rules as a `union` if they are just what one expands to, and returns the others.
+func setDiscriminated(node *yamldoc.Node, rules []openapi.Rule, s *shape) []openapi.Rule {
+	var discriminator *property
+	members := yamldoc.NewMapping()
+	for ; len(rules) > 0; rules = rules[:len(rules)-1] {
+		match := memberMessage.FindStringSubmatch(rules[len(rules)-1].Message)
+		if match == nil {
+			break
+		}
+		member, field := s.field(match[1]), s.field(match[2])
+		if member == nil || member.required || member.own.Default != nil || field == nil || cmp.Or(discriminator, field) != field {
+			break
+		}
+		union := model.Union{Discriminator: model.Located[string]{Value: field.name}}
+		var pairs []yamldoc.Pair
+		for value := range strings.SplitSeq(match[3], " or ") {
+			if slices.Contains(jsonval.Strings(field.keywords.Enum), value) && members.Get(value) == nil {
+				union.Cases = append(union.Cases, model.UnionCase{Located: model.Located[string]{Value: value}, Member: member.name})
+				pairs = append(pairs, yamldoc.Pair{Key: value, Value: yamldoc.FromJSON(member.name)})
+			}
+		}
+		if expansion, ok := shorthand.MemberRule(union, member.name, !field.required); !ok || !sameRule(expansion, rules[len(rules)-1]) {
+			break
+		}
+		discriminator, members.Pairs = field, append(pairs, members.Pairs...)
+	}
+	if discriminator != nil {
+		node.Ensure("union").Set("discriminator", yamldoc.FromJSON(discriminator.name))
+		node.Ensure("union").Set("members", members)
+	}
+	return rules
+}
+
+// setBounds writes the last rules of a duration or a quantity as bounds if they are just what those expand to, and
+// returns the others.
+func setBounds(node *yamldoc.Node, rules []openapi.Rule, isQuantity bool, keywords jsonval.Object) []openapi.Rule {
+	self := "duration(self)"
+	if isQuantity {
+		self = shorthand.QuantityOfEither
+	}
+	for _, keyword := range []string{"maximum", "minimum"} {
+		if len(rules) == 0 || cmp.Or(keywords["minimum"], keywords["maximum"], keywords["format"]) != nil {
+			break
+		}
+		last := rules[len(rules)-1]
+		if bound, ok := shorthand.BoundOf(last); ok && bound.Keyword == keyword && sameRule(shorthand.BoundRule(bound, self), last) {
+			node.Set(keyword, yamldoc.FromJSON(bound.Limit))
+			if bound.Exclusive {
+				node.Set("exclusive"+naming.Exported(keyword), yamldoc.FromJSON(true))
+			}
+			rules = rules[:len(rules)-1]
+		}
+	}
+	return rules
+}
+
 // isImmutable reports whether the one rule of a field of s is all that `immutable: true` would give it.
 // That takes a scalar which is always there: any other value needs more rules, or another comparison.
 func (p *plan) isImmutable(f property, s *shape) bool {
-	if !f.required || !slices.EqualFunc(f.keywords.Rules, []openapi.Rule{shorthand.ImmutableRule(f.name)}, sameRule) {
+	if !f.required || f.ofType.with != nil || !slices.EqualFunc(f.keywords.Rules, []openapi.Rule{shorthand.ImmutableRule(f.name)}, sameRule) {
 		return false
 	}
 	name, _ := builtin(f.keywords.JSON())

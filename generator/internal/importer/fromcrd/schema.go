@@ -60,7 +60,7 @@ func reference(name string, stated *openapi.Schema, u use) *yamldoc.Node {
 	}
 	keywords["type"] = name
 	rules, _ := rulesBefore(u.own.Rules, stated.Rules)
-	return keywordsNode(keywords, rules, u)
+	return u.ofUse.writeTo(keywordsNode(keywords, rules, u))
 }
 
 // inline writes a shape in full.
@@ -72,7 +72,7 @@ func (p *plan) inline(u use, label string) *yamldoc.Node {
 	if name, rest := builtin(keywords); name != "" && !u.isStruct() && !u.hasInertKeyword() {
 		keywords = merged(rest, jsonval.Object{"type": name})
 	}
-	node := keywordsNode(keywords, u.rules(), u)
+	node := u.ofUse.and(u.ofType).writeTo(keywordsNode(keywords, u.rules(), u))
 	p.addFields(node, u.shape)
 	if slices.ContainsFunc(u.fields, func(f property) bool { return !naming.FitsJSONTag(f.name) }) {
 		// No Go struct can hold this object.
@@ -130,7 +130,7 @@ func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc
 		keywords["type"] = collection + "<" + elementType + ">"
 		element.Delete("type")
 	}
-	node := keywordsNode(keywords, u.rules(), u)
+	node := u.ofUse.and(u.ofType).writeTo(keywordsNode(keywords, u.rules(), u))
 	if len(element.Pairs) > 0 || keywords["type"] == u.keywords.Keyword("type") {
 		node.Set(u.elementKey(), element)
 	}
@@ -184,7 +184,10 @@ func keywordsNode(keywords jsonval.Object, rules []openapi.Rule, u use) *yamldoc
 			// Only the long key leaves the type open.
 			key = keyword
 		case keyword == openapi.Validations:
-			setRules(node, rules, u.shape)
+			if name := keywords["type"]; name == "duration" || name == "quantity" {
+				rules = setBounds(node, rules, name == "quantity", keywords)
+			}
+			setRules(node, rules, u)
 			continue
 		}
 		tagMistyped(keyword, value, u.shape)

@@ -19,12 +19,15 @@ type shape struct {
 	element *use
 	// size counts the properties at every depth.
 	size int
+	// ofType is what a gate changes in the keywords.
+	ofType gating
 }
 
 // use is a schema: a shape, and the keywords that may differ from one place of it to the next.
 type use struct {
 	*shape
-	own *openapi.Schema
+	own   *openapi.Schema
+	ofUse gating
 	// schema is the whole, and pos is where it was first seen.
 	schema *openapi.Schema
 	pos    diag.Pos

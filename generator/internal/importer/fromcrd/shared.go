@@ -22,8 +22,8 @@ func (e *entry) sharedKeywords(before *entry) *openapi.Schema {
 			_ = shared.SetKeyword(keyword, nil) // Removing cannot fail.
 		}
 	}
-	if rules := e.sharedRules(); len(rules) > 0 {
-		shared.Rules = rules
+	if shared.Rules = e.sharedRules(); len(shared.Rules) == 0 {
+		shared.Rules = nil
 	}
 	shared.Description = cmp.Or(e.sharedDescription(), shared.Description)
 	if before != nil && !slices.ContainsFunc(e.occurrences, func(at occurrence) bool { return at.own.Description == "" }) {
@@ -37,6 +37,10 @@ func (e *entry) sharedKeywords(before *entry) *openapi.Schema {
 func (e *entry) sharedRules() []openapi.Rule {
 	rules := e.occurrences[0].own.Rules
 	for _, at := range e.occurrences {
+		// `with` replaces only the rules that stand beside it.
+		if at.ofUse.changes("validations") {
+			return nil
+		}
 		for !at.endsWithRules(rules) {
 			rules = rules[1:]
 		}

@@ -60,7 +60,13 @@ func (im *importer) try(documents []*yamldoc.Node) (*loadResult, error) {
 		return t, err
 	}
 	if !loaded.Failed() {
-		im.compareCRDs(loaded.CRDs, &t.problems)
+		wanted := [][]*definition{im.definitions}
+		if im.channels != nil {
+			wanted = im.channels.definitions[:]
+		}
+		for i, definitions := range wanted {
+			compareCRDs(definitions, loaded.API.Output.Sets[i].CRDs, &t.problems)
+		}
 	}
 	origins := traceOrigins(loaded.Spec, documents)
 	for _, d := range loaded.Report() {
@@ -88,17 +94,17 @@ func (im *importer) load(documents []*yamldoc.Node) (*compile.Project, error) {
 
 // layOut returns the files of documents, with the settings of the whole spec in the first.
 func (im *importer) layOut(documents []*yamldoc.Node, settings jsonval.Object) []specwrite.File {
-	first := yamldoc.FromJSON(merged(settings, jsonval.Object{"kindsmith": spec.FormatVersion}))
+	first := yamldoc.FromJSON(merged(settings, im.channels.settings(), jsonval.Object{"kindsmith": spec.FormatVersion}))
 	first.Pairs = append(first.Pairs, documents[0].Pairs...)
 	return specwrite.Files(im.SpecPath, append([]*yamldoc.Node{first}, documents[1:]...))
 }
 
-func (im *importer) compareCRDs(generated []*model.CRD, problems *diag.List) {
+func compareCRDs(definitions []*definition, generated []*model.CRD, problems *diag.List) {
 	byName := map[string]*openapi.CRD{}
 	for _, c := range generated {
 		byName[c.Name] = c.CRD
 	}
-	for _, d := range im.definitions {
+	for _, d := range definitions {
 		name := d.crd.Name
 		for _, difference := range d.crd.Differences(cmp.Or(byName[name], &openapi.CRD{})) {
 			problems.Errorf(d.node.Pos, Different, "the spec would not give the CRD %s back: %s", name, difference)

@@ -17,7 +17,7 @@ import (
 const longestFile = 800
 
 // wholeSpecKeys stay in the root file.
-var wholeSpecKeys = []string{"kindsmith", "output", "check", "waive"}
+var wholeSpecKeys = []string{"kindsmith", "kubernetes", "gates", "output", "check", "waive"}
 
 // File is a file of a spec.
 type File struct {

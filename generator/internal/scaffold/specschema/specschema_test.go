@@ -119,7 +119,7 @@ func TestInvalidDocuments(t *testing.T) {
 		"types: {A: {type: 'map<string, int32>'}}":       "at '/types/A/type'",
 		"types: {A: [string]}":                           "at '/types/A'",
 		"types: {A: {properties: {b: {maxLength: -1}}}}": "at '/types/A/properties/b/maxLength'",
-		"types: {A: {items: {minimum: low}}}":            "at '/types/A/items/minimum'",
+		"types: {A: {items: {minimum: [1]}}}":            "at '/types/A/items/minimum'",
 		"types: {A: {validations: [{message: m}]}}":      "missing property 'rule'",
 	} {
 		if err := schema.Validate(parse(t, text)[0].JSON()); err == nil || !strings.Contains(err.Error(), want) {

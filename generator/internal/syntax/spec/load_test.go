@@ -67,7 +67,7 @@ func TestProblemsOfDocuments(t *testing.T) {
 		{head + "---\noutput: {crd: x}", `"output" belongs in the first document`},
 		{head + "Group: a.b", `did you mean "group"? Keys are case-sensitive`},
 		{head + "output: {crds: x}", `did you mean "crd"?`},
-		{head + "output: {kustomization: maybe}", `"kustomization" takes true or false here, not "maybe"`},
+		{head + "output: {embed: maybe}", `"embed" takes true or false here, not "maybe"`},
 		{head + "go: {omit: [Resuorce]}", `did you mean "Resource"?`},
 	} {
 		_, problems := loadFiles(t, map[string]string{"root.yaml": test.text})

@@ -39,7 +39,7 @@ func TestProblemsOfSchemas(t *testing.T) {
 		"{maxItems: -1}":                                  "a whole number from 0",
 		"{maxItems: 1.5}":                                 "a whole number from 0",
 		"{maxItems: '3'}":                                 "remove the quotes",
-		"{minimum: '0.5'}":                                "remove the quotes",
+		"{multipleOf: '0.5'}":                             "remove the quotes",
 		"{nullable: 'true'}":                              "remove the quotes",
 		"{type: [string]}":                                "list<T>",
 		"{validations: [{message: m}]}":                   `needs "rule"`,

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -122,7 +121,7 @@ func (w *workspace) generate(t *testing.T, name string) {
 		}
 		w.projects[name] = p
 	}
-	if !reflect.DeepEqual(runs[0], runs[1]) {
+	if !slices.EqualFunc(runs[0], runs[1], func(a, b output.File) bool { return a.Path == b.Path && bytes.Equal(a.Content, b.Content) }) {
 		t.Errorf("%s: two runs differ", name)
 	}
 	for _, file := range runs[0] {
