@@ -22,6 +22,7 @@ var commands = []func(*tool.Session) *cobra.Command{
 	newVersion,
 	newImport,
 	newValidate,
+	newTest,
 	newBreaking,
 	newLint,
 }

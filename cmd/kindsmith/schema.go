@@ -8,6 +8,7 @@ import (
 
 func newSchema(session *tool.Session) *cobra.Command {
 	var file string
+	var tests bool
 	command := &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of a spec, for editors",
@@ -19,8 +20,14 @@ an upgrade, and make this the first line of each YAML document in the spec:
 		Example:           "  kindsmith schema -o kindsmith.schema.json",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(*cobra.Command, []string) error { return session.Schema(file) },
+		RunE: func(*cobra.Command, []string) error {
+			if tests {
+				return session.TestsSchema(file)
+			}
+			return session.Schema(file)
+		},
 	}
 	command.Flags().StringVarP(&file, "output", "o", "", "write to `FILE` instead of standard output")
+	command.Flags().BoolVar(&tests, "tests", false, "print the schema of a file of API tests instead")
 	return command
 }

@@ -32,6 +32,10 @@ type (
 	ImportTarget = cli.ImportTarget
 	// ValidateOptions says what Session.Validate reads.
 	ValidateOptions = cli.ValidateOptions
+	// TestOptions says what Session.Test runs.
+	TestOptions = cli.TestOptions
+	// Gates are the gates that a command turns on.
+	Gates = cli.Gates
 )
 
 // Codes lists every diagnostic code with its summary, for shell completion.

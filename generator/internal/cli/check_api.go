@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/kindsmith/kindsmith/generator/internal/check/apitest"
 	"github.com/kindsmith/kindsmith/generator/internal/check/breaking"
 	"github.com/kindsmith/kindsmith/generator/internal/check/lint"
 	"github.com/kindsmith/kindsmith/generator/internal/check/resources"
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
@@ -23,7 +25,7 @@ type apiChecks struct {
 	passed []string
 }
 
-// checkAPI validates the spec's resources and, given a baseline, looks for breaking changes and lints.
+// checkAPI validates the spec's resources, runs its tests and, given a baseline, looks for breaking changes and lints.
 func (s *Session) checkAPI(p *compile.Project, against string) (*apiChecks, error) {
 	r := &apiChecks{}
 	if p.Failed() {
@@ -31,7 +33,7 @@ func (s *Session) checkAPI(p *compile.Project, against string) (*apiChecks, erro
 	}
 	checked := *p
 	checked.Diags = &r.diags
-	if err := r.validateResources(&checked); err != nil || against == "" {
+	if err := errors.Join(r.validateResources(&checked), r.runTests(&checked)); err != nil || against == "" {
 		return r, err
 	}
 	baseline, err := s.baseline(&checked, against)
@@ -50,20 +52,7 @@ func (s *Session) checkAPI(p *compile.Project, against string) (*apiChecks, erro
 // validateResources validates the files and directories of check.resources.
 func (r *apiChecks) validateResources(p *compile.Project) error {
 	listed := p.API.Check.Resources
-	var paths []string
-	for _, entry := range listed {
-		path := filepath.FromSlash(entry.Value)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(p.Dir, path)
-		}
-		_, err := os.Stat(path)
-		if cause, failed := errors.AsType[*fs.PathError](err); failed {
-			p.Diags.Errorf(entry.Pos, diag.Include, "cannot read %q: %v", entry.Value, cause.Err).
-				WithHint("name files and directories, relative to the spec")
-			continue
-		}
-		paths = append(paths, path)
-	}
+	paths := existingPaths(p, listed, p.Diags)
 	if len(paths) == 0 {
 		return nil
 	}
@@ -78,4 +67,44 @@ func (r *apiChecks) validateResources(p *compile.Project) error {
 	}
 	r.passed = append(r.passed, count(len(outcome.Stored), "resource")+" valid")
 	return nil
+}
+
+// runTests runs the files and directories of check.tests.
+func (r *apiChecks) runTests(p *compile.Project) error {
+	listed := p.API.Check.Tests
+	paths := existingPaths(p, listed, p.Diags)
+	if len(paths) == 0 {
+		return nil
+	}
+	errorsBefore := p.Diags.Errors()
+	tests, err := apitest.Read(manifest.Reader{Sources: p.Sources, Diags: p.Diags}, paths)
+	if err != nil || p.Diags.Errors() > errorsBefore {
+		return err
+	}
+	if len(tests) == 0 {
+		p.Diags.Errorf(listed[0].Pos, apitest.Invalid, "check.tests has no tests").
+			WithHint("`kindsmith test --suggest` writes some")
+	}
+	apitest.NewRunner(p.Default().CRDs).Run(tests, p.Diags)
+	r.passed = append(r.passed, count(len(tests), "test")+" passed")
+	return nil
+}
+
+// existingPaths returns the files and directories that the spec lists, and reports those that are not there.
+func existingPaths(p *compile.Project, listed []model.Located[string], diags *diag.List) []string {
+	var paths []string
+	for _, entry := range listed {
+		path := filepath.FromSlash(entry.Value)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(p.Dir, path)
+		}
+		_, err := os.Stat(path)
+		if cause, failed := errors.AsType[*fs.PathError](err); failed {
+			diags.Errorf(entry.Pos, diag.Include, "cannot read %q: %v", entry.Value, cause.Err).
+				WithHint("name files and directories, relative to the spec")
+			continue
+		}
+		paths = append(paths, path)
+	}
+	return paths
 }

@@ -66,8 +66,8 @@ type Output struct {
 type Check struct {
 	// Enable and Disable adjust the default set of lint rules; "all" stands for every rule.
 	Enable, Disable []Located[string]
-	// Resources are files and directories of custom resources, relative to the spec.
-	Resources []Located[string]
+	// Resources and Tests are files and directories of custom resources and of API tests, relative to the spec.
+	Resources, Tests []Located[string]
 }
 
 // Located is a value with its position in the spec.

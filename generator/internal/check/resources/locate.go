@@ -122,3 +122,9 @@ func schemaAt(schema *openapi.Schema, steps []string) *openapi.Schema {
 	}
 	return cmp.Or(schema, &openapi.Schema{})
 }
+
+// Steps splits the path in a server error into the keys and indexes that an object has, and the rest.
+func Steps(object jsonval.Object, path string) (steps []string, rest string) {
+	at := locate(yamldoc.FromJSON(object), path)
+	return at.steps, strings.TrimPrefix(at.rest, ".")
+}

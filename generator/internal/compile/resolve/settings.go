@@ -43,6 +43,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Enable:    locatedItems(check.Get("enable").Node),
 		Disable:   locatedItems(check.Get("disable").Node),
 		Resources: locatedItems(check.Get("resources").Node),
+		Tests:     locatedItems(check.Get("tests").Node),
 	}
 	for _, doc := range parsed.Documents {
 		r.readWaivers(doc.Get("waive").Node, diag.Pos{}, diag.Pos{})

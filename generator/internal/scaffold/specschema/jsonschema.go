@@ -39,6 +39,22 @@ func JSONSchema() ([]byte, error) {
 		"type":   typeExpression(),
 	}
 
+	return encode(root)
+}
+
+// TestsFileName is FileName for API tests.
+const TestsFileName = "kindsmith.tests.schema.json"
+
+// TestsJSONSchema is JSONSchema for a file of API tests.
+func TestsJSONSchema() ([]byte, error) {
+	root := builder{whole: true}.section(spec.TestFile)
+	root["$schema"] = "http://json-schema.org/draft-07/schema#"
+	root["$comment"] = "The form of a file of API tests. `kindsmith schema --tests` prints it."
+	root["type"] = "object"
+	return encode(root)
+}
+
+func encode(root jsonval.Object) ([]byte, error) {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)

@@ -113,6 +113,7 @@ var Check = &Section{Name: "check", Keys: []Key{
 		Name: "resources", Value: listOf(text),
 		Doc: "Files and directories of custom resources that `check` validates, relative to the spec.",
 	},
+	{Name: "tests", Value: listOf(text), Doc: "Files and directories of API tests that `check` and `test` run, relative to the spec."},
 }}
 
 // DocumentGo is the `go` block of a document.

@@ -1,4 +1,4 @@
-package samples
+package sample
 
 import (
 	"fmt"
@@ -124,7 +124,8 @@ func (n *node) grow(object jsonval.Object, name string) jsonval.Object {
 }
 
 func with(object jsonval.Object, key string, value any) jsonval.Object {
-	changed := maps.Clone(object)
+	changed := jsonval.Object{}
+	maps.Copy(changed, object)
 	changed[key] = value
 	return changed
 }

@@ -1,4 +1,4 @@
-package samples
+package sample
 
 import (
 	"cmp"
@@ -24,27 +24,30 @@ var (
 		"The API server does not check examples, but people copy them. The samples use another value until it is fixed.")
 )
 
-// newRoot returns the node of a whole object, which is validated as a create request.
-func newRoot(kind *model.Kind, schema *openapi.Schema, validator *server.Validator, diags *diag.List) (*node, error) {
-	compiled, err := validator.Schema(kind.Version())
-	if err != nil {
-		return nil, err
-	}
-	root := &node{schema: rootSchema(kind, schema), compiled: compiled, declared: kind.Type.Schema}
-	root.under(&node{pos: kind.Pos, diags: diags})
+// newRoot returns the node of a whole object, which is validated as a create request and, withStatus, as a write
+// to the status after it.
+func (b *Builder) newRoot(withStatus bool) *node {
+	kind, schema := b.kind, b.schema
+	root := &node{schema: rootSchema(kind, schema, withStatus), compiled: b.compiled, declared: kind.Type.Schema}
+	root.under(&node{pos: kind.Pos, diags: b.diags})
 	root.validate = func(value any) []server.Problem {
-		return validator.Create(jsonval.Get[jsonval.Object](value)).Problems
+		object := jsonval.Get[jsonval.Object](value)
+		result := b.validator.Create(object)
+		if withStatus && result.Accepted() && object["status"] != nil {
+			result = b.validator.UpdateStatus(with(result.Stored, "status", object["status"]), result.Stored)
+		}
+		return result.Problems
 	}
 	limitName(root, kind)
 	// An object without its spec may be valid, but is no use as a starting point.
 	if schema.Property("spec") != nil && root.property("spec").value(minimal).ok() {
 		root.required = appendNew(root.required, "spec")
 	}
-	return root, nil
+	return root
 }
 
 // rootSchema returns a copy of a kind's schema that describes its samples: they need apiVersion, kind and a name.
-func rootSchema(kind *model.Kind, crdSchema *openapi.Schema) *openapi.Schema {
+func rootSchema(kind *model.Kind, crdSchema *openapi.Schema, withStatus bool) *openapi.Schema {
 	schema, resource := crdSchema.Clone(), kind.Resource
 	schema.Properties = maps.Clone(schema.Properties)
 	schema.Required = appendNew([]string{"apiVersion", "kind", "metadata"}, schema.Required...)
@@ -61,7 +64,7 @@ func rootSchema(kind *model.Kind, crdSchema *openapi.Schema) *openapi.Schema {
 		Type: "object", Required: []string{"name"}, Properties: map[string]*openapi.Schema{"name": name},
 	})
 	// Controllers write the status, so a sample has one only if the schema asks for it.
-	if kind.HasStatusSubresource() || !schema.Requires("status") && !hintsOf(schema).mention("status") {
+	if !withStatus && (kind.HasStatusSubresource() || !schema.Requires("status") && !hintsOf(schema).mention("status")) {
 		delete(schema.Properties, "status")
 	}
 	if example, ok := schema.Example.(jsonval.Object); ok {

@@ -1,4 +1,4 @@
-package samples
+package sample
 
 // variant is the kind of sample: how much of a schema it fills.
 type variant int
@@ -7,8 +7,6 @@ const (
 	minimal variant = iota
 	full
 )
-
-func (v variant) String() string { return [...]string{"minimal", "full"}[v] }
 
 // maxCollectionSize bounds the JSON of a list or map that has to be long, as minItems can nest.
 const maxCollectionSize = 1 << 18
