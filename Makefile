@@ -28,9 +28,11 @@ test-quick: ## Run the unit, golden and command tests, without the slow ones and
 RELEASES := 1.30 1.32 1.34
 MICROMAMBA ?= micromamba
 
+HELM ?= bin/helm/bin/helm
+
 .PHONY: test-releases
-test-releases: $(if $(SERVERS),,$(RELEASES:%=bin/servers/%/bin/kube-apiserver)) ## Test on real older API servers, from conda-forge or from SERVERS=dir.
-	cd golden && go test ./e2e -timeout 60m -run TestReleases -releases "$(abspath $(or $(SERVERS),bin/servers))"
+test-releases: $(HELM) $(if $(SERVERS),,$(RELEASES:%=bin/servers/%/bin/kube-apiserver)) ## Test on real older API servers, from conda-forge or from SERVERS=dir.
+	cd golden && go test ./e2e -timeout 60m -run TestReleases -releases "$(abspath $(or $(SERVERS),bin/servers))" -helm "$(abspath $(HELM))"
 
 .PHONY: vet
 vet: ## Run go vet.
@@ -108,10 +110,11 @@ dist/kindsmith_%.tar.gz: FORCE
 FORCE:
 
 .PHONY: corpus
-corpus: ## Import the CRDs of each project under CORPUS=dir, and check the result.
+corpus: $(HELM) ## Import the CRDs of each project under CORPUS=dir, and check the result.
 	$(if $(CORPUS),,$(error name the directory of projects: make corpus CORPUS=dir))
 	go run ./generator/internal/testutil/corpus "$(CORPUS)"
-	corpus=$$(cd "$(CORPUS)" && pwd) && cd golden && go test ./e2e -timeout 60m -run OnTheCorpus -corpus "$$corpus"
+	corpus=$$(cd "$(CORPUS)" && pwd) && cd golden && go test ./e2e -timeout 60m -run OnTheCorpus -corpus "$$corpus" -helm "$(abspath $(HELM))"
+	go test ./generator/internal/emit/jsonschemas -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
 
 MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
 PACKAGES ?= ...
@@ -133,3 +136,6 @@ bin/controller-gen-%/controller-gen:
 
 bin/servers/%/bin/kube-apiserver:
 	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/servers/$*" --override-channels --channel conda-forge kubernetes-server=$* etcd
+
+bin/helm/bin/helm:
+	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/helm" --override-channels --channel conda-forge kubernetes-helm

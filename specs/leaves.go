@@ -37,6 +37,15 @@ var leaves = []shape{
 	leaf(object{"type": "duration"}, "1h30m"),
 	leaf(object{"type": "quantity"}, "1000m"),
 	leaf(object{"type": "quantity"}, 2),
+	leaf(object{"type": "duration", "minimum": "1s", "maximum": "2h", "exclusiveMaximum": true}, "90m"),
+	leaf(object{"type": "quantity", "minimum": "1m"}, 2),
+	leaf(object{"type": "string", "deprecated": "Use `another` */ field."}, "old"),
+	leaf(object{"type": "conditions", "known": object{"Ready": object{"reasons": []any{"Done"}}}}, []any{}),
+	leaf(object{"type": "corev1.HTTPGetAction", "partial": true}, object{"httpHeaders": []any{object{}}}),
+	leaf(object{
+		"union":      object{"discriminator": "kind", "members": object{"A": "a", "It's": "a", "B": "b", "None": nil}},
+		"properties": object{"kind": object{"type": "string", "required": true}, "a": "list<string>", "b": "any"},
+	}, object{"kind": "A", "a": []any{}}),
 	leaf(object{"type": "intOrString"}, "50%"),
 	leaf(object{"type": "intOrString"}, 0),
 	leaf(object{

@@ -27,7 +27,9 @@ func (s *Server) Kubeconfig(tb testing.TB) string {
 	}
 	routes := http.NewServeMux()
 	routes.Handle("/", proxy)
-	routes.HandleFunc("/apis", s.listGroups)
+	if s.Release == "" {
+		routes.HandleFunc("/apis", s.listGroups)
+	}
 	front := httptest.NewServer(routes)
 	tb.Cleanup(func() {
 		front.CloseClientConnections() // Close would wait for watches.

@@ -41,7 +41,7 @@ func TestCases(t *testing.T) {
 	server := apiserver.Start(t)
 	for _, c := range cases.All {
 		t.Run(c.Name, func(t *testing.T) {
-			crds := apiserver.ReadCRDs(t, filepath.Join("../cases", c.Name))
+			crds := apiserver.ReadCRDs(t, firstSet(c.Name))
 			server.Install(t, crds...)
 			defer server.Uninstall(t, crds...)
 			for _, crd := range crds {
@@ -67,6 +67,14 @@ func TestCases(t *testing.T) {
 }
 
 // listThroughClient shows that the scheme and the RESTMapper agree with the server on a kind's names.
+// firstSet returns where a case has each of its CRDs once.
+func firstSet(name string) string {
+	if name == "shipping" {
+		return "../cases/shipping/config/crd/bases"
+	}
+	return filepath.Join("../cases", name)
+}
+
 func listThroughClient(
 	t *testing.T, server *apiserver.Server, c cases.Case, listKind schema.GroupVersionKind, kind string,
 ) {

@@ -55,6 +55,7 @@ func TestReleases(t *testing.T) {
 			}
 			t.Run("validate", j.checkValidate)
 			t.Run("guards", j.checkGuards)
+			t.Run("helm", j.checkHelm)
 		})
 	}
 }

@@ -52,12 +52,19 @@ func NewStart(specPath string, target Target, modulePath string) (*Start, error)
 	}
 	dir, specName := filepath.Dir(specPath), filepath.Base(specPath)
 	start := &Start{Files: []output.File{{Path: specName, Content: []byte(text)}}}
-	if !exists(filepath.Join(dir, specschema.FileName)) {
-		schema, err := specschema.JSONSchema()
-		if err != nil {
-			return nil, err
+	schema, err := specschema.JSONSchema()
+	testsSchema, testsErr := specschema.TestsJSONSchema()
+	if err := errors.Join(err, testsErr); err != nil {
+		return nil, err
+	}
+	for _, file := range []output.File{
+		{Path: specschema.FileName, Content: schema},
+		{Path: testsFile, Content: []byte(starter{Target: target}.render("tests"))},
+		{Path: specschema.TestsFileName, Content: testsSchema},
+	} {
+		if !exists(filepath.Join(dir, file.Path)) {
+			start.Files = append(start.Files, file)
 		}
-		start.Files = append(start.Files, output.File{Path: specschema.FileName, Content: schema})
 	}
 	return start, errors.Join(start.addDirective(dir, specName), start.addModule(dir, modulePath))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
+	"github.com/kindsmith/kindsmith/generator/internal/scaffold/specschema"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
@@ -49,6 +50,12 @@ type starter struct {
 	Extends, Package     string
 	Storage, Unconverted bool
 }
+
+const testsFile = "kindsmith.tests.yaml"
+
+func (starter) TestsFile() string { return testsFile }
+
+func (starter) TestsSchemaFile() string { return specschema.TestsFileName }
 
 func (s starter) render(name string) string {
 	templates := template.Must(template.New("").Funcs(template.FuncMap{"scalar": scalar}).Parse(starterText))

@@ -17,7 +17,7 @@ var keyRank = func() map[string]int {
 	}
 	order := first
 	for _, key := range slices.Concat(spec.Kind.Keys, spec.Schema.Keys) {
-		if !slices.Contains(first, key.Name) && !slices.Contains(last, key.Name) {
+		if !slices.Contains(order, key.Name) && !slices.Contains(last, key.Name) {
 			order = append(order, key.Name)
 		}
 	}
