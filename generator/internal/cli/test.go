@@ -27,7 +27,7 @@ func (s *Session) Test(opts TestOptions) error {
 	if err != nil {
 		return fmt.Errorf("--run: %w", err)
 	}
-	if opts.Suggest && s.Format != Text {
+	if opts.Suggest && (s.Format == JSON || s.Format == GitHub) {
 		return fmt.Errorf("--suggest and --format %s both need standard output", s.Format)
 	}
 	p, err := s.loadGated(opts.Spec)

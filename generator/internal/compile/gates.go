@@ -32,7 +32,12 @@ func (p *Project) WithGates(names []string) *Project {
 }
 
 // Default is WithGates for the gates of the first set of CRDs.
-func (p *Project) Default() *Project { return p.WithGates(p.API.Output.Sets[0].Gates) }
+func (p *Project) Default() *Project {
+	if len(p.API.Gates) == 0 {
+		return p
+	}
+	return p.WithGates(p.API.Output.Sets[0].Gates)
+}
 
 // adoptErrors takes over the errors that other gates have not shown already.
 func (p *Project) adoptErrors(found *diag.List, gates string) {

@@ -23,8 +23,16 @@ type place struct {
 	takesNull bool
 	// preserved is set in a list that keeps the unknown fields of its items.
 	preserved, isResource bool
-	// inJunctor is set below allOf and its kin, where a schema only adds constraints.
-	inJunctor bool
+	// constrains is set below allOf and its kin. It is the schema to which the node only adds constraints.
+	constrains jsonval.Object
+}
+
+// structure returns the schema that has the types and defaults of a node.
+func (at place) structure(node jsonval.Object) jsonval.Object {
+	if at.constrains != nil {
+		return at.constrains
+	}
+	return node
 }
 
 // sameKeywords mean the same in both languages.
@@ -49,13 +57,15 @@ func (c converter) node(in jsonval.Object, at place) jsonval.Object {
 	c.scalar(in, out)
 	at.preserved = at.preserved || in[openapi.PreserveUnknown] == true
 	if items := jsonval.Get[jsonval.Object](in, "items"); items != nil {
-		out["items"] = c.node(items, place{takesNull: items["default"] != nil, preserved: at.preserved, inJunctor: at.inJunctor})
+		out["items"] = c.node(items, place{
+			takesNull: items["default"] != nil, preserved: at.preserved, constrains: jsonval.Get[jsonval.Object](at.constrains, "items"),
+		})
 		if in[openapi.ListType] == "set" {
 			out["uniqueItems"] = true
 		}
 	}
 	c.object(in, out, at)
-	junctors := c.junctors(in)
+	junctors := c.junctors(in, at.structure(in))
 	if at.takesNull || in["nullable"] == true {
 		allowNull(out, in["nullable"] != true)
 		if len(junctors) > 0 {
@@ -89,11 +99,23 @@ func (c converter) scalar(in, out jsonval.Object) {
 func (c converter) object(in, out jsonval.Object, at place) {
 	properties := jsonval.Object{}
 	required := slices.DeleteFunc(jsonval.Strings(in["required"]), func(name string) bool {
-		return jsonval.Get[any](in, "properties", name, "default") != nil
+		return jsonval.Get[any](at.structure(in), "properties", name, "default") != nil
 	})
 	for name, property := range jsonval.Get[jsonval.Object](in, "properties") {
-		inner := place{takesNull: !at.inJunctor && !slices.Contains(required, name), inJunctor: at.inJunctor}
+		inner := place{
+			takesNull: !slices.Contains(required, name), constrains: jsonval.Get[jsonval.Object](at.constrains, "properties", name),
+		}
 		properties[name] = c.node(jsonval.Get[jsonval.Object](property), inner)
+		// An absent property stands for its default, which a branch may not take.
+		if fallback := inner.constrains["default"]; fallback != nil && !admits(jsonval.Get[jsonval.Object](property), fallback) {
+			properties[name], required = c.node(jsonval.Get[jsonval.Object](property), place{constrains: inner.constrains}), append(required, name)
+		}
+	}
+	for _, name := range required {
+		// A null that the server drops does not count as there.
+		if at.constrains != nil && properties[name] == nil && !jsonval.Get[bool](at.constrains, "properties", name, "nullable") {
+			properties[name] = jsonval.Object{"not": jsonval.Object{"type": "null"}}
+		}
 	}
 	delete(out, "required")
 	require(out, required...)
@@ -106,17 +128,21 @@ func (c converter) object(in, out jsonval.Object, at place) {
 	switch values := jsonval.Get[jsonval.Object](in, "additionalProperties"); {
 	case values != nil:
 		out["additionalProperties"] = c.node(values, place{takesNull: true})
-	case in["type"] == "object" && !at.preserved && !at.inJunctor && in["additionalProperties"] != true:
+	case in["additionalProperties"] == true:
+		// Such entries have no schema, so every field in them is unknown.
+		closed := jsonval.Object{"additionalProperties": false}
+		out["additionalProperties"] = jsonval.Object{"additionalProperties": false, "items": closed}
+	case in["type"] == "object" && !at.preserved && at.constrains == nil:
 		out["additionalProperties"] = false
 	}
 }
 
-func (c converter) junctors(in jsonval.Object) jsonval.Object {
+func (c converter) junctors(in, structure jsonval.Object) jsonval.Object {
 	out := jsonval.Object{}
 	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
 		var branches []any
 		for _, branch := range jsonval.Get[[]any](in, keyword) {
-			branches = append(branches, c.node(jsonval.Get[jsonval.Object](branch), place{inJunctor: true}))
+			branches = append(branches, c.node(jsonval.Get[jsonval.Object](branch), place{constrains: structure}))
 		}
 		// The type says what the usual anyOf of an int-or-string does.
 		if branches != nil && !jsonval.Equal(branches, shorthand.IntOrStringForms) {
@@ -124,9 +150,18 @@ func (c converter) junctors(in jsonval.Object) jsonval.Object {
 		}
 	}
 	if not := jsonval.Get[jsonval.Object](in, "not"); not != nil {
-		out["not"] = c.node(not, place{inJunctor: true})
+		out["not"] = c.node(not, place{constrains: structure})
 	}
 	return out
+}
+
+// admits reports whether a branch takes a value, as far as enums tell. They are how branches pick a property's value.
+func admits(branch jsonval.Object, value any) bool {
+	if not := jsonval.Get[jsonval.Object](branch, "not"); not["enum"] != nil && admits(not, value) {
+		return false
+	}
+	enum := jsonval.Get[[]any](branch, "enum")
+	return enum == nil || slices.ContainsFunc(enum, func(item any) bool { return jsonval.Equal(item, value) })
 }
 
 // allowNull adds null to the type. A null that the server stores is held to the enum, and one that it drops is not.

@@ -5,6 +5,7 @@ package jsonschemas
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"path"
 	"strings"
 
@@ -57,5 +58,20 @@ func Of(c *model.CRD, version string) jsonval.Object {
 	jsonval.Get[jsonval.Object](properties, "kind")["enum"] = []any{c.Spec.Names.Kind}
 	constrainName(jsonval.Get[jsonval.Object](properties, "metadata"))
 	require(root, "metadata")
+	for _, v := range c.Spec.Versions {
+		if v.Name == version && v.Subresources != nil && v.Subresources.Scale != nil {
+			constrainReplicas(root, v.Subresources.Scale.SpecReplicasPath)
+		}
+	}
 	return root
+}
+
+// constrainReplicas adds the range that the scale subresource asks of a field.
+func constrainReplicas(schema jsonval.Object, path string) {
+	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
+		schema = jsonval.Get[jsonval.Object](schema, "properties", name)
+	}
+	if schema != nil {
+		schema["allOf"] = append(jsonval.Get[[]any](schema, "allOf"), jsonval.Object{"minimum": 0, "maximum": math.MaxInt32})
+	}
 }

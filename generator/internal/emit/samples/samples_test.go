@@ -92,7 +92,9 @@ func TestRoot(t *testing.T) {
 		if len(objects) != 2 {
 			t.Fatalf("%s: %v", kind, warnings)
 		}
-		if got := jsonval.Text(without(without(objects[1], "apiVersion"), "kind")); got != want {
+		delete(objects[1], "apiVersion")
+		delete(objects[1], "kind")
+		if got := jsonval.Text(objects[1]); got != want {
 			t.Errorf("%s gives %s", kind, got)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// Place is a valid object, with a path to one of its values.
+// Place is an object, with a path to one of its values.
 type Place struct {
 	Object jsonval.Object
 	// Value is what the object has at the path. Of a list or a map, the path takes the first element.
@@ -18,7 +18,8 @@ type Place struct {
 	node *node
 }
 
-// Places yields valid objects that have a value at a path: first with a minimal value there, and then with a full one.
+// Places yields objects that have a value at a path: valid ones with a minimal and with a full value, and then one that
+// may be invalid.
 func (b *Builder) Places(path openapi.Path) iter.Seq[Place] {
 	return func(yield func(Place) bool) {
 		root := b.root(len(path) > 0 && path[0] == "status")
@@ -36,6 +37,12 @@ func (b *Builder) Places(path openapi.Path) iter.Seq[Place] {
 					break
 				}
 			}
+		}
+		// A field that no valid object can have still refuses values of its own.
+		if value := at.value(minimal).value; value != nil && !slices.Contains(path, openapi.Each) {
+			place := Place{jsonval.Get[jsonval.Object](root.value(minimal).value), value, path, at}
+			place.Object = place.With(value)
+			yield(place)
 		}
 	}
 }
