@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer/cbor"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -60,6 +61,7 @@ func TestCases(t *testing.T) {
 					t.Fatalf("%s: %v", object.GetName(), err)
 				}
 				checkThroughGo(t, c.NewScheme(), object, stored)
+				checkThroughCBOR(t, c.NewScheme(), stored)
 			}
 			checkRejected(t, server, optionalObjects(t, examples, "rejected.yaml"))
 		})
@@ -134,6 +136,21 @@ func checkThroughGo(t *testing.T, scheme *runtime.Scheme, sent, stored *unstruct
 		delete(defaulted, "status")
 	}
 	same(t, sent.GetName()+" with Go's defaults", defaulted, stored.Object)
+}
+
+// checkThroughCBOR takes an object from the server's binary encoding into its Go type, and back.
+func checkThroughCBOR(t *testing.T, scheme *runtime.Scheme, object *unstructured.Unstructured) {
+	t.Helper()
+	codec := cbor.NewSerializer(scheme, scheme)
+	through := func(from, into runtime.Object) runtime.Object {
+		data, err := runtime.Encode(codec, from)
+		must(t, err)
+		decoded, _, err := codec.Decode(data, nil, into)
+		must(t, err)
+		return decoded
+	}
+	back := through(through(object, nil), &unstructured.Unstructured{})
+	same(t, object.GetName()+" through CBOR", encodeTyped(t, back), encodeTyped(t, decodeTyped(t, scheme, object)))
 }
 
 func decodeTyped(t *testing.T, scheme *runtime.Scheme, object *unstructured.Unstructured) runtime.Object {

@@ -23,23 +23,7 @@ var packages = []string{
 // what they write together with a test that uses it.
 func TestClientGenerators(t *testing.T) {
 	dir := copyModule(t)
-	var inputs []string
-	for _, pkg := range packages {
-		inputs = append(inputs, module+"/cases/"+pkg)
-	}
-	generate := func(tool, subdir string, args ...string) {
-		output := []string{
-			"tool", tool, "--output-dir", filepath.Join("client", subdir), "--output-pkg", module + "/client/" + subdir,
-		}
-		runGo(t, dir, slices.Concat(output, args)...)
-	}
-	generate("applyconfiguration-gen", "applyconfiguration", inputs...)
-	generate("client-gen", "clientset", "--clientset-name", "versioned", "--input-base", module+"/cases",
-		"--input", strings.Join(packages, ","),
-		"--apply-configuration-package", module+"/client/applyconfiguration")
-	generate("lister-gen", "listers", inputs...)
-	generate("informer-gen", "informers", append(inputs,
-		"--versioned-clientset-package", module+"/client/clientset/versioned", "--listers-package", module+"/client/listers")...)
+	generateClients(t, dir, "client", packages)
 	// client-gen names a fake's file after its kind, and Go would take these two for a test and for code of another system.
 	fakes := filepath.Join(dir, "client/clientset/versioned/typed/loadgen/v1/fake")
 	for _, name := range []string{"fake_test", "fake_windows"} {
@@ -51,6 +35,32 @@ func TestClientGenerators(t *testing.T) {
 		t.Fatal(err)
 	}
 	runGo(t, dir, "test", "./client/...")
+}
+
+// generateClients runs the four generators on packages of cases/, into a directory of a module.
+func generateClients(t *testing.T, dir, out string, packages []string) {
+	t.Helper()
+	root := module + "/" + out + "/"
+	var inputs []string
+	for _, pkg := range packages {
+		inputs = append(inputs, module+"/cases/"+pkg)
+	}
+	generate := func(tool, subdir string, args ...string) {
+		output := []string{
+			"tool", tool, "--output-dir", filepath.Join(out, subdir), "--output-pkg", root + subdir,
+		}
+		runGo(t, dir, slices.Concat(output, args)...)
+	}
+	generate("applyconfiguration-gen", "applyconfiguration", inputs...)
+	// A package of shared types has apply configurations, and no clients.
+	isShared := func(pkg string) bool { return strings.Contains(pkg, "/shared/") }
+	packages, inputs = slices.DeleteFunc(slices.Clone(packages), isShared), slices.DeleteFunc(inputs, isShared)
+	generate("client-gen", "clientset", "--clientset-name", "versioned", "--input-base", module+"/cases",
+		"--input", strings.Join(packages, ","),
+		"--apply-configuration-package", root+"applyconfiguration")
+	generate("lister-gen", "listers", inputs...)
+	generate("informer-gen", "informers", append(inputs,
+		"--versioned-clientset-package", root+"clientset/versioned", "--listers-package", root+"listers")...)
 }
 
 // TestControllerGenObject replaces the deep copies with controller-gen's, as happens after `kindsmith eject`.

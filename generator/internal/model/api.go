@@ -55,11 +55,20 @@ type Output struct {
 	Sets        []CRDSet
 	JSONSchemas Located[string]
 	// Kustomization is the path of the file, and KustomizedSet the index of the set that it lists.
-	Kustomization     string
-	KustomizedSet     int
-	Embed             bool
+	Kustomization string
+	KustomizedSet int
+	Embed         bool
+	// Client is nil unless the spec asks for clients.
+	Client            *Client
 	Header, Templates Located[string]
 	Install           Location
+}
+
+// Client says which client packages to write, and where.
+type Client struct {
+	Location
+	Pos                                               diag.Pos
+	ApplyConfiguration, Clientset, Listers, Informers bool
 }
 
 // Check holds the spec's settings for the CI gate.

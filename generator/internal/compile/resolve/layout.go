@@ -13,7 +13,9 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/naming"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // unknownModule stands in for the import path of a spec that is outside any module.
@@ -59,7 +61,30 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 		l.locatePackage(p)
 	}
 	l.locateGroups()
+	l.locateClient(output)
 	l.checkDependencies()
+}
+
+func (l *layout) locateClient(output spec.Block) {
+	entry, only := output.Get("client"), []string(nil)
+	if entry.Node == nil {
+		return
+	}
+	if entry.Node.Kind == yamldoc.Mapping {
+		block := spec.Read(entry.Node, spec.Client, new(diag.List))
+		entry, only = block.Get("path"), jsonval.Strings(block.Get("only").Value)
+	}
+	if dir := l.relativePath(entry, ""); dir != "" {
+		wants := func(parts ...string) bool {
+			return len(only) == 0 || slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(only, part) })
+		}
+		clientset := l.claim(path.Join(dir, "clientset"), "the clients", entry.Pos)
+		l.api.Output.Client = &model.Client{
+			Location: model.Location{Dir: dir, ImportPath: path.Dir(clientset.ImportPath)},
+			Pos:      entry.Pos, ApplyConfiguration: wants("applyconfiguration", "clientset", "informers"),
+			Clientset: wants("clientset", "informers"), Listers: wants("listers", "informers"), Informers: wants("informers"),
+		}
+	}
 }
 
 func (l *layout) expand(group, version string) string {

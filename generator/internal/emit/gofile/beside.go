@@ -27,7 +27,7 @@ func (t *Templates) RenderBesideUserCode(
 		if users[dir] == nil {
 			users[dir] = ReadUserCode(specDir, job.Package, func(name string) bool { return generated[path.Join(dir, name)] })
 		}
-		jobs[i].Reserved = slices.Collect(maps.Keys(users[dir].Declared))
+		jobs[i].Reserved = slices.AppendSeq(slices.Clip(job.Reserved), maps.Keys(users[dir].Declared))
 	}
 	files := t.Render(jobs, diags)
 	for _, dir := range slices.Sorted(maps.Keys(users)) {

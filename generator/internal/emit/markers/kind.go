@@ -1,6 +1,7 @@
 package markers
 
 import (
+	"slices"
 	"strings"
 
 	"k8s.io/gengo/v2/namer"
@@ -81,6 +82,26 @@ func clientMarkers(kind *model.Kind) []string {
 		lines = append(lines, "+resourceName="+kind.Resource.Plural)
 	}
 	return lines
+}
+
+// ClientMarkers returns every marker of a kind that says what its clients have.
+func ClientMarkers(kind *model.Kind) []string {
+	return slices.Concat(clientMarkers(kind), scaleMethods(kind), kind.Type.Markers)
+}
+
+// scaleMethods gives the clients of a kind with the scale subresource its methods, unless the spec declares its own.
+func scaleMethods(kind *model.Kind) []string {
+	isScale := func(line string) bool {
+		return strings.HasPrefix(line, "+genclient:method=") && strings.Contains(line, "subresource=scale")
+	}
+	if kind.Subresources["scale"] == nil || slices.ContainsFunc(kind.Type.Markers, isScale) {
+		return nil
+	}
+	const scale = "k8s.io/api/autoscaling/v1.Scale"
+	return []string{
+		"+genclient:method=GetScale,verb=get,subresource=scale,result=" + scale,
+		"+genclient:method=UpdateScale,verb=update,subresource=scale,input=" + scale + ",result=" + scale,
+	}
 }
 
 func resourceMarkers(kind *model.Kind) (lines []string) {

@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/apipackage"
+	"github.com/kindsmith/kindsmith/generator/internal/emit/client"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/crds"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
@@ -32,6 +33,7 @@ type Options struct {
 // emitters has one entry for each output.
 var emitters = []emit.Emitter{
 	apipackage.Emitter{},
+	client.Emitter{},
 	conversion.Emitter{},
 	crds.Emitter{},
 	jsonschemas.Emitter{},

@@ -48,6 +48,9 @@ func AddPatches(p *compile.Project, target *output.Target) string {
 		target.Directories = append(target.Directories, directory)
 		text.WriteString(addKustomization(target, path.Join(directory, "kustomization.yaml"), resources, patches))
 	}
+	if len(p.API.Gates) > 0 || len(p.API.Output.Sets) > 1 {
+		text.WriteString("Markers have no gates and no sets: controller-gen writes one set of CRDs, with all that was gated in it.\n\n")
+	}
 	return text.String() + nextSteps(p, target)
 }
 

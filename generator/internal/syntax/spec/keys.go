@@ -67,6 +67,7 @@ var Output = &Section{Name: "output", Keys: []Key{
 		Doc: "Where the CRDs go: a path, a set, or a list of either. Default: `config/crd/bases`.",
 	},
 	{Name: "jsonSchemas", Value: text, Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform."},
+	{Name: "client", Value: either(text, object(Client)), Doc: "A directory for typed clients and apply configurations."},
 	{Name: "embed", Value: flag, Doc: "Give the install package `CRDs()`, which returns the first set."},
 	{Name: "module", Value: text, Doc: "The import path of the spec's directory, for where there is no go.mod."},
 	{
@@ -95,6 +96,15 @@ var CRDSet = &Section{Name: "set of CRDs", Keys: []Key{
 	{Name: "annotations", Value: mapOf(text), Doc: "More annotations for each CRD."},
 	{Name: "descriptions", Value: flag, Doc: "`false` leaves out the descriptions of fields."},
 	{Name: "helm", Value: object(Helm), Doc: "Write templates of a Helm chart. The set's labels and annotations are template text."},
+}}
+
+// Client is the `output.client` block.
+var Client = &Section{Name: "client block", Keys: []Key{
+	{Name: "path", Needed: true, Value: text, Doc: "The directory."},
+	{
+		Name: "only", Value: listOf(choice("applyconfiguration", "clientset", "listers", "informers")),
+		Doc: "The parts to write, with those that they import. Default: all.",
+	},
 }}
 
 // Helm is the `helm` block of a set.
