@@ -74,9 +74,9 @@ oldest: build ## Vet and test the code of specs/ with the oldest Go and apimachi
 CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
 
 .PHONY: bench
-bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file] [CRDS=dir].
+bench: build $(CONTROLLER_GEN) bin/generators/client-gen ## Time kindsmith beside the tools that it replaces: make bench [SPEC=file] [CRDS=dir] [RUNS=11].
 	go run ./generator/internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
-		$(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
+		-generators "$(abspath bin/generators)" $(if $(RUNS),-runs $(RUNS)) $(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
 
 FUZZTIME ?= 10m
 

@@ -16,7 +16,7 @@ import (
 	fleetinstall "github.com/kindsmith/kindsmith/golden/cases/clients/api/install"
 	"github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration"
 	applyv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/fleet/v1"
-	"github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned"
+	fleetclient "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned"
 	"github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned/fake"
 	"github.com/kindsmith/kindsmith/golden/cases/clients/client/informers/externalversions"
 )
@@ -25,8 +25,8 @@ func TestClientset(t *testing.T) {
 	t.Parallel()
 	server := apiserver.Start(t)
 	server.Install(t, apiserver.ReadCRDs(t, "../cases/clients/config")...)
-	for name, clientset := range map[string]versioned.Interface{
-		"server": versioned.NewForConfigOrDie(server.Config), "fake": fake.NewClientset(),
+	for name, clientset := range map[string]fleetclient.Interface{
+		"server": fleetclient.NewForConfigOrDie(server.Config), "fake": fake.NewClientset(),
 	} {
 		t.Run(name, func(t *testing.T) {
 			checkReadsAndWrites(t, clientset)
@@ -61,7 +61,7 @@ func TestClientset(t *testing.T) {
 	}
 }
 
-func checkReadsAndWrites(t *testing.T, clientset versioned.Interface) {
+func checkReadsAndWrites(t *testing.T, clientset fleetclient.Interface) {
 	t.Helper()
 	ctx, stop := context.WithCancel(t.Context())
 	factory := externalversions.NewSharedInformerFactory(clientset, 0)

@@ -16,7 +16,7 @@ const (
 )
 
 func (c *check) checkSize() {
-	size := c.CRD.Size()
+	size := c.Size()
 	if size <= applyLimit {
 		return
 	}

@@ -48,7 +48,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		set.add("internalinterfaces", set.Interfaces, nil)
 	}
 	for _, group := range set.Groups {
-		if settings.Informers {
+		if settings.Informers && len(group.Watched()) > 0 {
 			set.add("groupinformers", group.Informers, &Version{Group: group})
 		}
 		for _, version := range group.Versions {

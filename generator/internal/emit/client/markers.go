@@ -22,10 +22,8 @@ var allVerbs = strings.Fields("create update updateStatus delete deleteCollectio
 
 // readMarkers sets the verbs and methods from the +genclient markers, and reports whether the kind has clients.
 func (k *Kind) readMarkers(declared *model.Kind, diags *diag.List) bool {
-	k.Verbs = map[string]bool{}
-	for _, verb := range allVerbs {
-		k.Verbs[verb] = false
-	}
+	k.Verbs, k.allowed = map[string]bool{}, map[string]bool{}
+	noVerbs := false
 	status := declared.Type.Schema.Property("status")
 	hasStatus := status != nil && status.GoName == "Status"
 	only, skipped := allVerbs, []string(nil)
@@ -38,7 +36,7 @@ func (k *Kind) readMarkers(declared *model.Kind, diags *diag.List) bool {
 		case "+genclient:noStatus":
 			hasStatus = false
 		case "+genclient:noVerbs":
-			only = nil
+			noVerbs = true
 		case "+genclient:readonly":
 			only = []string{"get", "list", "watch"}
 		case "+genclient:onlyVerbs":
@@ -54,7 +52,10 @@ func (k *Kind) readMarkers(declared *model.Kind, diags *diag.List) bool {
 			diags.Errorf(declared.Pos, diag.InvalidValue, "a +genclient marker of %s names the verb %q", k.Name, verb).
 				WithHint("the verbs are %s", strings.Join(allVerbs, ", "))
 		}
-		k.Verbs[verb] = !slices.Contains(skipped, verb) && (hasStatus || !strings.HasSuffix(verb, "Status"))
+		k.allowed[verb] = !slices.Contains(skipped, verb) && (hasStatus || !strings.HasSuffix(verb, "Status"))
+	}
+	for _, verb := range allVerbs {
+		k.Verbs[verb] = k.allowed[verb] && !noVerbs
 	}
 	if hasStatus {
 		k.Subresources = append(k.Subresources, "status")
@@ -110,7 +111,7 @@ func (d *Data) Generic(k *Kind) Generic {
 	if k.Verbs["list"] || k.Verbs["deleteCollection"] {
 		parts, arguments = append(parts, "List"), arguments+", *"+d.In(k.Version.API, k.ListName)
 	}
-	if k.Applies() {
+	if k.Verbs["apply"] || k.Verbs["applyStatus"] {
 		parts, arguments = append(parts, "Apply"), arguments+", *"+d.In(k.Version.Apply, k.Name+applySuffix)
 	}
 	if parts == nil {

@@ -62,7 +62,9 @@ type Kind struct {
 	Kind, Resource, ListName string
 	Namespaced               bool
 	// Verbs has the standard methods, such as "updateStatus".
-	Verbs   map[string]bool
+	Verbs map[string]bool
+	// allowed is Verbs before +genclient:noVerbs, which leaves a kind its lister and its apply configuration.
+	allowed map[string]bool
 	Methods []Method
 	// Subresources are those that have an Extract function.
 	Subresources []string
@@ -177,19 +179,22 @@ func (g *Group) Watched() []*Version {
 }
 
 // Listed lists the kinds that have listers.
-func (v *Version) Listed() []*Kind { return v.with("get", "list") }
+func (v *Version) Listed() []*Kind {
+	return slices.DeleteFunc(slices.Clone(v.Kinds), func(kind *Kind) bool { return !kind.allowed["get"] || !kind.allowed["list"] })
+}
 
 // Watched lists the kinds that have informers.
-func (v *Version) Watched() []*Kind { return v.with("get", "list", "watch") }
+func (v *Version) Watched() []*Kind {
+	return slices.DeleteFunc(v.Listed(), func(kind *Kind) bool { return !kind.Verbs["watch"] })
+}
 
-func (v *Version) with(verbs ...string) []*Kind {
-	return slices.DeleteFunc(slices.Clone(v.Kinds), func(kind *Kind) bool {
-		return slices.ContainsFunc(verbs, func(verb string) bool { return !kind.Verbs[verb] })
-	})
+// WatchedGroups lists the groups that have informers.
+func (s *Set) WatchedGroups() []*Group {
+	return slices.DeleteFunc(slices.Clone(s.Groups), func(g *Group) bool { return len(g.Watched()) == 0 })
 }
 
 // Applies reports whether the kind has an apply configuration.
-func (k *Kind) Applies() bool { return k.Verbs["apply"] || k.Verbs["applyStatus"] }
+func (k *Kind) Applies() bool { return k.allowed["apply"] || k.allowed["applyStatus"] }
 
 // Scales reports whether any kind has the scale subresource.
 func (s *Set) Scales() bool {

@@ -27,9 +27,7 @@ func addResourceFields(object, properties jsonval.Object) {
 	require(object, "apiVersion", "kind")
 	metadata := ofGoType(reflect.TypeFor[metav1.ObjectMeta]())
 	fields := jsonval.Get[jsonval.Object](metadata, "properties")
-	for name, stated := range jsonval.Get[jsonval.Object](properties, "metadata", "properties") {
-		fields[name] = stated
-	}
+	maps.Copy(fields, jsonval.Get[jsonval.Object](properties, "metadata", "properties"))
 	if labels := jsonval.Get[jsonval.Object](fields, "labels"); labels["additionalProperties"] != nil {
 		labels["additionalProperties"] = jsonval.Object{"type": []any{"string", "null"}, "pattern": "^(" + labelValue + ")?$"}
 		labels["propertyNames"] = jsonval.Object{"pattern": "^(" + dnsSubdomain + "/)?" + labelValue + "$"}

@@ -16,14 +16,15 @@ import (
 )
 
 type options struct {
-	kindsmith, controllerGen, spec, crds string
-	runs                                 int
+	kindsmith, controllerGen, generators, spec, crds string
+	runs                                             int
 }
 
 func main() {
 	var o options
 	flag.StringVar(&o.kindsmith, "kindsmith", "", "absolute path of the kindsmith binary")
 	flag.StringVar(&o.controllerGen, "controller-gen", "", "absolute path of the controller-gen binary")
+	flag.StringVar(&o.generators, "generators", "", "absolute path of the directory with client-gen and its kin")
 	flag.StringVar(&o.spec, "spec", "specs/mysql/kindsmith.yaml", "a spec in one file")
 	flag.StringVar(&o.crds, "crds", "", "a directory of CRDs to import and time too")
 	flag.IntVar(&o.runs, "runs", 11, "runs of each process")
@@ -57,6 +58,15 @@ func (o options) run() (err error) {
 			return err
 		}
 		rows = append(rows, o.crds+row)
+	}
+	for _, name := range []string{"spec", "imported"} {
+		if dir := filepath.Join(scratch, name); name == "spec" || o.crds != "" {
+			more, err := o.variants(dir)
+			if err != nil {
+				return err
+			}
+			rows = append(append(rows, "", name+" with\tkindsmith\tagainst\tratio"), more...)
+		}
 	}
 	rows = append(rows, "", "kinds\tkindsmith\tper kind")
 	for _, kinds := range []int{100, 1000} {
@@ -105,8 +115,10 @@ func (o options) compare(dir string, spec []byte) (string, error) {
 
 // generate times a run into empty output directories.
 func (o options) generate(dir string) (sample, error) {
-	if err := errors.Join(os.RemoveAll(filepath.Join(dir, "api")), os.RemoveAll(filepath.Join(dir, "config"))); err != nil {
-		return sample{}, err
+	for _, name := range []string{"api", "config", "client"} {
+		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+			return sample{}, err
+		}
 	}
 	return measure(dir, o.kindsmith, "generate")
 }

@@ -98,7 +98,8 @@ func (p *project) importInto(dir string) error {
 	for _, text := range reader.Sources {
 		p.specLines += strings.Count(text, "\n")
 	}
-	if err := session.Generate(specPath, false); err != nil {
+	withClients := strings.Replace(reader.Sources[specPath], "\n", "\noutput: {client: client}\n", 1)
+	if err := errors.Join(os.WriteFile(specPath, []byte(withClients), 0o600), session.Generate(specPath, false)); err != nil {
 		return errors.Join(err, errors.New(log.String()))
 	}
 	p.generated = true

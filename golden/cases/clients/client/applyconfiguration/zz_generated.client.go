@@ -8,7 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 
+	drydockv1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/drydock/v1"
 	fleetv1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1"
+	applydrydockv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/drydock/v1"
 	applyfleetv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/fleet/v1"
 	internalapi "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal"
 )
@@ -16,6 +18,10 @@ import (
 // ForKind returns an empty apply configuration of a kind, or nil.
 func ForKind(kind schema.GroupVersionKind) any {
 	switch kind {
+	case drydockv1.SchemeGroupVersion.WithKind("Berth"):
+		return &applydrydockv1.BerthApplyConfiguration{}
+	case drydockv1.SchemeGroupVersion.WithKind("BerthStatus"):
+		return &applydrydockv1.BerthStatusApplyConfiguration{}
 	case fleetv1.SchemeGroupVersion.WithKind("Ship"):
 		return &applyfleetv1.ShipApplyConfiguration{}
 	case fleetv1.SchemeGroupVersion.WithKind("ShipSpec"):

@@ -20,7 +20,6 @@ import (
 	fleetv1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1"
 	fleetv1beta1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1beta1"
 	versioned "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned"
-	drydock "github.com/kindsmith/kindsmith/golden/cases/clients/client/informers/externalversions/drydock"
 	fleet "github.com/kindsmith/kindsmith/golden/cases/clients/client/informers/externalversions/fleet"
 	internalinterfaces "github.com/kindsmith/kindsmith/golden/cases/clients/client/informers/externalversions/internalinterfaces"
 )
@@ -44,7 +43,6 @@ type SharedInformerFactory interface {
 	// InformerFor returns the informer of an object's type, which newFunc makes if there is none.
 	InformerFor(object runtime.Object, newFunc internalinterfaces.NewInformerFunc) cache.SharedIndexInformer
 
-	DryDock() drydock.Interface
 	Fleet() fleet.Interface
 }
 
@@ -187,10 +185,6 @@ func (f *sharedInformerFactory) Shutdown() {
 	f.lock.Unlock()
 	f.running.Wait()
 	f.name.Release()
-}
-
-func (f *sharedInformerFactory) DryDock() drydock.Interface {
-	return drydock.New(f, f.namespace, f.tweak)
 }
 
 func (f *sharedInformerFactory) Fleet() fleet.Interface { return fleet.New(f, f.namespace, f.tweak) }
