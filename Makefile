@@ -134,6 +134,9 @@ bin/golangci-lint-%/golangci-lint:
 bin/controller-gen-%/controller-gen:
 	GOBIN="$(CURDIR)/$(@D)" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$*
 
+bin/generators/client-gen:
+	cd golden && GOBIN="$(CURDIR)/$(@D)" go install $(foreach name,applyconfiguration client lister informer,k8s.io/code-generator/cmd/$(name)-gen)
+
 bin/servers/%/bin/kube-apiserver:
 	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/servers/$*" --override-channels --channel conda-forge kubernetes-server=$* etcd
 

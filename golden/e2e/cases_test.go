@@ -61,7 +61,10 @@ func TestCases(t *testing.T) {
 					t.Fatalf("%s: %v", object.GetName(), err)
 				}
 				checkThroughGo(t, c.NewScheme(), object, stored)
-				checkThroughCBOR(t, c.NewScheme(), stored)
+				// That case has a field with the JSON option "string", which the CBOR codec ignores.
+				if c.Name != "target" {
+					checkThroughCBOR(t, c.NewScheme(), stored)
+				}
 			}
 			checkRejected(t, server, optionalObjects(t, examples, "rejected.yaml"))
 		})
