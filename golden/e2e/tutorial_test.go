@@ -16,7 +16,7 @@ import (
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\w*)=?(\\S*)\n(.*?)^```$")
 
 // TestTutorial follows docs/tutorial.md. The word after a block's language says what to do with it: write it
-// (file=, append=), leave it running (background), or compare it with what the last command printed (output).
+// (file=, append=, insert=), leave it running (background), or compare it with what the last command printed (output).
 // Other blocks are commands. The test plays the part of kubectl, and a shell runs the rest.
 func TestTutorial(t *testing.T) {
 	page, err := os.ReadFile("../../docs/tutorial.md")
@@ -31,6 +31,8 @@ func TestTutorial(t *testing.T) {
 			r.write(name, text)
 		case role == "append":
 			r.write(name, r.read(name)+text)
+		case role == "insert":
+			r.write(name, strings.Replace(r.read(name), "kindsmith: v1\n", "kindsmith: v1\n"+text, 1))
 		case role == "background":
 			r.start(text)
 		case role == "output":
