@@ -2,6 +2,7 @@ package conversion
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -90,6 +91,8 @@ func expectSpec(t *testing.T, got *unstructured.Unstructured, want string) {
 	}
 }
 
+var markerDepth = regexp.MustCompile(`,"markerDepth":\d+`)
+
 func TestWhatTheOtherVersionShows(t *testing.T) {
 	for name, test := range map[string]struct{ kind, from, to, spec, want, lost string }{
 		"nothing lost": {task, "v1alpha1", "v1", "{image: a, size: 0, steps: [{name: b, cmd: []}]}",
@@ -122,7 +125,7 @@ func TestWhatTheOtherVersionShows(t *testing.T) {
 			if test.lost != "" {
 				test.lost = `{"version":1,"lost":` + test.lost + "}"
 			}
-			if got := converted.GetAnnotations()[annotationOf(converted)]; got != test.lost {
+			if got := markerDepth.ReplaceAllString(converted.GetAnnotations()[annotationOf(converted)], ""); got != test.lost {
 				t.Errorf("the annotation is %s, want %s", got, test.lost)
 			}
 			if difference := cmp.Diff(original, convert(t, converted, test.from)); difference != "" {

@@ -65,7 +65,7 @@ func Load(path string, options Options) (*Project, error) {
 	if p.API.Target.IsOld() {
 		go server.PrepareFor(p.API.Target)
 	}
-	history.Build(p.API, p.Diags)
+	history.Build(p.API, p.Dir, p.Diags)
 	p.CRDs = buildCRDs(p.API, p.Diags)
 	p.buildSets()
 	return p, nil

@@ -135,6 +135,11 @@ var (
 			"oldSelf`, which holds once it is set.")
 	LossyConversion = Define(AreaWarning, "conversion-none", "Versions differ and are not converted.",
 		"With strategy None the server only rewrites apiVersion and prunes what the other version lacks.")
+	LikelyRename = Define(AreaWarning, "likely-rename", "A field seems to be renamed, and has no entry in `moved`.",
+		"A version removes a field and adds one with the same type and a like name. Unless `moved` pairs them, "+
+			"an object written in one version has no value for the field in the other.")
+	UnconvertedValue = Define(AreaWarning, "unconverted-value", "An older version allows enum values that a newer one refuses.",
+		"Such a value shows in the newer version as it is. `values`, in an entry of `moved`, says what each becomes.")
 	CRDSize = Define(AreaWarning, "crd-size", "A CRD is too large for client-side apply.",
 		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB. Put "+
 			"`descriptions: false` on the largest subtrees, or apply with --server-side.")

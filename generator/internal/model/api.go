@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
@@ -151,6 +150,8 @@ type Resource struct {
 	Conversion jsonval.Object
 	// Converts is set if conversion code is generated.
 	Converts bool
+	// MayConvert is set if the spec says nothing of conversion. Code is then generated if it needs no hook.
+	MayConvert bool
 	// Versions go from the oldest to the newest, and leave out Internal.
 	Versions []*Kind
 	Internal *Kind
@@ -206,6 +207,8 @@ type Kind struct {
 	Neighbour *Kind
 	Moved     []Move
 	Computed  []Located[string]
+	// Joined are the steps that led from Neighbour to this version while there were versions between them.
+	Joined []JoinedStep
 	// Link pairs the fields with those of Neighbour. It is nil without one, and may be after an error.
 	Link *Link
 	// KeyPos has the position of each key of the kind and of its subresources.
@@ -218,11 +221,3 @@ func (k *Kind) Version() string { return k.Type.Package.Version }
 
 // HasStatusSubresource reports whether status is written apart from the rest.
 func (k *Kind) HasStatusSubresource() bool { return k.Subresources["status"] != nil }
-
-// Move maps a path in the neighbouring version to one in this version.
-type Move struct {
-	// From and To are the paths as the spec writes them.
-	From, To Located[string]
-	// Paths are From and To, parsed. One that names no field is nil.
-	Paths [2]openapi.Path
-}

@@ -66,7 +66,22 @@ const (
 	ByUnknownFields
 	// ByHook is for a value whose type changes.
 	ByHook
+	// ByValues is for a scalar whose values are renamed.
+	ByValues
+	// ByUnit is for an integer and a duration or a quantity.
+	ByUnit
+	// ByResize is for two sizes of integer.
+	ByResize
+	// ByKey is for a list and a map.
+	ByKey
+	// ByFirstItem is for one value and a list.
+	ByFirstItem
 )
+
+// DurationUnits has the name in package time of each unit that a move can give a duration.
+var DurationUnits = map[string]string{
+	"ns": "Nanosecond", "us": "Microsecond", "ms": "Millisecond", "s": "Second", "m": "Minute", "h": "Hour",
+}
 
 // ValuePair is a value in two neighbouring versions, and how to convert it.
 type ValuePair struct {
@@ -74,12 +89,42 @@ type ValuePair struct {
 	Schemas [2]*Schema
 	// Structs is set for ByFunction.
 	Structs *StructPair
-	// Element is set for ByItems and ByEntries.
+	// Element is set for ByItems, ByEntries, ByKey and ByFirstItem.
 	Element *ValuePair
 	// Hooks is set for ByHook, and indexed by the side that a hook converts from.
 	Hooks [2]*Hook
 	// Declared has, for ByUnknownFields, the names that only one side has a field for.
 	Declared [2][]string
+	// AlwaysEncoded is set, for ByHook, on a side where Go cannot leave the field out.
+	AlwaysEncoded [2]bool
+	// Move is set for ByValues, ByUnit and ByKey.
+	Move *Move
+	// Values has, for ByValues, each renamed value on both sides.
+	Values [][2]any
+	// List is the side that has the list, for ByKey and ByFirstItem.
+	List Side
+	// Key and Value are the fields of an item that make the entry of a map. Without Value, the rest of the item does.
+	Key, Value *Field
+	// HasOtherFields is set if an item has more than Key and Value.
+	HasOtherFields bool
+}
+
+// IsHookLike reports whether a function converts the value whole, and the stash keeps what that loses.
+func (v *ValuePair) IsHookLike() bool {
+	return v.Method == ByHook || v.Method == ByValues || v.Method == ByUnit || v.Method == ByResize
+}
+
+// ChangesType reports whether the value's JSON can differ between the two sides, other than in the fields of objects.
+func (v *ValuePair) ChangesType() bool {
+	return v.IsHookLike() || v.Method == ByKey || v.Method == ByFirstItem
+}
+
+// Innermost returns the pair of the elements, through all lists and maps.
+func (v *ValuePair) Innermost() *ValuePair {
+	for v.Element != nil {
+		v = v.Element
+	}
+	return v
 }
 
 // Lossy reports whether converting the value can lose something.
@@ -90,7 +135,7 @@ func (v *ValuePair) Lossy() bool {
 	case ByItems, ByEntries:
 		return v.Element.Lossy() || v.Element.LosesNil(Before) || v.Element.LosesNil(After)
 	default:
-		return v.Method == ByHook || v.Method == ByUnknownFields
+		return v.ChangesType() || v.Method == ByUnknownFields
 	}
 }
 
@@ -138,11 +183,10 @@ func (p *StructPair) Follow(path openapi.Path) (Destination, bool) {
 	case twin == nil:
 		return Destination{}, false
 	case len(path) == 0:
-		moved := field.Parent != nil && (field.Name != twin.Name || field.Parent.Twin != twin.Parent)
-		return Destination{twin.Path, moved}, true
+		return Destination{twin.Path, field.IsMoved()}, true
 	}
 	target, value := twin.Path, field.Value
-	for value != nil && value.Element != nil && len(path) > 0 && path[0] == openapi.Each {
+	for value != nil && value.Element != nil && value.Method != ByFirstItem && value.Value == nil && len(path) > 0 && path[0] == openapi.Each {
 		target, value, path = target.Child(openapi.Each), value.Element, path[1:]
 	}
 	if value == nil || value.Method != ByFunction {
@@ -150,4 +194,31 @@ func (p *StructPair) Follow(path openapi.Path) (Destination, bool) {
 	}
 	inner, found := value.Structs.Follow(path)
 	return Destination{target.Child(inner.Path...), inner.Moved}, found
+}
+
+// Walk visits the fields of one side, each with its path on both sides. That on the other is nil for a field without
+// a twin. visit returns whether to go on into a value that is converted whole, and must end recursion.
+func (p *StructPair) Walk(from Side, visit func(f *PairedField, paths [2]openapi.Path) bool) {
+	p.walk(from, [2]openapi.Path{}, visit)
+}
+
+func (p *StructPair) walk(from Side, parents [2]openapi.Path, visit func(*PairedField, [2]openapi.Path) bool) {
+	for _, f := range p.Roots[from].Descendants() {
+		var paths [2]openapi.Path
+		for _, s := range Sides {
+			if field := f.On(s); field != nil {
+				paths[s] = parents[s].Child(field.Path...)
+			}
+		}
+		if !visit(f, paths) || f.Value == nil {
+			continue
+		}
+		value := f.Value
+		for ; value.Method == ByItems || value.Method == ByEntries; value = value.Element {
+			paths = [2]openapi.Path{paths[Before].Child(openapi.Each), paths[After].Child(openapi.Each)}
+		}
+		if value.Method == ByFunction {
+			value.Structs.walk(from, paths, visit)
+		}
+	}
 }

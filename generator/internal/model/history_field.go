@@ -65,6 +65,16 @@ func (f *PairedField) On(s Side) *PairedField {
 	return f.Twin
 }
 
+// IsMoved reports whether the twin has another name or parent.
+func (f *PairedField) IsMoved() bool {
+	return f.Twin != nil && f.Parent != nil && (f.Name != f.Twin.Name || f.Parent.Twin != f.Twin.Parent)
+}
+
+// ShowsFirstItem reports whether the field is a list, and its twin the first item.
+func (f *PairedField) ShowsFirstItem() bool {
+	return f.Value != nil && f.Value.Method == ByFirstItem && f.Value.List == f.Side
+}
+
 // IsUnknownFields reports whether the field holds the preserved unknown fields of its struct.
 func (f *PairedField) IsUnknownFields() bool { return f.Name == UnknownFieldsName }
 
@@ -143,7 +153,7 @@ func (f *PairedField) MayVanish() bool {
 	if f.Open {
 		return f.Schema.Pointer && (f.Twin == nil || !f.Twin.Schema.Pointer)
 	}
-	if f.Value == nil || !f.Schema.Nilable() && !f.Value.Lossy() {
+	if f.Value == nil || !f.Schema.Nilable() && !f.Value.Lossy() || f.Twin.ShowsFirstItem() {
 		return false
 	}
 	twin := f.Twin

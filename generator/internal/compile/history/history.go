@@ -7,41 +7,71 @@
 package history
 
 import (
+	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 )
 
-// maxVersions bounds the versions of a kind that converts, because each pair of them gets functions.
-const maxVersions = 32
+// Each pair of versions of a kind gets functions, so both are bounded.
+const (
+	maxVersions    = 32
+	maxConversions = 20_000
+)
 
-// Build records the history of every resource, and reports wrong `moved` and `computed` paths.
-func Build(api *model.API, diags *diag.List) {
+// Build records the history of every resource, and reports wrong `moved` and `computed` paths and likely mistakes.
+// dir is the spec's directory.
+func Build(api *model.API, dir string, diags *diag.List) {
 	// Emitters do not run after an error, and only stated paths can give another.
 	onlyPaths := diags.Errors() > 0
+	conversions := 0
 	for _, group := range api.Groups {
+		hasHook := userHooks(filepath.Join(dir, filepath.FromSlash(group.Conversion.Dir)))
 		// The kinds of one conversion package share functions and hooks.
-		converting := newPairer(diags)
+		converting := newPairer(hasHook, diags)
 		for _, resource := range group.Resources {
 			findNeighbours(resource)
-			switch {
-			case resource.Converts && len(resource.Versions) > maxVersions:
-				diags.Errorf(resource.Pos(""), diag.Limit,
-					"%s is past the limit of %d versions that convert to each other", resource.Kind, maxVersions).
-					WithHint("remove the versions that no cluster stores any more")
-			case resource.Broken(), onlyPaths && !slices.ContainsFunc(resource.Versions, hasRules):
-			case resource.Converts:
-				converting.linkVersions(resource)
-			default:
-				own := newPairer(diags)
+			if resource.Broken() || onlyPaths && !slices.ContainsFunc(resource.Versions, hasRules) {
+				continue
+			}
+			versions := len(resource.Versions)
+			wanted := conversions + versions*(versions-1)
+			fits := versions <= maxVersions && wanted <= maxConversions
+			if !resource.Converts {
+				var found diag.List
+				own := newPairer(hasHook, &found)
 				own.linkVersions(resource)
 				own.markLossy()
+				resource.Converts = resource.MayConvert && fits && len(own.hooks)+found.Errors() == 0
+				if !resource.Converts {
+					diags.Merge(&found)
+					checkMistakes(resource, diags)
+					continue
+				}
+				resource.Links = nil
 			}
+			if !fits {
+				reportLimit(resource, diags)
+				return
+			}
+			conversions = wanted
+			converting.linkVersions(resource)
+			checkMistakes(resource, diags)
 		}
 		converting.markLossy()
 		group.StructPairs, group.Hooks = converting.pairs, converting.hooks
 	}
+}
+
+func reportLimit(resource *model.Resource, diags *diag.List) {
+	limit := fmt.Sprintf("%d versions that convert to each other", maxVersions)
+	if len(resource.Versions) <= maxVersions {
+		limit = fmt.Sprintf("%d conversions in one spec, counting each pair of versions of each kind", maxConversions)
+	}
+	diags.Errorf(resource.Pos(""), diag.Limit, "%s is past the limit of %s", resource.Kind, limit).
+		WithHint("remove the versions that no cluster stores any more")
 }
 
 // findNeighbours gives each version the one that it extends, or else the nearest older one that makes no cycle.
@@ -97,6 +127,7 @@ func (p *pairer) linkVersions(resource *model.Resource) {
 			kind.Link = join(kind.Neighbour, kind, nil)
 		default:
 			kind.Link = join(kind.Neighbour, kind, readRules(kind, p.diags))
+			readJoined(kind, p.diags)
 		}
 	}
 	// Versions that extend newer ones can leave the tree in pieces.
@@ -107,11 +138,11 @@ func (p *pairer) linkVersions(resource *model.Resource) {
 	}
 }
 
-func hasRules(kind *model.Kind) bool { return len(kind.Moved)+len(kind.Computed) > 0 }
+func hasRules(kind *model.Kind) bool { return len(kind.Moved)+len(kind.Computed)+len(kind.Joined) > 0 }
 
 func (p *pairer) rejectRules(kind *model.Kind) {
 	if hasRules(kind) {
-		pos := kind.KeyPos["moved"].Or(kind.KeyPos["computed"]).Or(kind.Pos)
+		pos := kind.KeyPos["moved"].Or(kind.KeyPos["computed"]).Or(kind.KeyPos["joined"]).Or(kind.Pos)
 		p.diags.Errorf(pos, diag.Moved, "%s in %s has no earlier version for `moved` and `computed` to refer to",
 			kind.Resource.Kind, kind.Version()).
 			WithHint("state them in the version that extends or follows this one")

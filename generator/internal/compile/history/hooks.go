@@ -2,7 +2,14 @@ package history
 
 import (
 	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
@@ -18,6 +25,40 @@ func ownerName(f *model.PairedField) string {
 		return named.Name
 	}
 	return ""
+}
+
+// userHooks returns a test for whether the user's files in a conversion package have a function.
+// It reads them on first use: few specs have a change for which a hook is a choice.
+func userHooks(dir string) func(name string) bool {
+	declared := sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		entries, _ := os.ReadDir(dir) // The emitter reports what cannot be read.
+		for _, entry := range entries {
+			name := entry.Name()
+			if filepath.Ext(name) != ".go" || strings.HasPrefix(name, "zz_generated.") || strings.HasSuffix(name, "_test.go") {
+				continue
+			}
+			file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, 0)
+			if file == nil {
+				continue
+			}
+			for _, declaration := range file.Decls {
+				if function, ok := declaration.(*ast.FuncDecl); ok {
+					names[function.Name.Name] = true
+				}
+			}
+		}
+		return names
+	})
+	return func(name string) bool { return declared()[name] }
+}
+
+// hasTypeHook reports whether the user has written a function for a field that changes its type.
+func (p *pairer) hasTypeHook(fields [2]*model.PairedField) bool {
+	trial := *p
+	trial.hooks = slices.Clip(p.hooks)
+	hooks := trial.typeHooks(fields)
+	return p.hasHook(hooks[model.Before].Name) || p.hasHook(hooks[model.After].Name)
 }
 
 // typeHooks returns the functions for a field that changes its type, by the side that they convert from.

@@ -34,6 +34,16 @@ func (m *matcher) hasRule(f *model.PairedField) bool {
 	return slices.ContainsFunc(m.rules, func(r rule) bool { return slices.Equal(r.paths[f.Side], f.Path) })
 }
 
+// moveOf returns the move that changes the value of a field of the side Before, or nil.
+func (m *matcher) moveOf(f *model.PairedField) *model.Move {
+	for _, r := range m.rules {
+		if r.move != nil && slices.Equal(r.paths[model.Before], f.Path) {
+			return r.move
+		}
+	}
+	return nil
+}
+
 // link pairs two fields: whole if every rule that touches them stays inside, and else field by field.
 func (m *matcher) link(fields [2]*model.PairedField) {
 	parents := [2]openapi.Path{fields[model.Before].Path, fields[model.After].Path}

@@ -3,9 +3,11 @@ package history
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // pairer pairs the fields of neighbouring versions.
@@ -15,14 +17,16 @@ type pairer struct {
 	pairs []*model.StructPair
 	known map[string]*model.StructPair
 	hooks []*model.Hook
+	// hasHook reports whether the user has written a function.
+	hasHook func(name string) bool
 	// current are the versions that are being paired.
 	current [2]*model.Package
 	// fallback is the position to report for a field of a package that is not the spec's.
 	fallback diag.Pos
 }
 
-func newPairer(diags *diag.List) *pairer {
-	return &pairer{diags: diags, known: map[string]*model.StructPair{}}
+func newPairer(hasHook func(string) bool, diags *diag.List) *pairer {
+	return &pairer{diags: diags, hasHook: hasHook, known: map[string]*model.StructPair{}}
 }
 
 // pairKinds pairs two versions of a kind.
@@ -42,6 +46,10 @@ func (p *pairer) pairStructs(types [2]*model.Type, rules []rule, firstUse string
 	}
 	for _, r := range rules {
 		text = fmt.Appendf(text, "%q", [2][]string{r.paths[model.Before], r.paths[model.After]})
+		if r.move != nil {
+			text = append(text, jsonval.Text(r.move.JSON())...)
+		}
+		text = strconv.AppendBool(text, r.isKey)
 	}
 	key := string(text)
 	if p.known[key] == nil {
@@ -63,8 +71,13 @@ func (p *pairer) fill(pair *model.StructPair, rules []rule) {
 				return isRootMeta(f.Name) || f.GoName == "TypeMeta"
 			})
 		}
+		// The key of an item is the key of the map's entry, and no field of its value.
+		root.Children = slices.DeleteFunc(root.Children, func(f *model.PairedField) bool {
+			return slices.ContainsFunc(rules, func(r rule) bool { return r.isKey && slices.Equal(r.paths[s], f.Path) })
+		})
 		pair.Roots[s] = root
 	}
+	rules = slices.DeleteFunc(slices.Clone(rules), func(r rule) bool { return r.isKey })
 	m := &matcher{pairer: p, pair: pair, rules: rules, done: make([]bool, len(rules))}
 	m.open(pair.Roots)
 	for i, r := range rules {

@@ -13,6 +13,10 @@ import (
 type rule struct {
 	paths [2]openapi.Path
 	pos   diag.Pos
+	// move is set if the value changes too.
+	move *model.Move
+	// isKey makes the rule name the key of a list's items, where the other side has a map.
+	isKey bool
 }
 
 func (r rule) computed() bool { return r.paths[model.Before] == nil || r.paths[model.After] == nil }
@@ -47,10 +51,13 @@ func readRules(kind *model.Kind, diags *diag.List) []rule {
 		if from == nil || to == nil {
 			continue
 		}
-		moved := rule{[2]openapi.Path{from, to}, move.From.Pos}
+		moved := rule{paths: [2]openapi.Path{from, to}, pos: move.From.Pos}
+		if !move.IsPlain() {
+			moved.move = &kind.Moved[i]
+		}
 		switch {
 		case !r.checkEntries(&moved):
-		case r.changesLevel(moved):
+		case moved.move == nil && r.changesLevel(moved):
 			levelChanges = append(levelChanges, moved)
 		default:
 			r.add(moved)
@@ -82,7 +89,7 @@ func (r *ruleReader) checkEntries(moved *rule) bool {
 	}
 	for i := range sources {
 		if r.schema(model.Before, sources[i]).GoShape() != r.schema(model.After, targets[i]).GoShape() {
-			return fail("a list stays a list, and a map a map")
+			return fail("a list stays a list, and a map a map, unless the whole of it is moved with `key`")
 		}
 		if isWholeEntry(from, sources[i]) != isWholeEntry(to, targets[i]) {
 			return fail("a whole entry cannot become a field of one")
@@ -113,7 +120,7 @@ func (r *ruleReader) addFields(moved rule) {
 	for _, name := range propertyNames(r.schema(model.Before, from)) {
 		source, target := from.Child(name), to.Child(name)
 		if r.has(model.After, target) && !r.isTaken(model.Before, source) && !r.isTaken(model.After, target) {
-			r.add(rule{[2]openapi.Path{source, target}, moved.pos})
+			r.add(rule{paths: [2]openapi.Path{source, target}, pos: moved.pos})
 		}
 	}
 }
@@ -128,7 +135,7 @@ func (r *ruleReader) add(moved rule) {
 	sources := append(collections(moved.paths[model.Before]), moved.paths[model.Before])
 	targets := append(collections(moved.paths[model.After]), moved.paths[model.After])
 	for i := range sources {
-		step := rule{[2]openapi.Path{sources[i], targets[i]}, moved.pos}
+		step := rule{paths: [2]openapi.Path{sources[i], targets[i]}, pos: moved.pos}
 		for _, s := range model.Sides {
 			earlier, taken := r.taken[s][step.paths[s].String()]
 			if taken && !slices.Equal(earlier.paths[s.Other()], step.paths[s.Other()]) {
@@ -142,6 +149,10 @@ func (r *ruleReader) add(moved rule) {
 			r.taken[model.Before][sources[i].String()], r.taken[model.After][targets[i].String()] = step, step
 			r.rules = append(r.rules, step)
 		}
+	}
+	if moved.move != nil {
+		own := slices.IndexFunc(r.rules, func(known rule) bool { return slices.Equal(known.paths[model.Before], moved.paths[model.Before]) })
+		r.rules[own].move = moved.move
 	}
 }
 
@@ -163,8 +174,26 @@ func (r *ruleReader) addComputed(text model.Located[string]) {
 			WithHint("name a field that only one of %s and %s has and that is not moved; "+
 				"a field that changes its type gets a function without being listed", older, newer)
 	case free(model.Before):
-		r.rules = append(r.rules, rule{[2]openapi.Path{model.Before: p}, text.Pos})
+		r.rules = append(r.rules, rule{paths: [2]openapi.Path{model.Before: p}, pos: text.Pos})
 	default:
-		r.rules = append(r.rules, rule{[2]openapi.Path{model.After: p}, text.Pos})
+		r.rules = append(r.rules, rule{paths: [2]openapi.Path{model.After: p}, pos: text.Pos})
+	}
+}
+
+// readJoined checks that the steps through removed versions lead from a kind's neighbour to it, and parses their paths.
+func readJoined(kind *model.Kind, diags *diag.List) {
+	r := &ruleReader{diags: diags}
+	reached := kind.Neighbour.Version()
+	for i, step := range kind.Joined {
+		isLast := i == len(kind.Joined)-1
+		if step.Versions[model.Before] != reached || isLast != (step.Versions[model.After] == kind.Version()) {
+			diags.Errorf(step.Pos, diag.Moved, "the steps of `joined` must lead from %s to %s", kind.Neighbour.Version(), kind.Version()).
+				WithHint("write each as older>newer, in order")
+			return
+		}
+		reached = step.Versions[model.After]
+		for j, move := range step.Moved {
+			step.Moved[j].Paths = [2]openapi.Path{r.parse(move.From), r.parse(move.To)}
+		}
 	}
 }

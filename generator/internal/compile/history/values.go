@@ -11,17 +11,28 @@ import (
 // pairFields says how to convert two fields whole.
 func (m *matcher) pairFields(fields [2]*model.PairedField, rules []rule) *model.ValuePair {
 	schemas := [2]*model.Schema{fields[model.Before].Schema, fields[model.After].Schema}
-	switch {
+	firstUse := ownerName(fields[model.After]) + fields[model.After].GoName
+	switch move := m.moveOf(fields[model.Before]); {
 	case fields[model.Before].IsUnknownFields():
 		return pairUnknownFields(fields)
+	case move != nil:
+		return m.pairDeclared(schemas, move, firstUse)
 	case compatible(schemas[model.Before], schemas[model.After], 0):
-		return m.pairValues(schemas, rules, ownerName(fields[model.After])+fields[model.After].GoName)
+		return m.pairValues(schemas, rules, firstUse)
+	case len(rules) == 0 && !m.hasTypeHook(fields):
+		if value := m.pairUndeclared(schemas, firstUse); value != nil {
+			return value
+		}
 	}
 	for _, r := range rules {
 		m.diags.Errorf(r.pos, diag.Moved, "this path is inside %s, which changes its type", fields[model.After].Path).
 			WithHint("leave it out: your function converts the whole field")
 	}
-	return &model.ValuePair{Method: model.ByHook, Schemas: schemas, Hooks: m.typeHooks(fields)}
+	value := &model.ValuePair{Method: model.ByHook, Schemas: schemas, Hooks: m.typeHooks(fields)}
+	for s, f := range fields {
+		value.AlwaysEncoded[s] = !f.Schema.Nilable() && !f.OmitsZero()
+	}
+	return value
 }
 
 func pairUnknownFields(fields [2]*model.PairedField) *model.ValuePair {

@@ -21,6 +21,9 @@ func (r *packageReader) merge(p *specPackage) {
 		r.merge(base)
 		p.Extends, p.Omit = base.Package, append(p.Omit, base.Omit...)
 		p.inherit(base)
+		if p.Markers == nil {
+			p.Markers = slices.Clone(base.Markers)
+		}
 		for alias, imported := range base.imports {
 			p.imports[alias] = cmp.Or(p.imports[alias], imported)
 		}
@@ -93,6 +96,9 @@ func (r *packageReader) patch(p *specPackage, d *declaration) {
 		delete(p.byName, d.name)
 		p.declarations = slices.DeleteFunc(p.declarations, func(other *declaration) bool { return other == old })
 	default:
+		if d.isKind {
+			old.node = spec.FollowMoves(old.node, d.node)
+		}
 		old.pos, old.node, old.pointers = d.pos, spec.Patch(old.node, d.node, r.diags), cmp.Or(d.pointers, old.pointers)
 		old.omitEmpty, old.guards = cmp.Or(d.omitEmpty, old.omitEmpty), cmp.Or(d.guards, old.guards)
 	}

@@ -144,10 +144,37 @@ func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 		// These are for the Go code, and may name what `with` leaves out here.
 		return
 	}
-	for _, pair := range block.Get("moved").Node.Entries() {
-		kind.Moved = append(kind.Moved, model.Move{
-			From: model.Located[string]{Value: pair.Key, Pos: pair.Pos}, To: located(pair.Value),
+	kind.Moved = readMoves(block.Get("moved").Node)
+	for _, pair := range block.Get("joined").Node.Entries() {
+		before, after, _ := strings.Cut(pair.Key, ">")
+		kind.Joined = append(kind.Joined, model.JoinedStep{
+			Pos: pair.Pos, Versions: [2]string{before, after}, Moved: readMoves(pair.Value),
 		})
 	}
 	kind.Computed = locatedItems(block.Get("computed").Node)
+}
+
+func readMoves(node *yamldoc.Node) []model.Move {
+	var moves []model.Move
+	for _, pair := range node.Entries() {
+		move := model.Move{From: model.Located[string]{Value: pair.Key, Pos: pair.Pos}}
+		move.To = move.From
+		if pair.Value.Kind == yamldoc.Scalar {
+			move.To = located(pair.Value)
+		}
+		for name, into := range map[string]*model.Located[string]{
+			"to": &move.To, "unit": &move.Unit, "key": &move.Key, "value": &move.Value,
+		} {
+			if value := pair.Value.Get(name); value != nil {
+				*into = located(value)
+			}
+		}
+		for _, renamed := range pair.Value.Get("values").Entries() {
+			move.Values = append(move.Values, model.RenamedValue{
+				From: model.Located[string]{Value: renamed.Key, Pos: renamed.Pos}, To: renamed.Value.JSON(),
+			})
+		}
+		moves = append(moves, move)
+	}
+	return moves
 }

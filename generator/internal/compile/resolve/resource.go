@@ -87,6 +87,7 @@ func (r *resourceReader) readResourceKeys(resource *model.Resource) {
 	resource.Conversion = jsonval.Get[jsonval.Object](values["conversion"])
 	hasWebhook := resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1
 	resource.Converts = !ownConversion && (hasWebhook || resource.Internal != nil)
+	resource.MayConvert = !ownConversion && !resource.Converts && resource.Conversion == nil && len(resource.Versions) > 1
 }
 
 // conversion returns the CRD's block, with the `service` shorthand expanded.

@@ -30,6 +30,7 @@ type Mapping struct{ GVK, GVR, Singular, Scope string }
 func (Emitter) SharedFiles() []emit.SharedFile {
 	return []emit.SharedFile{
 		{Name: "install.go", Paths: installPaths, Render: renderInstall},
+		{Name: handlerFile, Paths: handlerPaths, Render: renderHandler},
 		{Name: embedCode, Paths: embedPaths(embedCode), Render: renderEmbedCode},
 		{Name: embedData, Paths: embedPaths(embedData), Render: renderEmbedData},
 	}

@@ -6,6 +6,7 @@
 package conversion
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -45,7 +46,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 			return strings.HasPrefix(name, filePrefix)
 		})
 		checkHooks(group, user, diags)
-		plan := planGroup(group, user)
+		plan := planGroup(in.API, group, user)
 		files := in.Templates.Render(plan.jobs(user), diags)
 		hasUserCode := !user.IsEmpty() || in.API.Output.Templates.Value != ""
 		if hasUserCode && diags.Errors() == 0 {
@@ -69,13 +70,24 @@ func (g *groupPlan) jobs(user *gofile.UserCode) []gofile.Job {
 	}
 	group := func(file *gofile.File) any { return g.data(file) }
 	fields := func(file *gofile.File) any { return fieldsData{g.group.Conversion.Name, g.functions(file)} }
-	return []gofile.Job{
+	jobs := []gofile.Job{
 		job("register.go", group),
 		job("objects.go", group),
 		job("fields.go", fields),
 		job("stash.go", group),
 		job("values.go", group),
 		job("lists.go", group),
+		job("kinds.go", group),
+		job("markers.go", group),
+		job("webhook.go", group),
+		job("partial.go", group),
 		job("roundtrip_test.go", group),
 	}
+	if slices.ContainsFunc(g.group.StructPairs, hasDeclaredMove) {
+		jobs = append(jobs, job("moves.go", group))
+	}
+	if slices.ContainsFunc(g.resources(), hasJoinedSteps) {
+		jobs = append(jobs, job("joined.go", group))
+	}
+	return jobs
 }

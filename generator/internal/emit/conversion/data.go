@@ -9,9 +9,9 @@ import (
 type groupData struct {
 	// Name is the package's.
 	Name, Group string
-	Conversions []conversionData
 	Defaults    []itemDefault
 
+	plan *groupPlan
 	file *gofile.File
 }
 
@@ -21,10 +21,11 @@ type conversionData struct {
 	Function, ListFunction, Back string
 	Kind, ListKind               string
 	From, To                     versionData
-	// Steps go from neighbour to neighbour.
-	Steps []stepData
 	// Hooked is set if a function of the user's takes part.
 	Hooked bool
+
+	kinds [2]*model.Kind
+	group groupData
 }
 
 // versionData is one version of a kind.
@@ -56,44 +57,60 @@ type functionData struct {
 }
 
 func (g *groupPlan) data(file *gofile.File) groupData {
-	data := groupData{Name: g.group.Conversion.Name, Group: g.group.Name, Defaults: g.defaults, file: file}
-	for _, resource := range g.resources() {
+	return groupData{Name: g.group.Conversion.Name, Group: g.group.Name, Defaults: g.defaults, plan: g, file: file}
+}
+
+// Conversions lists every pair of versions of every kind.
+func (d groupData) Conversions() []conversionData {
+	var conversions []conversionData
+	for _, resource := range d.plan.resources() {
 		kinds, hooked := resource.AllVersions(), callsHook(resource)
 		for _, from := range kinds {
 			for _, to := range kinds {
 				if from != to {
-					conversion := g.conversion(file, from, to)
+					conversion := d.conversion(from, to)
 					conversion.Hooked = hooked
-					data.Conversions = append(data.Conversions, conversion)
+					conversions = append(conversions, conversion)
 				}
 			}
 		}
 	}
-	return data
+	return conversions
 }
 
-func (g *groupPlan) conversion(file *gofile.File, from, to *model.Kind) conversionData {
+func (d groupData) conversion(from, to *model.Kind) conversionData {
 	r, source, target := from.Resource, from.Type.Package, to.Type.Package
 	newest := r.Versions[len(r.Versions)-1]
-	data := conversionData{
+	return conversionData{
 		Function:     "Convert" + newest.Type.Name + model.Direction(source, target),
 		ListFunction: "Convert" + newest.ListName + model.Direction(source, target),
 		Back:         "Convert" + newest.Type.Name + model.Direction(target, source),
-		Kind:         r.Kind, ListKind: r.ListKind, From: version(file, from), To: version(file, to),
+		Kind:         r.Kind, ListKind: r.ListKind, From: version(d.file, from), To: version(d.file, to),
+		kinds: [2]*model.Kind{from, to}, group: d,
 	}
-	code, in := file.Code(), "in"
-	for _, s := range route(r.Links, from, to, nil) {
-		next, out := s.Kinds[s.from.Other()], "result"
-		if next != to {
-			out = code.Local("as" + next.Type.Package.GoVersion())
+}
+
+// Steps goes from neighbour to neighbour. It is for users' templates that write the steps out.
+func (c conversionData) Steps() []stepData {
+	var steps []stepData
+	from, to := c.kinds[0], c.kinds[1]
+	code, in := c.group.file.Code(), "in"
+	for _, s := range route(from, to, nil) {
+		data := c.group.step(s)
+		data.In, data.Out = in, "result"
+		if s.target() != to {
+			data.Out = code.Local("as" + s.target().Type.Package.GoVersion())
 		}
-		data.Steps = append(data.Steps, stepData{
-			Function: g.names[s.Root][s.from], From: s.Kinds[s.from].Version(), To: next.Version(),
-			In: in, Out: out, OutType: file.Named(next.Type), Stashes: s.Root.Lossy,
-		})
-		in = out
+		steps, in = append(steps, data), data.Out
 	}
-	return data
+	return steps
+}
+
+func (d groupData) step(s step) stepData {
+	return stepData{
+		Function: d.plan.names[s.Root][s.from], From: s.source().Version(), To: s.target().Version(),
+		OutType: d.file.Named(s.target().Type), Stashes: s.Root.Lossy,
+	}
 }
 
 func version(file *gofile.File, kind *model.Kind) versionData {

@@ -12,6 +12,8 @@ import (
 )
 
 //go:embed helpers/stash.go helpers/lists.go helpers/values.go helpers/objects.go helpers/roundtrip.go
+//go:embed helpers/kinds.go helpers/paths.go helpers/markers.go helpers/scalars.go helpers/collections.go helpers/joined.go
+//go:embed helpers/webhook.go helpers/written.go helpers/defaults.go helpers/applied.go helpers/hooks.go
 var helperFiles embed.FS
 
 var (

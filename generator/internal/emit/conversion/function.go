@@ -23,8 +23,12 @@ func (g *groupPlan) functionBody(file *gofile.File, pair *model.StructPair, from
 			restored = append(restored, w.restoreStruct(f))
 		case f.Twin != nil:
 			converted = append(converted, w.convertField(f))
+			if f.ShowsFirstItem() {
+				empty := w.fill(f, fmt.Sprintf("zzRestoreEmptyList[%s](at, %s)", w.Type(f.Schema), quotedPath(f)))
+				restored = append(restored, statement{allOf(empty.test, w.exists(f).not()), empty.write})
+			}
 		case f.Computed != nil:
-			call := fmt.Sprintf("zzCompute(at, %s, %s, in)", quotedPath(f), f.Computed.Name)
+			call := fmt.Sprintf("zzCompute(at, %s, %s, in)", quotedPath(f), computeHook(f))
 			computed = append(computed, w.fill(f, call))
 		default:
 			call := fmt.Sprintf("zzRestore[%s](at, %s)", w.Type(f.Schema), quotedPath(f))
@@ -47,6 +51,10 @@ func quotedPath(f *model.PairedField) string {
 		return gofile.Quote(strings.TrimPrefix(f.Parent.Path.String()+".*", "."))
 	}
 	return gofile.Quote(f.Path.String())
+}
+
+func computeHook(f *model.PairedField) string {
+	return fmt.Sprintf("zzLenient(at, %s, %s)", quotedPath(f), f.Computed.Name)
 }
 
 // makeStruct makes an open struct of the target if the source has its twin.
@@ -159,6 +167,8 @@ func (w *writer) stash(f *model.PairedField) []statement {
 		statements = append(statements, statement{w.exists(f.Anchor()), func() { w.stashComputed(f) }})
 	case f.Twin == nil && !f.Open:
 		add(allOf(w.reachable(f, 0), w.isSet(f)), fmt.Sprintf("zzSave(at, %s, %s)", quotedPath(f), w.field(f)))
+	case f.ShowsFirstItem():
+		add(allOf(w.exists(f), w.hasItems(f).not()), fmt.Sprintf("zzSave(at, %s, %s)", quotedPath(f), w.field(f)))
 	}
 	if f.MayVanish() {
 		add(w.vanishes(f), fmt.Sprintf("at.notePresent(%s)", quotedPath(f)))
@@ -176,5 +186,5 @@ func (w *writer) stashComputed(f *model.PairedField) {
 		w.Line("var %s %s", actual, w.Type(f.Schema))
 		w.when(w.reachable(f, 0), func() { w.Line("%s = %s", actual, w.field(f)) })
 	}
-	w.Line("zzSaveUnlessComputed(at, %s, %s, out, %s)", quotedPath(f), f.Computed.Name, actual)
+	w.Line("zzSaveUnlessComputed(at, %s, %s, out, %s)", quotedPath(f), computeHook(f), actual)
 }

@@ -31,6 +31,6 @@ func listKeys(v *model.ValuePair) []*model.PairedField {
 }
 
 func canBeKey(f *model.PairedField) bool {
-	return f.Value != nil && f.Value.Method != model.ByHook && f.Schema.GoShape() == model.Leaf &&
+	return f.Value != nil && !f.Value.ChangesType() && f.Schema.GoShape() == model.Leaf &&
 		len(f.Pointers())+len(f.Twin.Pointers()) == 0
 }

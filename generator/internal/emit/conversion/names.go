@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/format"
 	"go/parser"
-	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/templates"
 )
 
 // A conversion package holds generated files and the user's, and Go gives them one scope. Generated helpers start
@@ -24,17 +22,16 @@ import (
 
 var helperName = regexp.MustCompile(`\bzz[A-Z]\w*`)
 
-// plainNames maps the name of each helper, such as zzJoin, to the one without the prefix.
+// plainNames maps the name of each helper that users may know without the prefix, such as zzJoin, to that name.
 var plainNames = sync.OnceValue(func() map[string]string {
+	helpers := []string{"zzRegister", "zzSchemeConverter"}
+	for _, name := range []string{"stash", "lists", "values", "objects", "roundtrip"} {
+		text, _ := helperFiles.ReadFile("helpers/" + name + ".go") // The file is embedded.
+		helpers = append(helpers, helperName.FindAllString(string(text), -1)...)
+	}
 	names := map[string]string{}
-	for pattern, files := range map[string]fs.FS{"helpers/*": helperFiles, "conversion.*": templates.FS} {
-		paths, _ := fs.Glob(files, pattern) // The pattern is well formed.
-		for _, name := range paths {
-			text, _ := fs.ReadFile(files, name) // The file is embedded.
-			for _, helper := range helperName.FindAllString(string(text), -1) {
-				names[helper] = strings.ToLower(helper[2:3]) + helper[3:]
-			}
-		}
+	for _, helper := range helpers {
+		names[helper] = strings.ToLower(helper[2:3]) + helper[3:]
 	}
 	return names
 })

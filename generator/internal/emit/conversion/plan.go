@@ -11,6 +11,7 @@ import (
 
 // groupPlan is what the files of one group's conversion package have in common.
 type groupPlan struct {
+	api      *model.API
 	group    *model.Group
 	names    functionNames
 	defaults []itemDefault
@@ -19,8 +20,8 @@ type groupPlan struct {
 // functionNames has the two functions of each pair of structs, by the side that they convert from.
 type functionNames map[*model.StructPair][2]string
 
-func planGroup(group *model.Group, user *gofile.UserCode) *groupPlan {
-	plan := &groupPlan{group: group, names: nameFunctions(group, user)}
+func planGroup(api *model.API, group *model.Group, user *gofile.UserCode) *groupPlan {
+	plan := &groupPlan{api: api, group: group, names: nameFunctions(group, user)}
 	plan.defaults = plan.itemDefaults()
 	return plan
 }
@@ -66,19 +67,36 @@ type step struct {
 	from model.Side
 }
 
-// route returns the steps between two different versions, or nil. It does not go back to previous.
-func route(links []*model.Link, from, to, previous *model.Kind) []step {
-	for _, link := range links {
+func (s step) source() *model.Kind { return s.Kinds[s.from] }
+
+func (s step) target() *model.Kind { return s.Kinds[s.from.Other()] }
+
+// name is the step's key in the annotation.
+func (s step) name() string { return s.source().Version() + ">" + s.target().Version() }
+
+// stepsFrom lists the steps to the neighbours of a version.
+func stepsFrom(kind *model.Kind) []step {
+	var steps []step
+	for _, link := range kind.Resource.Links {
 		for _, s := range model.Sides {
-			next := link.Kinds[s.Other()]
-			if link.Kinds[s] != from || next == previous {
-				continue
+			if link.Kinds[s] == kind {
+				steps = append(steps, step{link, s})
 			}
-			if next == to {
-				return []step{{link, s}}
-			}
-			if rest := route(links, next, to, from); rest != nil {
-				return append([]step{{link, s}}, rest...)
+		}
+	}
+	return steps
+}
+
+// route returns the steps between two different versions, or nil. It does not go back to previous.
+func route(from, to, previous *model.Kind) []step {
+	for _, s := range stepsFrom(from) {
+		switch next := s.target(); next {
+		case previous:
+		case to:
+			return []step{s}
+		default:
+			if rest := route(next, to, from); rest != nil {
+				return append([]step{s}, rest...)
 			}
 		}
 	}
@@ -101,9 +119,7 @@ func hasHook(pair *model.StructPair, seen map[*model.StructPair]bool) bool {
 		if value == nil {
 			return field.Computed != nil
 		}
-		for value.Element != nil {
-			value = value.Element
-		}
+		value = value.Innermost()
 		return value.Method == model.ByHook || value.Method == model.ByFunction && hasHook(value.Structs, seen)
 	})
 }

@@ -55,6 +55,8 @@ func (w *writer) visible(f *model.PairedField) condition {
 func (w *writer) isSet(f *model.PairedField) condition {
 	set := nonZero(w.field(f), f.Schema)
 	switch {
+	case f.ShowsFirstItem():
+		return w.hasItems(f)
 	case f.Twin == nil || f.Schema.Pointer:
 		return set
 	case f.Twin.MayAppear():
@@ -86,7 +88,7 @@ func (w *writer) hasContent(f *model.PairedField, known int, stashed bool) condi
 		case !comesBack:
 			continue
 		case child.Open || child.IsUnknownFields() ||
-			child.Twin != nil && child.Twin.ZeroMeansAbsent() && !child.MayVanish():
+			child.Twin != nil && !child.ShowsFirstItem() && child.Twin.ZeroMeansAbsent() && !child.MayVanish():
 			test = nonZero(w.field(child), child.Schema)
 		default:
 			test = w.isSet(child)
@@ -117,5 +119,9 @@ func (w *writer) appears(f *model.PairedField) condition {
 	if f.Open {
 		return allOf(w.exists(f).not(), w.visible(f.Twin))
 	}
-	return allOf(w.exists(f).not(), w.reachable(f.Twin, 0))
+	there := w.exists(f)
+	if f.ShowsFirstItem() {
+		there = allOf(w.reachable(f, 0), w.hasItems(f))
+	}
+	return allOf(there.not(), w.reachable(f.Twin, 0))
 }

@@ -12,6 +12,10 @@ import (
 // convert sets out, a field or element, from in, which is not nil. at is the Go for their position in the stash.
 func (w *writer) convert(out, in, at string, v *model.ValuePair) {
 	source, target := v.Schemas[w.from], v.Schemas[w.from.Other()]
+	if v.Method == model.ByFirstItem {
+		w.convertFirstItem(out, in, at, v)
+		return
+	}
 	if source.Pointer {
 		in = gofile.Deref(in)
 	}
@@ -37,6 +41,12 @@ func (w *writer) convert(out, in, at string, v *model.ValuePair) {
 		w.Scope(func() { w.convertItems(out, in, at, v) })
 	case model.ByEntries:
 		w.Scope(func() { w.convertEntries(out, in, at, v) })
+	case model.ByKey:
+		convert := w.convertMapToList
+		if w.from == v.List {
+			convert = w.convertListToMap
+		}
+		w.Scope(func() { convert(out, in, at, v) })
 	default:
 		w.CopyValue(out, in, target)
 	}
@@ -46,9 +56,12 @@ func (w *writer) convert(out, in, at string, v *model.ValuePair) {
 func (w *writer) expression(in, at string, v *model.ValuePair) string {
 	target := v.Schemas[w.from.Other()]
 	switch {
-	case v.Method == model.ByHook:
-		forward, back := v.Hooks[w.from].Name, v.Hooks[w.from.Other()].Name
-		return fmt.Sprintf("zzConvertByHook(%s, %s, %s, %s)", at, in, forward, back)
+	case v.IsHookLike():
+		helper := "zzConvertByHook"
+		if v.Method == model.ByHook && v.AlwaysEncoded[w.from] {
+			helper = "zzConvertRequired"
+		}
+		return fmt.Sprintf("%s(%s, %s, %s, %s)", helper, at, in, w.hook(v, w.from), w.hook(v, w.from.Other()))
 	case v.Method == model.ByCast && target.GoBasic() == "[]byte":
 		return fmt.Sprintf("append(%s{}, %s...)", w.ValueType(target), in)
 	case v.Method == model.ByCast:
@@ -124,7 +137,7 @@ func (w *writer) convertEntries(out, in, at string, v *model.ValuePair) {
 	}
 	w.Block(fmt.Sprintf("for %s, %s := range %s", key, value, in), func() {
 		element := v.Element
-		if !element.Schemas[model.Before].Nilable() && !element.Schemas[model.After].Nilable() {
+		if !element.Lossy() && !element.Schemas[model.Before].Nilable() && !element.Schemas[model.After].Nilable() {
 			if converted := w.expression(value, "", element); converted != "" {
 				w.Line("%s = %s", gofile.Index(out, targetKey), converted)
 				return

@@ -146,13 +146,21 @@ func addConversionKeys(keys jsonval.Object, kind *model.Kind) {
 	}
 	moved, computed := jsonval.Object{}, []any{}
 	for _, move := range kind.Moved {
-		moved[move.From.Value] = move.To.Value
+		moved[move.From.Value] = move.JSON()
 	}
 	for _, path := range kind.Computed {
 		computed = append(computed, path.Value)
 	}
 	if len(moved) > 0 {
 		keys["moved"] = moved
+	}
+	joined := jsonval.Object{}
+	for _, step := range kind.Joined {
+		moves := jsonval.Object{}
+		for _, move := range step.Moved {
+			moves[move.From.Value] = move.JSON()
+		}
+		joined[step.Versions[model.Before]+">"+step.Versions[model.After]], keys["joined"] = moves, joined
 	}
 	if len(computed) > 0 {
 		keys["computed"] = computed

@@ -8,7 +8,7 @@ import (
 )
 
 // NotInherited lists the keys of a kind that `extends` leaves behind.
-var NotInherited = []string{"storage", "served", "deprecated", "deprecationWarning", "moved", "computed"}
+var NotInherited = []string{"storage", "served", "deprecated", "deprecationWarning", "moved", "joined", "computed"}
 
 // Inherit returns a kind as a version that extends its own starts with it.
 func Inherit(kind *yamldoc.Node) *yamldoc.Node {

@@ -185,8 +185,14 @@ var VersionKeys = []Key{
 		Doc: "Fields for field selectors, each a JSON path or `{jsonPath: …}`.",
 	},
 	{
-		Name: "moved", Value: mapOf(text),
-		Doc: "Paths in the neighbouring version, each with its path here. `[*]` steps into a list or map. Not inherited.",
+		Name: "moved", Value: mapOf(either(text, object(Move))),
+		Doc: "Paths in the neighbouring version, each with its path here or with how its value changes. " +
+			"`[*]` steps into a list or map. Not inherited.",
+	},
+	{
+		Name: "joined", Value: mapOf(mapOf(text)),
+		Doc: "Steps through removed versions, such as `v1>v2`, each with its moves. `kindsmith remove` writes it, " +
+			"so that stored annotations still restore. Not inherited.",
 	},
 	{
 		Name: "computed", Value: listOf(text),
@@ -199,6 +205,18 @@ var VersionKeys = []Key{
 
 // Kind is an entry of `kinds`: an object schema with more keys.
 var Kind = &Section{Name: "kind", Keys: slices.Concat(ResourceKeys, VersionKeys), Also: Schema}
+
+// Move is an entry of `moved` that changes the value.
+var Move = &Section{Name: "move", Keys: []Key{
+	{Name: "to", Value: text, Doc: "The path here. Default: the same path."},
+	{Name: "values", Value: mapOf(json), Doc: "Values in the neighbouring version, each with its value here."},
+	{
+		Name: "unit", Value: text,
+		Doc: "What an integer counts, where the other version has a duration (`ms`, `s`, …) or a quantity (`Mi`, `m`, …).",
+	},
+	{Name: "key", Value: text, Doc: "The field of a list's items that is the key, where the other version has a map."},
+	{Name: "value", Value: text, Doc: "The field of those items that is the map's value. Default: the rest of the item."},
+}}
 
 // Subresources is the `subresources` block.
 var Subresources = &Section{Name: "subresources", Keys: []Key{

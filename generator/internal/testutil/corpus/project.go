@@ -99,7 +99,12 @@ func (p *project) importInto(dir string) error {
 		p.specLines += strings.Count(text, "\n")
 	}
 	withClients := strings.Replace(reader.Sources[specPath], "\n", "\noutput: {client: client}\n", 1)
-	if err := errors.Join(os.WriteFile(specPath, []byte(withClients), 0o600), session.Generate(specPath, false)); err != nil {
+	err := errors.Join(os.WriteFile(specPath, []byte(withClients), 0o600), session.Generate(specPath, false))
+	if err != nil && strings.Contains(log.String(), "+groupGoName") {
+		// The user must choose a name for one of two groups that start alike.
+		err = errors.Join(os.WriteFile(specPath, []byte(reader.Sources[specPath]), 0o600), session.Generate(specPath, false))
+	}
+	if err != nil {
 		return errors.Join(err, errors.New(log.String()))
 	}
 	p.generated = true

@@ -28,6 +28,9 @@ func TypeCheck(tb testing.TB, api *model.API, files []output.File) {
 // CompileError returns the first error in the Go among an API's files, or nil.
 func CompileError(api *model.API, files []output.File) error {
 	importPaths := map[string]string{api.Output.Install.Dir: api.Output.Install.ImportPath}
+	if client := api.Output.Client; client != nil {
+		importPaths[client.Dir] = client.ImportPath
+	}
 	for _, pkg := range api.Packages {
 		importPaths[pkg.Dir] = pkg.ImportPath
 	}

@@ -10,3 +10,9 @@ const Annotation = "example.com/conversion-data"
 
 // zzItemDefaults stands in for the variable that conversion.lists.go.tmpl declares.
 var zzItemDefaults = map[string][]string{"protocol": {`"TCP"`}}
+
+// zzKinds and zzStep stand in for those that conversion.kinds.go.tmpl declares.
+var (
+	zzKinds map[string]zzKind
+	zzStep  func(data *zzStash, in zzObject, to string) zzObject
+)

@@ -124,7 +124,7 @@ func convertStoreV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Store, out *storesv
 	}
 	out.Status = zzRestore[storesv1.StoreStatus](at, "status")
 	if out.Spec != nil {
-		out.Spec.Host = zzCompute(at, "spec.host", computeStoreSpecHostV1alpha1ToV1, in)
+		out.Spec.Host = zzCompute(at, "spec.host", zzLenient(at, "spec.host", computeStoreSpecHostV1alpha1ToV1), in)
 	}
 	if in.Spec == nil && out.Spec != nil {
 		at.noteAbsent("spec")
@@ -133,7 +133,7 @@ func convertStoreV1alpha1ToV1(at zzPlace, in *storesv1alpha1.Store, out *storesv
 		if in.Spec.Common.Legacy != nil {
 			zzSave(at, "spec.legacy", in.Spec.Common.Legacy)
 		}
-		zzSaveUnlessComputed(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1, out, in.Spec.Address)
+		zzSaveUnlessComputed(at, "spec.address", zzLenient(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1), out, in.Spec.Address)
 	}
 	if (in.Spec == nil || in.Spec.Replicas == nil) && out.Spec != nil {
 		at.noteAbsent("spec.replicas")
@@ -253,7 +253,7 @@ func convertStoreV1ToV1alpha1(at zzPlace, in *storesv1.Store, out *storesv1alpha
 	}
 	if out.Spec != nil {
 		out.Spec.Common.Legacy = zzRestore[*bool](at, "spec.legacy")
-		out.Spec.Address = zzCompute(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1, in)
+		out.Spec.Address = zzCompute(at, "spec.address", zzLenient(at, "spec.address", computeStoreSpecAddressV1ToV1alpha1), in)
 	}
 	if (in.Spec == nil || in.Spec.Backup == nil) && out.Spec != nil && out.Spec.Backup != nil {
 		at.noteAbsent("spec.backup")
@@ -262,7 +262,7 @@ func convertStoreV1ToV1alpha1(at zzPlace, in *storesv1.Store, out *storesv1alpha
 		if in.Spec.Backup != nil && in.Spec.Backup.Keep != nil {
 			zzSave(at, "spec.backup.keep", in.Spec.Backup.Keep)
 		}
-		zzSaveUnlessComputed(at, "spec.host", computeStoreSpecHostV1alpha1ToV1, out, in.Spec.Host)
+		zzSaveUnlessComputed(at, "spec.host", zzLenient(at, "spec.host", computeStoreSpecHostV1alpha1ToV1), out, in.Spec.Host)
 		if in.Spec.Volume != nil && in.Spec.Volume.Size == nil && in.Spec.Volume.Class == "" && at.wasAbsent("spec.class") && in.Spec.Volume.Encrypted == nil {
 			at.notePresent("spec.volume")
 		}

@@ -3,8 +3,6 @@
 package conversion
 
 import (
-	"fmt"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	storesinternal "github.com/kindsmith/kindsmith/golden/cases/conversions/api/stores/internalversion"
@@ -15,16 +13,7 @@ import (
 // ConvertStoreV1alpha1ToV1 converts Store from v1alpha1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1alpha1ToV1(in *storesv1alpha1.Store, out *storesv1.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(storesv1.Store)
-	convertStoreV1alpha1ToV1(data.step("v1alpha1", "v1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from v1alpha1 to v1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "Store")
-	*out = *result
-	return nil
+	return zzConvert("Store", "v1alpha1", "v1", in, out)
 }
 
 // ConvertStoreListV1alpha1ToV1 converts each item with ConvertStoreV1alpha1ToV1.
@@ -42,17 +31,7 @@ func ConvertStoreListV1alpha1ToV1(in *storesv1alpha1.StoreList, out *storesv1.St
 // ConvertStoreV1alpha1ToInternal converts Store from v1alpha1 to __internal.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1alpha1ToInternal(in *storesv1alpha1.Store, out *storesinternal.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	asV1 := new(storesv1.Store)
-	convertStoreV1alpha1ToV1(data.step("v1alpha1", "v1"), in, asV1)
-	result := new(storesinternal.Store)
-	convertStoreV1ToInternal(asV1, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from v1alpha1 to __internal: %w", in.ObjectMeta.Name, err)
-	}
-	*out = *result
-	return nil
+	return zzConvert("Store", "v1alpha1", "__internal", in, out)
 }
 
 // ConvertStoreListV1alpha1ToInternal converts each item with ConvertStoreV1alpha1ToInternal.
@@ -70,16 +49,7 @@ func ConvertStoreListV1alpha1ToInternal(in *storesv1alpha1.StoreList, out *store
 // ConvertStoreV1ToV1alpha1 converts Store from v1 to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1ToV1alpha1(in *storesv1.Store, out *storesv1alpha1.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(storesv1alpha1.Store)
-	convertStoreV1ToV1alpha1(data.step("v1", "v1alpha1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from v1 to v1alpha1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "Store")
-	*out = *result
-	return nil
+	return zzConvert("Store", "v1", "v1alpha1", in, out)
 }
 
 // ConvertStoreListV1ToV1alpha1 converts each item with ConvertStoreV1ToV1alpha1.
@@ -97,15 +67,7 @@ func ConvertStoreListV1ToV1alpha1(in *storesv1.StoreList, out *storesv1alpha1.St
 // ConvertStoreV1ToInternal converts Store from v1 to __internal.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1ToInternal(in *storesv1.Store, out *storesinternal.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(storesinternal.Store)
-	convertStoreV1ToInternal(in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from v1 to __internal: %w", in.ObjectMeta.Name, err)
-	}
-	*out = *result
-	return nil
+	return zzConvert("Store", "v1", "__internal", in, out)
 }
 
 // ConvertStoreListV1ToInternal converts each item with ConvertStoreV1ToInternal.
@@ -123,18 +85,7 @@ func ConvertStoreListV1ToInternal(in *storesv1.StoreList, out *storesinternal.St
 // ConvertStoreInternalToV1alpha1 converts Store from __internal to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreInternalToV1alpha1(in *storesinternal.Store, out *storesv1alpha1.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	asV1 := new(storesv1.Store)
-	convertStoreInternalToV1(in, asV1)
-	result := new(storesv1alpha1.Store)
-	convertStoreV1ToV1alpha1(data.step("v1", "v1alpha1"), asV1, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from __internal to v1alpha1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1alpha1", "Store")
-	*out = *result
-	return nil
+	return zzConvert("Store", "__internal", "v1alpha1", in, out)
 }
 
 // ConvertStoreListInternalToV1alpha1 converts each item with ConvertStoreInternalToV1alpha1.
@@ -152,16 +103,7 @@ func ConvertStoreListInternalToV1alpha1(in *storesinternal.StoreList, out *store
 // ConvertStoreInternalToV1 converts Store from __internal to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreInternalToV1(in *storesinternal.Store, out *storesv1.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(storesv1.Store)
-	convertStoreInternalToV1(in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from __internal to v1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "stores.example.com/v1", "Store")
-	*out = *result
-	return nil
+	return zzConvert("Store", "__internal", "v1", in, out)
 }
 
 // ConvertStoreListInternalToV1 converts each item with ConvertStoreInternalToV1.

@@ -3,8 +3,6 @@
 package conversion
 
 import (
-	"fmt"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	mailv1 "github.com/kindsmith/kindsmith/golden/cases/reference/api/mail/v1"
@@ -14,16 +12,7 @@ import (
 // ConvertRelayV1beta1ToV1 converts Relay from v1beta1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertRelayV1beta1ToV1(in *mailv1beta1.Relay, out *mailv1.Relay) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(mailv1.Relay)
-	convertRelayV1beta1ToV1(data.step("v1beta1", "v1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Relay %q from v1beta1 to v1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1", "Relay")
-	*out = *result
-	return nil
+	return zzConvert("Relay", "v1beta1", "v1", in, out)
 }
 
 // ConvertRelayListV1beta1ToV1 converts each item with ConvertRelayV1beta1ToV1.
@@ -41,16 +30,7 @@ func ConvertRelayListV1beta1ToV1(in *mailv1beta1.RelayList, out *mailv1.RelayLis
 // ConvertRelayV1ToV1beta1 converts Relay from v1 to v1beta1.
 // It does not change in, and out shares no memory with it.
 func ConvertRelayV1ToV1beta1(in *mailv1.Relay, out *mailv1beta1.Relay) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(mailv1beta1.Relay)
-	convertRelayV1ToV1beta1(data.step("v1", "v1beta1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Relay %q from v1 to v1beta1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "mail.example.com/v1beta1", "Relay")
-	*out = *result
-	return nil
+	return zzConvert("Relay", "v1", "v1beta1", in, out)
 }
 
 // ConvertRelayListV1ToV1beta1 converts each item with ConvertRelayV1ToV1beta1.

@@ -3,8 +3,6 @@
 package conversion
 
 import (
-	"fmt"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	shippingv1 "github.com/kindsmith/kindsmith/golden/cases/shipping/api/shipping/v1"
@@ -14,16 +12,7 @@ import (
 // ConvertStoreV2alpha1ToV1 converts Store from v2alpha1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV2alpha1ToV1(in *shippingv2alpha1.Store, out *shippingv1.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(shippingv1.Store)
-	convertStoreV2alpha1ToV1(data.step("v2alpha1", "v1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from v2alpha1 to v1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "shipping.example.com/v1", "Store")
-	*out = *result
-	return nil
+	return zzConvert("Store", "v2alpha1", "v1", in, out)
 }
 
 // ConvertStoreListV2alpha1ToV1 converts each item with ConvertStoreV2alpha1ToV1.
@@ -41,16 +30,7 @@ func ConvertStoreListV2alpha1ToV1(in *shippingv2alpha1.StoreList, out *shippingv
 // ConvertStoreV1ToV2alpha1 converts Store from v1 to v2alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertStoreV1ToV2alpha1(in *shippingv1.Store, out *shippingv2alpha1.Store) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(shippingv2alpha1.Store)
-	convertStoreV1ToV2alpha1(data.step("v1", "v2alpha1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Store %q from v1 to v2alpha1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "shipping.example.com/v2alpha1", "Store")
-	*out = *result
-	return nil
+	return zzConvert("Store", "v1", "v2alpha1", in, out)
 }
 
 // ConvertStoreListV1ToV2alpha1 converts each item with ConvertStoreV1ToV2alpha1.

@@ -3,8 +3,6 @@
 package conversion
 
 import (
-	"fmt"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	tasksv1 "github.com/kindsmith/kindsmith/golden/cases/versions/api/tasks/v1"
@@ -15,16 +13,7 @@ import (
 // ConvertTaskV1alpha1ToV1beta1 converts Task from v1alpha1 to v1beta1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1alpha1ToV1beta1(in *tasksv1alpha1.Task, out *tasksv1beta1.Task) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(tasksv1beta1.Task)
-	convertTaskV1alpha1ToV1beta1(data.step("v1alpha1", "v1beta1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Task %q from v1alpha1 to v1beta1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "Task")
-	*out = *result
-	return nil
+	return zzConvert("Task", "v1alpha1", "v1beta1", in, out)
 }
 
 // ConvertTaskListV1alpha1ToV1beta1 converts each item with ConvertTaskV1alpha1ToV1beta1.
@@ -42,18 +31,7 @@ func ConvertTaskListV1alpha1ToV1beta1(in *tasksv1alpha1.TaskList, out *tasksv1be
 // ConvertTaskV1alpha1ToV1 converts Task from v1alpha1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1alpha1ToV1(in *tasksv1alpha1.Task, out *tasksv1.Task) error {
-	data := zzReadStash(&in.ObjectMeta)
-	asV1beta1 := new(tasksv1beta1.Task)
-	convertTaskV1alpha1ToV1beta1(data.step("v1alpha1", "v1beta1"), in, asV1beta1)
-	result := new(tasksv1.Task)
-	convertTaskV1beta1ToV1(data.step("v1beta1", "v1"), asV1beta1, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Task %q from v1alpha1 to v1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "Task")
-	*out = *result
-	return nil
+	return zzConvert("Task", "v1alpha1", "v1", in, out)
 }
 
 // ConvertTaskListV1alpha1ToV1 converts each item with ConvertTaskV1alpha1ToV1.
@@ -71,16 +49,7 @@ func ConvertTaskListV1alpha1ToV1(in *tasksv1alpha1.TaskList, out *tasksv1.TaskLi
 // ConvertTaskV1beta1ToV1alpha1 converts Task from v1beta1 to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1beta1ToV1alpha1(in *tasksv1beta1.Task, out *tasksv1alpha1.Task) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(tasksv1alpha1.Task)
-	convertTaskV1beta1ToV1alpha1(data.step("v1beta1", "v1alpha1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Task %q from v1beta1 to v1alpha1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "Task")
-	*out = *result
-	return nil
+	return zzConvert("Task", "v1beta1", "v1alpha1", in, out)
 }
 
 // ConvertTaskListV1beta1ToV1alpha1 converts each item with ConvertTaskV1beta1ToV1alpha1.
@@ -98,16 +67,7 @@ func ConvertTaskListV1beta1ToV1alpha1(in *tasksv1beta1.TaskList, out *tasksv1alp
 // ConvertTaskV1beta1ToV1 converts Task from v1beta1 to v1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1beta1ToV1(in *tasksv1beta1.Task, out *tasksv1.Task) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(tasksv1.Task)
-	convertTaskV1beta1ToV1(data.step("v1beta1", "v1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Task %q from v1beta1 to v1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1", "Task")
-	*out = *result
-	return nil
+	return zzConvert("Task", "v1beta1", "v1", in, out)
 }
 
 // ConvertTaskListV1beta1ToV1 converts each item with ConvertTaskV1beta1ToV1.
@@ -125,18 +85,7 @@ func ConvertTaskListV1beta1ToV1(in *tasksv1beta1.TaskList, out *tasksv1.TaskList
 // ConvertTaskV1ToV1alpha1 converts Task from v1 to v1alpha1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1ToV1alpha1(in *tasksv1.Task, out *tasksv1alpha1.Task) error {
-	data := zzReadStash(&in.ObjectMeta)
-	asV1beta1 := new(tasksv1beta1.Task)
-	convertTaskV1ToV1beta1(data.step("v1", "v1beta1"), in, asV1beta1)
-	result := new(tasksv1alpha1.Task)
-	convertTaskV1beta1ToV1alpha1(data.step("v1beta1", "v1alpha1"), asV1beta1, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Task %q from v1 to v1alpha1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1alpha1", "Task")
-	*out = *result
-	return nil
+	return zzConvert("Task", "v1", "v1alpha1", in, out)
 }
 
 // ConvertTaskListV1ToV1alpha1 converts each item with ConvertTaskV1ToV1alpha1.
@@ -154,16 +103,7 @@ func ConvertTaskListV1ToV1alpha1(in *tasksv1.TaskList, out *tasksv1alpha1.TaskLi
 // ConvertTaskV1ToV1beta1 converts Task from v1 to v1beta1.
 // It does not change in, and out shares no memory with it.
 func ConvertTaskV1ToV1beta1(in *tasksv1.Task, out *tasksv1beta1.Task) error {
-	data := zzReadStash(&in.ObjectMeta)
-	result := new(tasksv1beta1.Task)
-	convertTaskV1ToV1beta1(data.step("v1", "v1beta1"), in, result)
-	in.ObjectMeta.DeepCopyInto(&result.ObjectMeta)
-	if err := data.write(&result.ObjectMeta); err != nil {
-		return fmt.Errorf("converting Task %q from v1 to v1beta1: %w", in.ObjectMeta.Name, err)
-	}
-	result.TypeMeta = zzRetype(in.TypeMeta, out.TypeMeta, "tasks.example.com/v1beta1", "Task")
-	*out = *result
-	return nil
+	return zzConvert("Task", "v1", "v1beta1", in, out)
 }
 
 // ConvertTaskListV1ToV1beta1 converts each item with ConvertTaskV1ToV1beta1.

@@ -40,7 +40,8 @@ type Converter interface {
 	ConvertObject(ctx context.Context, src, dst runtime.Object) error
 }
 
-// NewConverter returns a Converter for every kind of the group. Pass the function to controller-runtime,
+// NewConverter returns a Converter for every kind of the group. Unlike the install package's ConversionHandler,
+// it gets Go types, and so cannot leave values as they were written. Pass the function to controller-runtime,
 // whose own Converter type then stands for C, so that this package need not import it:
 //
 //	ctrl.NewWebhookManagedBy(manager, object).WithConverter(conversion.NewConverter).Complete()
@@ -57,5 +58,9 @@ func NewConverter[C Converter](*runtime.Scheme) (C, error) {
 type zzSchemeConverter struct{ scheme *runtime.Scheme }
 
 func (c zzSchemeConverter) ConvertObject(_ context.Context, src, dst runtime.Object) error {
+	_, isServed := zzKindOf(src)
+	if _, willBeServed := zzKindOf(dst); isServed && willBeServed {
+		return zzConvertObject(src, dst)
+	}
 	return c.scheme.Convert(src, dst, nil)
 }
