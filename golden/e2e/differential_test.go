@@ -3,17 +3,18 @@ package e2e
 import (
 	"encoding/json"
 	"encoding/pem"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -92,6 +93,10 @@ type history struct {
 	name, stored string
 	shape        jobField
 	log          []string
+	// force makes an apply take fields from their owners.
+	force bool
+	// unnoticed counts the writes that changed only what their version lacks, and so left the generation.
+	unnoticed int64
 }
 
 // side is a Job of one of the two kinds, as a client of one version has it.
@@ -143,6 +148,14 @@ func specAndStatus(object *unstructured.Unstructured) map[string]any {
 	return fields
 }
 
+// withStatus gives fields an empty status if they have none. A version shows none while it has no field of it.
+func withStatus(fields map[string]any) map[string]any {
+	if fields["status"] == nil {
+		fields["status"] = map[string]any{}
+	}
+	return fields
+}
+
 func (h *history) json(value any) []byte {
 	text, err := json.Marshal(value)
 	h.must(err)
@@ -151,78 +164,83 @@ func (h *history) json(value any) []byte {
 
 func (h *history) run(steps int) {
 	one := h.side("")
-	for step := range steps {
+	var before *unstructured.Unstructured
+	for range steps {
 		version := jobVersions[h.IntN(len(jobVersions))]
-		var before *unstructured.Unstructured
-		if step > 0 {
-			before = h.get(one)
-		}
-		write := h.pickWrite(version, before)
-		want, got := write(one), write(h.side(version))
-		if apierrors.ReasonForError(got) != apierrors.ReasonForError(want) || want != nil && !apierrors.IsConflict(want) {
-			h.Fatalf("got the error %v, want %v\n%s", got, want, strings.Join(h.log, "\n"))
-		}
+		h.writeBoth(version, before)
 		after := h.get(one)
+		if before != nil {
+			h.allowForLimits(version, before, after)
+		}
 		for _, version := range jobVersions {
 			many := h.side(version)
 			object := h.get(many)
-			if difference := cmp.Diff(many.view(specAndStatus(after)), specAndStatus(object)); difference != "" {
-				h.Fatalf("in %s (-want +got):\n%s\n%s", version, difference, strings.Join(h.log, "\n"))
+			if difference := cmp.Diff(withStatus(many.view(specAndStatus(after))), withStatus(specAndStatus(object))); difference != "" {
+				h.must(fmt.Errorf("in %s (-want +got):\n%s", version, difference))
 			}
-			if object.GetGeneration() != after.GetGeneration() {
-				h.Fatalf("the generation is %d, want %d\n%s", object.GetGeneration(), after.GetGeneration(), strings.Join(h.log, "\n"))
+			if want := after.GetGeneration() - h.unnoticed; object.GetGeneration() != want {
+				h.must(fmt.Errorf("the generation is %d, want %d", object.GetGeneration(), want))
 			}
 		}
+		before = after
 	}
 }
 
-// pickWrite returns a random write through a version. before is the Job of the single version, or nil.
-func (h *history) pickWrite(version string, before *unstructured.Unstructured) func(side) error {
-	ctx, part, manager := h.Context(), "spec", string(rune('a'+h.IntN(3)))
-	var subresource []string
-	if before != nil && h.IntN(6) == 0 {
-		part, subresource = "status", []string{"status"}
+// writeBoth makes one write to each kind, which both must accept or refuse.
+func (h *history) writeBoth(version string, before *unstructured.Unstructured) {
+	write := h.pickWrite(version, before)
+	want, got := write(h.side("")), write(h.side(version))
+	if got == nil && isConflictOverDefaults(want) {
+		// In the single version, an update through v1 comes to own the defaults of fields that v1 lacks.
+		h.force = true
+		want, h.force = write(h.side("")), false
 	}
-	verb := []string{"apply", "apply", "force", "force", "force", "update", "merge", "json", "scale"}[h.IntN(9)]
-	if before == nil && verb != "apply" && verb != "force" {
-		verb = "create"
+	switch {
+	case isServerFault(want) != isServerFault(got):
+		h.Skipf("after %d writes: %v", len(h.log), errors.Join(want, got))
+	case want == nil && got == nil:
+	case isServerFault(want), apierrors.IsConflict(want) && apierrors.IsConflict(got):
+		h.log[len(h.log)-1] = "refused: " + h.log[len(h.log)-1]
+	default:
+		h.must(fmt.Errorf("got the error %w, want %w", got, want))
 	}
-	var was any
-	keep := 0.5
-	if verb == "update" || verb == "merge" || verb == "json" {
-		was, keep = before.Object[part], 0.7
-	}
-	fields := map[string]any{part: h.shape.fields[part].change(h.Rand, was, version, keep)}
-	labelled, replicas := h.IntN(4) == 0, h.IntN(4)
-	h.log = append(h.log, fmt.Sprintf("%s by %s in %s, label %t: %s", verb, manager, version, labelled, h.json(fields)))
+}
 
-	return func(s side) (err error) {
-		object, options := h.manifest(s, fields), metav1.PatchOptions{FieldManager: manager}
-		if labelled {
-			object.SetLabels(map[string]string{manager: "yes"})
-		}
-		patch := func(kind types.PatchType, text []byte, subresource ...string) {
-			_, err = s.Patch(ctx, h.name, kind, text, options, subresource...)
-		}
-		switch verb {
-		case "create":
-			_, err = s.Create(ctx, object, metav1.CreateOptions{FieldManager: manager})
-		case "apply", "force":
-			options.Force = new(verb == "force")
-			patch(types.ApplyPatchType, h.json(object), subresource...)
-		case "update":
-			current := h.get(s)
-			current.Object[part] = object.Object[part]
-			_, err = s.Update(ctx, current, metav1.UpdateOptions{FieldManager: manager}, subresource...)
-		case "merge":
-			text, err := jsonpatch.CreateMergePatch(h.json(map[string]any{part: h.get(s).Object[part]}), h.json(s.view(fields)))
-			h.must(err)
-			patch(types.MergePatchType, text, subresource...)
-		case "json":
-			patch(types.JSONPatchType, h.json([]any{map[string]any{"op": "add", "path": "/" + part, "value": object.Object[part]}}), subresource...)
-		case "scale":
-			patch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"replicas": %d}}`, replicas), "scale")
-		}
-		return err
+// allowForLimits makes up for two of the limits in docs/versions.md.
+func (h *history) allowForLimits(version string, before, after *unstructured.Unstructured) {
+	shown := func(object *unstructured.Unstructured) any {
+		return h.side(version).view(specAndStatus(object))["spec"]
 	}
+	if cmp.Equal(shown(before), shown(after)) {
+		h.unnoticed += after.GetGeneration() - before.GetGeneration()
+	}
+	// A write through the stored version leaves the hidden fields of removed entries. One through another drops them.
+	if version == h.stored && slices.ContainsFunc(entryKeys(before), func(key string) bool { return !slices.Contains(entryKeys(after), key) }) {
+		other := jobVersions[(slices.Index(jobVersions, version)+1)%len(jobVersions)]
+		_, err := h.side(other).Patch(h.Context(), h.name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{})
+		h.must(err)
+	}
+}
+
+func entryKeys(job *unstructured.Unstructured) []string {
+	var keys []string
+	steps, _, _ := unstructured.NestedSlice(job.Object, "spec", "steps")
+	for _, step := range steps {
+		keys = append(keys, fmt.Sprint("step ", step.(map[string]any)["name"]))
+	}
+	pools, _, _ := unstructured.NestedMap(job.Object, "spec", "pools")
+	return slices.AppendSeq(keys, maps.Keys(pools))
+}
+
+// isServerFault reports whether the server has refused a null of its own making, as docs/versions.md describes.
+func isServerFault(err error) bool {
+	return err != nil && (strings.Contains(err.Error(), `Invalid value: "null"`) || strings.Contains(err.Error(), "metadata of type <nil>"))
+}
+
+func isConflictOverDefaults(err error) bool {
+	var status *apierrors.StatusError
+	return apierrors.IsConflict(err) && errors.As(err, &status) &&
+		!slices.ContainsFunc(status.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool {
+			return !strings.HasSuffix(cause.Field, ".retries") && !strings.HasSuffix(cause.Field, ".weight")
+		})
 }

@@ -1,10 +1,16 @@
 package e2e
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // jobField describes a field of the single-version Job of specs/apply, and how the versions of the other show it.
@@ -137,6 +143,9 @@ func (f jobField) change(r *rand.Rand, value any, version string, keep float64) 
 			changed[name] = field.change(r, old[name], version, keep)
 		}
 	}
+	if len(changed) == 0 && keep > 0 {
+		return f.change(r, value, version, 0)
+	}
 	return changed
 }
 
@@ -144,4 +153,62 @@ func someKeys(r *rand.Rand) []any {
 	keys := []any{"x", "y", "z"}
 	r.Shuffle(len(keys), func(i, j int) { keys[i], keys[j] = keys[j], keys[i] })
 	return keys[:1+r.IntN(len(keys))]
+}
+
+// pickWrite returns a random write through a version. before is the Job of the single version, or nil.
+func (h *history) pickWrite(version string, before *unstructured.Unstructured) func(side) error {
+	ctx, part, manager := h.Context(), "spec", string(rune('a'+h.IntN(3)))
+	// Only a manager that stays with its version has labels: see the limits in docs/versions.md.
+	labelled := h.IntN(4) == 0
+	if labelled {
+		manager = "labelling-" + version
+	}
+	var subresource []string
+	if before != nil && h.IntN(6) == 0 {
+		// A write to status cannot change annotations, and so cannot remove what its version lacks.
+		part, subresource, manager = "status", []string{"status"}, version
+	}
+	verb := []string{"apply", "apply", "force", "force", "force", "update", "merge", "json", "scale"}[h.IntN(9)]
+	if before == nil && verb != "apply" && verb != "force" {
+		verb = "create"
+	}
+	var was any
+	keep := 0.5
+	if verb == "update" || verb == "merge" || verb == "json" {
+		was, keep = before.Object[part], 0.7
+	}
+	fields := map[string]any{part: h.shape.fields[part].change(h.Rand, was, version, keep)}
+	// A scale that changes nothing makes the server lose track of who owns the field.
+	replicas := 10 + len(h.log)
+	h.log = append(h.log, fmt.Sprintf("%s by %s in %s: %s", verb, manager, version, h.json(fields)))
+
+	return func(s side) (err error) {
+		object, options := h.manifest(s, fields), metav1.PatchOptions{FieldManager: manager}
+		if labelled {
+			object.SetLabels(map[string]string{manager: "yes"})
+		}
+		patch := func(kind types.PatchType, text []byte, subresource ...string) {
+			_, err = s.Patch(ctx, h.name, kind, text, options, subresource...)
+		}
+		switch verb {
+		case "create":
+			_, err = s.Create(ctx, object, metav1.CreateOptions{FieldManager: manager})
+		case "apply", "force":
+			options.Force = new(verb == "force" || h.force)
+			patch(types.ApplyPatchType, h.json(object), subresource...)
+		case "update":
+			current := h.get(s)
+			current.Object[part] = object.Object[part]
+			_, err = s.Update(ctx, current, metav1.UpdateOptions{FieldManager: manager}, subresource...)
+		case "merge":
+			text, err := jsonpatch.CreateMergePatch(h.json(map[string]any{part: h.get(s).Object[part]}), h.json(s.view(fields)))
+			h.must(err)
+			patch(types.MergePatchType, text, subresource...)
+		case "json":
+			patch(types.JSONPatchType, h.json([]any{map[string]any{"op": "add", "path": "/" + part, "value": object.Object[part]}}), subresource...)
+		case "scale":
+			patch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"replicas": %d}}`, replicas), "scale")
+		}
+		return err
+	}
 }

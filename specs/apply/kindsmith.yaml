@@ -5,6 +5,7 @@ version: v1
 kinds:
   Job:
     conversion: {service: jobs-system/jobs-webhook}
+    waive: [inert-default]
     subresources:
       status: {}
       scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.replicas}
@@ -98,6 +99,7 @@ group: one.example.com
 version: v1
 kinds:
   Job:
+    waive: [inert-default]
     subresources:
       status: {}
       scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}

@@ -89,6 +89,9 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	if len(api.Resources()) > 0 {
 		jobs = append(jobs, installJob(api))
 	}
+	if handlerPaths(in) != nil {
+		jobs = append(jobs, handlerJob([]emit.Wanted{{Input: in}}))
+	}
 	var data []output.File
 	for _, name := range embedPaths(embedData)(in) {
 		jobs = append(jobs, embedJob(api))

@@ -11,7 +11,7 @@ import (
 )
 
 // handlerFile is the file of the install package that has the conversion webhook.
-const handlerFile = "zz_generated.conversion.go"
+const handlerFile = "zz_generated.handler.go"
 
 // Handler is the data of its template.
 type Handler struct {
@@ -52,5 +52,5 @@ func handlerJob(wanted []emit.Wanted) gofile.Job {
 		})
 		return handler
 	}
-	return gofile.Job{Template: "install.conversion.go.tmpl", Package: location, Name: handlerFile, Data: data}
+	return gofile.Job{Template: "install.handler.go.tmpl", Package: location, Name: handlerFile, Data: data}
 }

@@ -1,29 +1,44 @@
 package helpers
 
-// zzUndefaulted is the key of the note that an object lacked defaults of its own version, and must come back so.
+// On a read, the API server fills in the defaults of the stored version only, so those of the others are filled in here.
+// But a field that an apply is removing must stay absent, or the server would keep its old value. The object's
+// managedFields show which those are. Where it has lost them too, a note says that it came without its defaults.
+
+// zzUndefaulted is the key of that note.
 const zzUndefaulted = "!"
 
-// noteUndefaulted writes that note. An object with managedFields needs none: see fillDefaults.
-func (r *zzRequest) noteUndefaulted(data *zzStash) {
-	if len(r.meta.ManagedFields) > 0 {
+func zzHasUndefaulted(data *zzStash) bool {
+	for step, entries := range data.Lost {
+		if zzIsWrittenStep(step) && entries[zzUndefaulted] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *zzRequest) noteUndefaulted(data *zzStash, pruned bool) {
+	if !r.isBare() {
 		return
 	}
+	lacks := pruned || r.lacksMetadata()
 	for _, field := range r.kind.versions[r.from].defaults {
-		zzVisitAbsent(nil, r.source(), field.path, func(zzPath, map[string]any) {
-			zzPlace{stash: data, step: zzWrittenStep(r.from)}.put(zzUndefaulted, true)
-		})
+		zzVisitAbsent(nil, r.source(), field.path, func(zzPath, map[string]any) { lacks = true })
+	}
+	if lacks {
+		zzPlace{stash: data, step: zzWrittenStep(r.from)}.put(zzUndefaulted, true)
 	}
 }
 
-// fillDefaults sets the defaults that the API server leaves out on a read: it knows only those of the stored version.
-// A field that an apply is removing must stay absent, or the server would keep its old value.
-func (r *zzRequest) fillDefaults(data *zzStash, target map[string]any) {
-	isNoted := data.Lost[zzWrittenStep(r.to)][zzUndefaulted] != nil
-	if r.lacksMetadata() || isNoted && len(r.meta.ManagedFields) == 0 {
+func (r *zzRequest) fillDefaults(target map[string]any, undefaulted bool) {
+	if r.lacksMetadata() || r.isBare() && undefaulted {
 		return
 	}
 	version := r.kind.versions[r.to]
 	for _, field := range version.defaults {
+		// An apply may have taken this field from the source, and nothing is left to show it.
+		if origin, _ := r.kind.follow(field.path, r.to, r.from); r.isBare() && origin != nil {
+			continue
+		}
 		zzVisitAbsent(nil, target, field.path, func(path zzPath, parent map[string]any) {
 			if _, labelled, _ := version.lookup(target, path); !r.isApplied(labelled) {
 				parent[path.name()] = zzDecode([]byte(field.value))

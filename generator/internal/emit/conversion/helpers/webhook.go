@@ -68,11 +68,15 @@ func zzDecodeFields(text []byte) map[string]any {
 }
 
 func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, error) {
+	data, pruned := r.kind.read(r.meta)
+	if err := r.keepEmptied(data, in); err != nil {
+		return nil, err
+	}
 	edits, err := r.edits(in)
 	if err != nil {
 		return nil, err
 	}
-	data := r.kind.read(r.meta)
+	undefaulted := pruned || zzHasUndefaulted(data)
 	delete(data.Lost, zzWrittenStep(r.from))
 	r.tellHooks(data, edits)
 	out := r.kind.convert(data, in, r.from, r.to)
@@ -81,8 +85,9 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 		return nil, err
 	}
 
-	r.noteUndefaulted(data)
-	if len(edits) == 0 && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) {
+	r.noteUndefaulted(data, pruned)
+	// The API server wants metadata in the answer, and Go would leave out that of a partial object.
+	if len(edits) == 0 && !r.lacksMetadata() && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) {
 		if err := r.kind.write(data, zzObjectMeta(out)); err != nil {
 			return nil, err
 		}
@@ -96,7 +101,7 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 	target := zzDecodeFields(text)
 	r.restoreEdits(data, target)
 	r.carryEdits(data, edits, target)
-	r.fillDefaults(data, target)
+	r.fillDefaults(target, undefaulted)
 	delete(data.Lost, zzWrittenStep(r.to))
 	if err := r.kind.write(data, r.meta); err != nil {
 		return nil, err

@@ -112,7 +112,9 @@ func (r *zzRequest) carryEdits(data *zzStash, edits []zzEdit, target map[string]
 			value, _, _ := r.kind.versions[r.to].lookup(target, path)
 			moved.Canonical, retyped = zzEncodeField(value), false
 		}
-		if path != nil && !retyped && r.undo(moved, path, target) {
+		isUndone := path != nil && !retyped && r.undo(moved, path, target)
+		// An object that was null may hold other fields here, and must not be null on the way back.
+		if isUndone || string(edit.Written) == "null" && edit.Canonical != nil {
 			continue
 		}
 		_, labelled, _ := r.kind.versions[r.from].lookup(r.source(), edit.path)

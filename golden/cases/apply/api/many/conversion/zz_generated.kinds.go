@@ -182,7 +182,8 @@ func zzObjectMeta(object zzObject) *metav1.ObjectMeta {
 // zzConvert converts an object between any two versions.
 func zzConvert[Out any](name, from, to string, in zzObject, out *Out) error {
 	kind := zzKinds[name]
-	data := kind.read(zzObjectMeta(in))
+	data, _ := kind.read(zzObjectMeta(in))
+	delete(data.Lost, zzWrittenStep(to))
 	result := kind.convert(data, in, from, to)
 	zzObjectMeta(in).DeepCopyInto(zzObjectMeta(result))
 	if err := kind.write(data, zzObjectMeta(result)); err != nil {

@@ -3,6 +3,7 @@
 package conversion
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,6 +40,40 @@ func (r *zzRequest) appliedFields() []zzAppliedFields {
 }
 
 func (r *zzRequest) lacksMetadata() bool { return r.meta.Name == "" && r.meta.GenerateName == "" }
+
+// isBare reports whether the object lacks the metadata that the API server gives every whole one.
+func (r *zzRequest) isBare() bool { return len(r.meta.ManagedFields) == 0 && r.meta.UID == "" }
+
+// keepEmptied decodes as empty the objects that an apply has made null by removing their last field in this version.
+// As nil, they would take with them the fields that they have in other versions.
+func (r *zzRequest) keepEmptied(data *zzStash, in zzObject) error {
+	if len(data.Lost) == 0 || !bytes.Contains(r.text, []byte(":null")) || !r.lacksApplied(r.from, r.source()) {
+		return nil
+	}
+	version, fields := r.kind.versions[r.from], zzDecodeFields(r.text)
+	for step, entries := range data.Lost {
+		source, _, _ := strings.Cut(step, ">")
+		for key := range entries {
+			stashed := zzParsePath(key)
+			for end := 1; end < len(stashed) && !zzIsWrittenStep(step); end++ {
+				labelled, retyped := r.kind.follow(stashed[:end], source, r.from)
+				path := version.indexed(fields, labelled)
+				if value, _, isThere := version.lookup(fields, path); isThere && value == nil && !retyped && version.list(path) == nil {
+					parent, _, _ := version.lookup(fields, path[:len(path)-1])
+					if parent, isObject := parent.(map[string]any); isObject {
+						parent[path.name()] = map[string]any{}
+					}
+				}
+			}
+		}
+	}
+	// A null that stands for a list stays: that fails to decode, and the rest is decoded all the same.
+	var mismatch *json.UnmarshalTypeError
+	if err := json.Unmarshal([]byte(zzJSON(fields)), in); !errors.As(err, &mismatch) {
+		return err
+	}
+	return nil
+}
 
 // isApplied reports whether some manager has applied the field at a labelled path of the converted object.
 func (r *zzRequest) isApplied(labelled zzPath) bool {

@@ -23,12 +23,12 @@ const (
 	zzMaxMarkers = 512
 )
 
-// read returns what the annotation holds, without the fields whose markers were removed.
-func (k zzKind) read(meta *metav1.ObjectMeta) *zzStash {
-	data := zzReadStash(meta)
+// read returns what the annotation holds, without the fields whose markers were removed, and whether any was.
+func (k zzKind) read(meta *metav1.ObjectMeta) (data *zzStash, pruned bool) {
+	data = zzReadStash(meta)
 	delete(data.Lost, zzRequestStep)
 	if len(data.Lost) == 0 {
-		return data
+		return data, false
 	}
 	// Code that does not know markers leaves this key out when it rewrites the data, and keeps the old markers.
 	var header struct {
@@ -40,13 +40,15 @@ func (k zzKind) read(meta *metav1.ObjectMeta) *zzStash {
 	} else {
 		k.filter(data, func(marker string, depth int) bool {
 			_, marked := meta.Annotations[marker]
-			return marked || depth > header.MarkerDepth
+			marked = marked || depth > header.MarkerDepth
+			pruned = pruned || !marked
+			return marked
 		})
 	}
 	if k.adopt != nil {
 		k.adopt(k, data)
 	}
-	return data
+	return data, pruned
 }
 
 // write sets the annotation and its markers, or removes them if nothing is left to keep.

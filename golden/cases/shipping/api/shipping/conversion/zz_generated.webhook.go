@@ -73,11 +73,15 @@ func zzDecodeFields(text []byte) map[string]any {
 }
 
 func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, error) {
+	data, pruned := r.kind.read(r.meta)
+	if err := r.keepEmptied(data, in); err != nil {
+		return nil, err
+	}
 	edits, err := r.edits(in)
 	if err != nil {
 		return nil, err
 	}
-	data := r.kind.read(r.meta)
+	undefaulted := pruned || zzHasUndefaulted(data)
 	delete(data.Lost, zzWrittenStep(r.from))
 	r.tellHooks(data, edits)
 	out := r.kind.convert(data, in, r.from, r.to)
@@ -86,8 +90,9 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 		return nil, err
 	}
 
-	r.noteUndefaulted(data)
-	if len(edits) == 0 && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) {
+	r.noteUndefaulted(data, pruned)
+	// The API server wants metadata in the answer, and Go would leave out that of a partial object.
+	if len(edits) == 0 && !r.lacksMetadata() && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) {
 		if err := r.kind.write(data, zzObjectMeta(out)); err != nil {
 			return nil, err
 		}
@@ -101,7 +106,7 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 	target := zzDecodeFields(text)
 	r.restoreEdits(data, target)
 	r.carryEdits(data, edits, target)
-	r.fillDefaults(data, target)
+	r.fillDefaults(target, undefaulted)
 	delete(data.Lost, zzWrittenStep(r.to))
 	if err := r.kind.write(data, r.meta); err != nil {
 		return nil, err
@@ -250,7 +255,9 @@ func (r *zzRequest) carryEdits(data *zzStash, edits []zzEdit, target map[string]
 			value, _, _ := r.kind.versions[r.to].lookup(target, path)
 			moved.Canonical, retyped = zzEncodeField(value), false
 		}
-		if path != nil && !retyped && r.undo(moved, path, target) {
+		isUndone := path != nil && !retyped && r.undo(moved, path, target)
+		// An object that was null may hold other fields here, and must not be null on the way back.
+		if isUndone || string(edit.Written) == "null" && edit.Canonical != nil {
 			continue
 		}
 		_, labelled, _ := r.kind.versions[r.from].lookup(r.source(), edit.path)
@@ -317,30 +324,45 @@ func (r *zzRequest) undo(edit zzEdit, path zzPath, target map[string]any) bool {
 	return false
 }
 
-// zzUndefaulted is the key of the note that an object lacked defaults of its own version, and must come back so.
+// On a read, the API server fills in the defaults of the stored version only, so those of the others are filled in here.
+// But a field that an apply is removing must stay absent, or the server would keep its old value. The object's
+// managedFields show which those are. Where it has lost them too, a note says that it came without its defaults.
+
+// zzUndefaulted is the key of that note.
 const zzUndefaulted = "!"
 
-// noteUndefaulted writes that note. An object with managedFields needs none: see fillDefaults.
-func (r *zzRequest) noteUndefaulted(data *zzStash) {
-	if len(r.meta.ManagedFields) > 0 {
+func zzHasUndefaulted(data *zzStash) bool {
+	for step, entries := range data.Lost {
+		if zzIsWrittenStep(step) && entries[zzUndefaulted] != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *zzRequest) noteUndefaulted(data *zzStash, pruned bool) {
+	if !r.isBare() {
 		return
 	}
+	lacks := pruned || r.lacksMetadata()
 	for _, field := range r.kind.versions[r.from].defaults {
-		zzVisitAbsent(nil, r.source(), field.path, func(zzPath, map[string]any) {
-			zzPlace{stash: data, step: zzWrittenStep(r.from)}.put(zzUndefaulted, true)
-		})
+		zzVisitAbsent(nil, r.source(), field.path, func(zzPath, map[string]any) { lacks = true })
+	}
+	if lacks {
+		zzPlace{stash: data, step: zzWrittenStep(r.from)}.put(zzUndefaulted, true)
 	}
 }
 
-// fillDefaults sets the defaults that the API server leaves out on a read: it knows only those of the stored version.
-// A field that an apply is removing must stay absent, or the server would keep its old value.
-func (r *zzRequest) fillDefaults(data *zzStash, target map[string]any) {
-	isNoted := data.Lost[zzWrittenStep(r.to)][zzUndefaulted] != nil
-	if r.lacksMetadata() || isNoted && len(r.meta.ManagedFields) == 0 {
+func (r *zzRequest) fillDefaults(target map[string]any, undefaulted bool) {
+	if r.lacksMetadata() || r.isBare() && undefaulted {
 		return
 	}
 	version := r.kind.versions[r.to]
 	for _, field := range version.defaults {
+		// An apply may have taken this field from the source, and nothing is left to show it.
+		if origin, _ := r.kind.follow(field.path, r.to, r.from); r.isBare() && origin != nil {
+			continue
+		}
 		zzVisitAbsent(nil, target, field.path, func(path zzPath, parent map[string]any) {
 			if _, labelled, _ := version.lookup(target, path); !r.isApplied(labelled) {
 				parent[path.name()] = zzDecode([]byte(field.value))
