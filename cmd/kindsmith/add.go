@@ -28,19 +28,24 @@ Nothing is written unless the spec still loads.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(*cobra.Command, []string) error { return session.Add(specPath, target) },
 	}
+	addTargetFlags(command, &target, &specPath, "a new `VERSION`, or the one that gets the kind", "the `KIND` to add")
+	return command
+}
+
+// addTargetFlags gives a command the flags that name a spec and a part of it.
+func addTargetFlags(command *cobra.Command, target *tool.Target, specPath *string, version, kind string) {
 	flags := command.Flags()
 	flags.StringVar(&target.Group, "group", "", "the API `GROUP`; may be left out if the spec has only one")
-	flags.StringVar(&target.Version, "version", "", "a new `VERSION`, or the one that gets the kind")
-	flags.StringVar(&target.Kind, "kind", "", "the `KIND` to add")
-	flags.StringVar(&specPath, "spec", tool.DefaultSpec, "the root `FILE` of the spec")
+	flags.StringVar(&target.Version, "version", "", version)
+	flags.StringVar(&target.Kind, "kind", "", kind)
+	flags.StringVar(specPath, "spec", tool.DefaultSpec, "the root `FILE` of the spec")
 	// These fail only for a flag that does not exist.
 	_ = command.MarkFlagRequired("version")
 	_ = command.MarkFlagFilename("spec", "yaml", "yml", "json")
 	for name, key := range map[string]string{"group": "group", "version": "version", "kind": "kinds"} {
 		_ = command.RegisterFlagCompletionFunc(name,
 			func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-				return tool.Declared(specPath, key), cobra.ShellCompDirectiveNoFileComp
+				return tool.Declared(*specPath, key), cobra.ShellCompDirectiveNoFileComp
 			})
 	}
-	return command
 }

@@ -12,6 +12,7 @@ import (
 var commands = []func(*tool.Session) *cobra.Command{
 	newInit,
 	newAdd,
+	newRemove,
 	newGenerate,
 	newCheck,
 	newCompletion,

@@ -202,7 +202,7 @@ func (h *history) writeBoth(version string, before *unstructured.Unstructured) {
 	case isServerFault(want), apierrors.IsConflict(want) && apierrors.IsConflict(got):
 		h.log[len(h.log)-1] = "refused: " + h.log[len(h.log)-1]
 	default:
-		h.must(fmt.Errorf("got the error %w, want %w", got, want))
+		h.must(errors.New(fmt.Sprint("got the error ", got, ", want ", want)))
 	}
 }
 
@@ -214,11 +214,12 @@ func (h *history) allowForLimits(version string, before, after *unstructured.Uns
 	if cmp.Equal(shown(before), shown(after)) {
 		h.unnoticed += after.GetGeneration() - before.GetGeneration()
 	}
-	// A write through the stored version leaves the hidden fields of removed entries. One through another drops them.
+	// A write through the stored version leaves the hidden fields of removed entries. One through theirs drops them.
 	if version == h.stored && slices.ContainsFunc(entryKeys(before), func(key string) bool { return !slices.Contains(entryKeys(after), key) }) {
-		other := jobVersions[(slices.Index(jobVersions, version)+1)%len(jobVersions)]
-		_, err := h.side(other).Patch(h.Context(), h.name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{})
-		h.must(err)
+		for _, other := range jobVersions {
+			_, err := h.side(other).Patch(h.Context(), h.name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{})
+			h.must(err)
+		}
 	}
 }
 

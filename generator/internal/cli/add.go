@@ -3,22 +3,37 @@ package cli
 import (
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/scaffold"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 )
 
 // Add puts a kind or a version into a spec. It does not generate, because what it adds is there to be edited.
 func (s *Session) Add(specPath string, target Target) error {
+	return s.editSpec(specPath, target, scaffold.Add, "added", "Edit it, then run `kindsmith generate`.")
+}
+
+// Remove takes a version, or a kind of one version, out of a spec.
+func (s *Session) Remove(specPath string, target Target) error {
+	return s.editSpec(specPath, target, scaffold.Remove, "removed", "Run `kindsmith generate`.")
+}
+
+// editSpec holds the lock of generate from the reading of a spec to the saving of its edit.
+func (s *Session) editSpec(
+	specPath string, target Target, plan func(*compile.Project, Target, spec.Files) (*scaffold.Edit, error), verb, next string,
+) error {
+	defer output.LockSpec(specPath)()
 	loaded, err := s.loadToRead(specPath)
 	if err != nil {
 		return err
 	}
 	if loaded.Failed() {
-		defer s.summaryf("nothing was added: fix the spec first")
+		defer s.summaryf("nothing was %s: fix the spec first", verb)
 		return s.report(loaded.Report())
 	}
-	edit, err := scaffold.Add(loaded, target, spec.Disk{})
+	edit, err := plan(loaded, target, spec.Disk{})
 	if err != nil {
 		return err
 	}
@@ -28,7 +43,7 @@ func (s *Session) Add(specPath string, target Target) error {
 	for _, note := range edit.Notes() {
 		s.summaryf("%s", note)
 	}
-	s.summaryf("Edit it, then run `kindsmith generate`.")
+	s.summaryf("%s", next)
 	return s.report(nil)
 }
 

@@ -53,6 +53,14 @@ func (s *Session) write(p *compile.Project, target output.Target, dryRun bool) e
 			return err
 		}
 	}
+	for _, change := range plan.Changes {
+		if change.Action == output.Remove && !dryRun {
+			s.summaryf("removed %s", change.Location)
+		}
+	}
+	for _, location := range plan.Kept {
+		s.summaryf("kept %s: it says that it is generated, but kindsmith writes no such file; if it is yours, delete its first line", location)
+	}
 	s.summaryf("%s: %s", p.Path, summary)
 	return nil
 }

@@ -204,6 +204,23 @@ func (s *Schema) PropertyNames() []string {
 	return names
 }
 
+// At returns the schema at a path, or nil.
+func (s *Schema) At(path openapi.Path) *Schema {
+	for _, step := range path {
+		if step == openapi.Each {
+			s = s.Element()
+		} else if field := s.Property(step); field != nil {
+			s = field.Schema
+		} else {
+			return nil
+		}
+		if s == nil {
+			return nil
+		}
+	}
+	return s
+}
+
 // Children lists the schemas that are written directly inside s.
 func (s *Schema) Children() []*Schema {
 	var children []*Schema

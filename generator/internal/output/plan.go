@@ -48,6 +48,8 @@ type Plan struct {
 	// Changes are sorted by location.
 	Changes   []Change
 	Unchanged int
+	// Kept has the locations of the user's copies of generated files.
+	Kept []string
 
 	target      Target
 	diags       *diag.List
@@ -180,6 +182,10 @@ func (p *Plan) consider(at filePath) error {
 	change := Change{Action: Remove, Location: at.location(), filePath: at, mode: info.Mode()}
 	if change.Old, err = at.directory.root.ReadFile(at.name); err != nil {
 		return at.directory.failure("read", at.name, err)
+	}
+	if !p.couldHaveWritten(at, change.Old) {
+		p.Kept = append(p.Kept, at.location())
+		return nil
 	}
 	if len(owner.others) > 0 {
 		rest, ok := p.share(at, owner.others)

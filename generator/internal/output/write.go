@@ -123,3 +123,16 @@ func (p filePath) remove() error {
 	}
 	return nil
 }
+
+// LockSpec waits until no other run edits a spec or writes to its module, and keeps those waiting until unlock is called.
+func LockSpec(specPath string) (unlock func()) {
+	if _, err := os.Stat(filepath.Dir(specPath)); err != nil {
+		return func() {}
+	}
+	unlock, err := lock(Target{Spec: specPath, Directories: []string{"."}})
+	if err != nil {
+		// What keeps the directory from being locked also keeps the spec from being read, which says more.
+		return func() {}
+	}
+	return unlock
+}

@@ -1,13 +1,14 @@
 package scaffold
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/kindsmith/kindsmith/generator/internal/output"
 )
 
-// Create writes the files under dir, and fails rather than replace one.
+// Create writes the files under dir, each whole or not at all.
 // undo removes the files and directories that it made; after an error that is done already.
 func (s *Start) Create(dir string) (undo func(), err error) {
 	var made []string
@@ -30,13 +31,18 @@ func create(path string, content []byte, made *[]string) error {
 	if err := makeDirectory(filepath.Dir(path), made); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
+	if !exists(path) {
+		// An empty file counts as unwritten, and has the usual permissions for its replacement to keep.
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return err
+		}
+		*made = append(*made, path)
+		if err := file.Close(); err != nil {
+			return err
+		}
 	}
-	*made = append(*made, path)
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	return output.Replace(path, content)
 }
 
 func makeDirectory(dir string, made *[]string) error {

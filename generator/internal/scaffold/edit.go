@@ -14,6 +14,8 @@ type Edit struct {
 	spec.Files
 	// sources are in the order in which to save them: the spec loads after each one.
 	sources []*specFile
+	// originals caches peek.
+	originals map[string]*specFile
 }
 
 func (e *Edit) open(path string) (*specFile, error) {
@@ -22,16 +24,30 @@ func (e *Edit) open(path string) (*specFile, error) {
 		opened = e.sources[i]
 		e.sources = slices.Delete(e.sources, i, i+1)
 	} else {
-		data, err := e.Files.ReadFile(path)
-		if err == nil {
-			opened, err = newSpecFile(path, data)
-		}
+		original, err := e.peek(path)
 		if err != nil {
 			return nil, err
 		}
+		opened = new(*original)
 	}
 	e.sources = append(e.sources, opened)
 	return opened, nil
+}
+
+// peek returns a file as it was before the edit.
+func (e *Edit) peek(path string) (*specFile, error) {
+	if e.originals[path] != nil {
+		return e.originals[path], nil
+	}
+	data, err := e.Files.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if e.originals == nil {
+		e.originals = map[string]*specFile{}
+	}
+	e.originals[path], err = newSpecFile(path, data)
+	return e.originals[path], err
 }
 
 // ReadFile implements spec.Files.

@@ -29,7 +29,7 @@ const directiveFile = "api/generate.go"
 
 // Start is the files that a new project begins with.
 type Start struct {
-	// Files are relative to the project's directory. None of them exists yet.
+	// Files are relative to the project's directory. None of them is whole yet.
 	Files []output.File
 	// GoGet is the requirement that an existing module lacks, as module@version, or "".
 	GoGet string
@@ -43,30 +43,42 @@ func NewStart(specPath string, target Target, modulePath string) (*Start, error)
 	if err := target.check(); err != nil {
 		return nil, err
 	}
-	if exists(specPath) {
-		return nil, fmt.Errorf("%s exists already: `kindsmith add` puts a kind or a version into it", specPath)
-	}
 	text := starter{Target: target, SchemaFile: specschema.FileName, Format: spec.FormatVersion}.render("spec")
+	if present, err := os.ReadFile(specPath); exists(specPath) && (err != nil || !strings.HasPrefix(text, string(present))) {
+		return nil, ExistsError(specPath)
+	}
 	if err := tryStarter(specPath, text); err != nil {
 		return nil, err
 	}
 	dir, specName := filepath.Dir(specPath), filepath.Base(specPath)
-	start := &Start{Files: []output.File{{Path: specName, Content: []byte(text)}}}
+	start := &Start{}
 	schema, err := specschema.JSONSchema()
 	testsSchema, testsErr := specschema.TestsJSONSchema()
 	if err := errors.Join(err, testsErr); err != nil {
 		return nil, err
 	}
 	for _, file := range []output.File{
+		{Path: specName, Content: []byte(text)},
 		{Path: specschema.FileName, Content: schema},
 		{Path: testsFile, Content: []byte(starter{Target: target}.render("tests"))},
 		{Path: specschema.TestsFileName, Content: testsSchema},
 	} {
-		if !exists(filepath.Join(dir, file.Path)) {
+		if isUnwritten(filepath.Join(dir, file.Path), string(file.Content)) {
 			start.Files = append(start.Files, file)
 		}
 	}
 	return start, errors.Join(start.addDirective(dir, specName), start.addModule(dir, modulePath))
+}
+
+// ExistsError says that a project has been started already.
+func ExistsError(specPath string) error {
+	return fmt.Errorf("%s exists already: `kindsmith add` puts a kind or a version into it", specPath)
+}
+
+// isUnwritten reports whether a file is missing, or has only the start of its content, as a killed run leaves it.
+func isUnwritten(path, content string) bool {
+	present, err := os.ReadFile(path)
+	return !exists(path) || err == nil && len(present) < len(content) && strings.HasPrefix(content, string(present))
 }
 
 func exists(path string) bool {
@@ -86,7 +98,7 @@ func tryStarter(specPath, text string) error {
 func (s *Start) addDirective(dir, specName string) error {
 	path := filepath.Join(dir, filepath.FromSlash(directiveFile))
 	directive := "//go:generate kindsmith generate ../" + specName
-	if present, err := os.ReadFile(path); err == nil {
+	if present, err := os.ReadFile(path); err == nil && len(present) > 0 {
 		if strings.Contains(string(present), directive) {
 			return nil
 		}
@@ -102,17 +114,17 @@ func (s *Start) addDirective(dir, specName string) error {
 }
 
 func (s *Start) addModule(dir, modulePath string) error {
-	present, err := gomod.Find(dir)
-	if err != nil {
-		return err
-	}
-	if modulePath != "" && !exists(filepath.Join(dir, "go.mod")) {
+	text := fmt.Sprintf("module %s\n\ngo %s\n\nrequire %s %s\n", modulePath, goVersion, apimachinery, apimachineryVersion)
+	if info, err := os.Lstat(filepath.Join(dir, "go.mod")); modulePath != "" && (err != nil || info.Size() == 0) {
 		if err := module.CheckImportPath(modulePath); err != nil {
 			return fmt.Errorf("--module takes a path such as example.com/operator: %w", err)
 		}
-		text := fmt.Sprintf("module %s\n\ngo %s\n\nrequire %s %s\n", modulePath, goVersion, apimachinery, apimachineryVersion)
 		s.Files = append(s.Files, output.File{Path: "go.mod", Content: []byte(text)})
 		return nil
+	}
+	present, err := gomod.Find(dir)
+	if err != nil {
+		return err
 	}
 	if present == nil {
 		return errors.New("there is no go.mod here or above: add --module example.com/operator, with a path of your own, to start one")

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/model"
-	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
@@ -47,7 +46,7 @@ func couldHave(kind *model.Kind, move model.Move) bool {
 		return slices.Equal(from, other.Paths[model.Before]) && slices.Equal(to, other.Paths[model.After]) &&
 			convertsAlike(move, other)
 	}
-	return hasPath(kind.Neighbour.Type.Schema, from) && hasPath(kind.Type.Schema, to) &&
+	return kind.Neighbour.Type.Schema.At(from) != nil && kind.Type.Schema.At(to) != nil &&
 		!slices.ContainsFunc(kind.Moved, isSame)
 }
 
@@ -61,20 +60,4 @@ func convertsAlike(a, b model.Move) bool {
 		}
 	}
 	return a.Unit.Value == b.Unit.Value && a.Key.Value == b.Key.Value && a.Value.Value == b.Value.Value
-}
-
-func hasPath(node *model.Schema, path openapi.Path) bool {
-	for _, step := range path {
-		if step == openapi.Each {
-			node = node.Element()
-		} else if field := node.Property(step); field != nil {
-			node = field.Schema
-		} else {
-			return false
-		}
-		if node == nil {
-			return false
-		}
-	}
-	return true
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -87,7 +88,8 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 
 	r.noteUndefaulted(data, pruned)
 	// The API server wants metadata in the answer, and Go would leave out that of a partial object.
-	if len(edits) == 0 && !r.lacksMetadata() && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) {
+	if len(edits) == 0 && !r.lacksMetadata() && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) &&
+		!zzStashesStatus(data) {
 		if err := r.kind.write(data, zzObjectMeta(out)); err != nil {
 			return nil, err
 		}
@@ -99,6 +101,10 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 		return nil, err
 	}
 	target := zzDecodeFields(text)
+	if target["status"] == nil && r.source()["status"] != nil && zzStashesStatus(data) {
+		// A status whose fields are all hidden is still there, and has its owner.
+		target["status"] = map[string]any{}
+	}
 	r.restoreEdits(data, target)
 	r.carryEdits(data, edits, target)
 	r.fillDefaults(target, undefaulted)
@@ -108,6 +114,17 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 	}
 	target["metadata"] = r.meta
 	return json.Marshal(target)
+}
+
+func zzStashesStatus(data *zzStash) bool {
+	for _, entries := range data.Lost {
+		for key := range entries {
+			if strings.HasPrefix(key, "status.") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // zzConvertObject is ConvertJSON for a webhook that decodes and encodes the objects itself.
