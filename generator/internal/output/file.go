@@ -11,6 +11,8 @@ type File struct {
 	// Path uses slashes and is relative to the spec's directory.
 	Path    string
 	Content []byte
+	// Template is set for a file that a template of the user's adds, such as kind/key.go.tmpl.
+	Template string
 	// AddNotice says how the file carries its owner. If it is nil, the file's extension decides.
 	AddNotice NoticeFunc
 }

@@ -35,7 +35,11 @@ func (p *Plan) couldHaveWritten(at filePath, content []byte) bool {
 	if filepath.Ext(name) == ".go" || fixedName.MatchString(name) {
 		return fixedName.MatchString(name)
 	}
-	// A file that only gets another name, or one from a template that is not Go, has its like among the wanted.
+	// Outside Go, users' templates may write any name into a package's directory.
+	if !slices.Contains([]string{".yaml", ".yml", ".json", ".md", ".bak", ".orig", ".old"}, filepath.Ext(name)) && strings.Count(name, ".") == 1 {
+		return true
+	}
+	// A file that only gets another name has its like among the new ones.
 	if slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Action == Create && sameText(c.New, content) }) {
 		return true
 	}

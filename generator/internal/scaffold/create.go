@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,7 +9,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 )
 
-// Create writes the files under dir, each whole or not at all.
+// Create writes the files under dir, each whole or not at all, and fails rather than replace one.
 // undo removes the files and directories that it made; after an error that is done already.
 func (s *Start) Create(dir string) (undo func(), err error) {
 	var made []string
@@ -30,6 +31,9 @@ func (s *Start) Create(dir string) (undo func(), err error) {
 func create(path string, content []byte, made *[]string) error {
 	if err := makeDirectory(filepath.Dir(path), made); err != nil {
 		return err
+	}
+	if !isUnwritten(path, string(content)) {
+		return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
 	}
 	if !exists(path) {
 		// An empty file counts as unwritten, and has the usual permissions for its replacement to keep.

@@ -34,7 +34,11 @@ type Job struct {
 func (t *Templates) Render(jobs []Job, diags *diag.List) []output.File {
 	return parallel.Collect(jobs, diags, func(job Job, diags *diag.List) []output.File {
 		if content := t.render(job, diags); content != nil {
-			return []output.File{{Path: job.Path(), Content: content}}
+			file := output.File{Path: job.Path(), Content: content}
+			if path.Dir(job.Template) != "." {
+				file.Template = job.Template
+			}
+			return []output.File{file}
 		}
 		return nil
 	})

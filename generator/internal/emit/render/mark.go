@@ -39,6 +39,9 @@ func (m marker) mark(file output.File, diags *diag.List) []byte {
 	if addNotice == nil {
 		addNotice = emit.NoticeFor(file.Path)
 	}
+	if file.Template != "" && strings.EqualFold(path.Ext(file.Path), ".go") {
+		content = slices.Concat([]byte("// "+output.TemplateLine+file.Template+".\n\n"), content)
+	}
 	marked, err := addNotice(output.Notice(file.Path, m.specs[0], m.specs[1:]...), content)
 	if err != nil {
 		diags.Errorf(diag.Pos{File: m.specs[0]}, diag.Template, "%s cannot be marked as generated: %v", file.Path, err).

@@ -1,9 +1,11 @@
 package helpers
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -88,8 +90,8 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 
 	r.noteUndefaulted(data, pruned)
 	// The API server wants metadata in the answer, and Go would leave out that of a partial object.
-	if len(edits) == 0 && !r.lacksMetadata() && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) &&
-		!zzStashesStatus(data) {
+	isPlain := len(edits) == 0 && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data)
+	if isPlain && !r.lacksMetadata() && !r.mayHideRoot(data, out) {
 		if err := r.kind.write(data, zzObjectMeta(out)); err != nil {
 			return nil, err
 		}
@@ -101,9 +103,11 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 		return nil, err
 	}
 	target := zzDecodeFields(text)
-	if target["status"] == nil && r.source()["status"] != nil && zzStashesStatus(data) {
-		// A status whose fields are all hidden is still there, and has its owner.
-		target["status"] = map[string]any{}
+	for _, root := range zzRoots {
+		// An object whose fields are all hidden is still there, and has its owner.
+		if _, isObject := r.source()[root].(map[string]any); isObject && target[root] == nil && r.hasRoot(root) {
+			target[root] = map[string]any{}
+		}
 	}
 	r.restoreEdits(data, target)
 	r.carryEdits(data, edits, target)
@@ -116,15 +120,20 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 	return json.Marshal(target)
 }
 
-func zzStashesStatus(data *zzStash) bool {
-	for _, entries := range data.Lost {
-		for key := range entries {
-			if strings.HasPrefix(key, "status.") {
-				return true
-			}
-		}
-	}
-	return false
+// zzRoots are the fields that Go leaves out of an object when they are empty, and that clients look for.
+var zzRoots = []string{"spec", "status"}
+
+func (r *zzRequest) hasRoot(name string) bool {
+	path, retyped := r.kind.follow(zzPath{name}, r.from, r.to)
+	return slices.Equal(path, zzPath{name}) && !retyped
+}
+
+// mayHideRoot reports whether the converted object has an empty spec or status, and the stash may have its fields.
+func (r *zzRequest) mayHideRoot(data *zzStash, out zzObject) bool {
+	return len(data.Lost) > 0 && slices.ContainsFunc([]string{"Spec", "Status"}, func(name string) bool {
+		field := reflect.ValueOf(out).Elem().FieldByName(name)
+		return field.IsValid() && field.IsZero() && bytes.Contains(r.text, []byte(`"`+strings.ToLower(name)+`":{`))
+	})
 }
 
 // zzConvertObject is ConvertJSON for a webhook that decodes and encodes the objects itself.

@@ -3,6 +3,7 @@
 package install
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,9 +41,8 @@ type zzReviewRequest struct {
 }
 
 type zzReviewResponse struct {
-	UID              string            `json:"uid"`
-	ConvertedObjects []json.RawMessage `json:"convertedObjects"`
-	Result           metav1.Status     `json:"result"`
+	UID    string        `json:"uid"`
+	Result metav1.Status `json:"result"`
 }
 
 func zzServeConversion(w http.ResponseWriter, r *http.Request) {
@@ -66,15 +66,18 @@ func zzServeConversion(w http.ResponseWriter, r *http.Request) {
 	}
 
 	response := &zzReviewResponse{UID: review.Request.UID, Result: metav1.Status{Status: metav1.StatusSuccess}}
-	if response.ConvertedObjects, err = zzConvertObjects(review.Request); err != nil {
+	objects, err := zzConvertObjects(review.Request)
+	if err != nil {
 		response.Result = metav1.Status{Status: metav1.StatusFailure, Message: err.Error()}
 	}
+	// The objects are JSON already, which encoding/json would check again, so they are put in afterwards.
+	text, _ := json.Marshal(zzReview{TypeMeta: review.TypeMeta, Response: response}) // It has only strings.
 	w.Header().Set("Content-Type", "application/json")
 	// This fails only if the API server has gone, and then there is nobody to tell.
-	_ = json.NewEncoder(w).Encode(zzReview{TypeMeta: review.TypeMeta, Response: response})
+	_, _ = fmt.Fprintf(w, `%s,"convertedObjects":[%s]}}`, text[:len(text)-len("}}")], bytes.Join(objects, []byte(",")))
 }
 
-func zzConvertObjects(request *zzReviewRequest) (converted []json.RawMessage, err error) {
+func zzConvertObjects(request *zzReviewRequest) (converted [][]byte, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			converted, err = nil, fmt.Errorf("the conversion of object %d panicked: %v", len(converted), failure)
@@ -84,7 +87,7 @@ func zzConvertObjects(request *zzReviewRequest) (converted []json.RawMessage, er
 	if err != nil {
 		return nil, err
 	}
-	converted = make([]json.RawMessage, 0, len(request.Objects))
+	converted = make([][]byte, 0, len(request.Objects))
 	for i, object := range request.Objects {
 		var typeMeta metav1.TypeMeta
 		if err := json.Unmarshal(object, &typeMeta); err != nil {

@@ -3,6 +3,7 @@
 package conversion
 
 import (
+	"bytes"
 	encodingjson "encoding/json"
 	"fmt"
 	"maps"
@@ -92,7 +93,8 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 
 	r.noteUndefaulted(data, pruned)
 	// The API server wants metadata in the answer, and Go would leave out that of a partial object.
-	if len(edits) == 0 && !r.lacksMetadata() && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data) {
+	isPlain := len(edits) == 0 && len(r.kind.versions[r.to].defaults) == 0 && !zzHasWrittenStep(data)
+	if isPlain && !r.lacksMetadata() && !r.mayHideRoot(data, out) {
 		if err := r.kind.write(data, zzObjectMeta(out)); err != nil {
 			return nil, err
 		}
@@ -104,6 +106,12 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 		return nil, err
 	}
 	target := zzDecodeFields(text)
+	for _, root := range zzRoots {
+		// An object whose fields are all hidden is still there, and has its owner.
+		if _, isObject := r.source()[root].(map[string]any); isObject && target[root] == nil && r.hasRoot(root) {
+			target[root] = map[string]any{}
+		}
+	}
 	r.restoreEdits(data, target)
 	r.carryEdits(data, edits, target)
 	r.fillDefaults(target, undefaulted)
@@ -113,6 +121,22 @@ func (r *zzRequest) convert(in zzObject, typeMeta metav1.TypeMeta) ([]byte, erro
 	}
 	target["metadata"] = r.meta
 	return encodingjson.Marshal(target)
+}
+
+// zzRoots are the fields that Go leaves out of an object when they are empty, and that clients look for.
+var zzRoots = []string{"spec", "status"}
+
+func (r *zzRequest) hasRoot(name string) bool {
+	path, retyped := r.kind.follow(zzPath{name}, r.from, r.to)
+	return slices.Equal(path, zzPath{name}) && !retyped
+}
+
+// mayHideRoot reports whether the converted object has an empty spec or status, and the stash may have its fields.
+func (r *zzRequest) mayHideRoot(data *zzStash, out zzObject) bool {
+	return len(data.Lost) > 0 && slices.ContainsFunc([]string{"Spec", "Status"}, func(name string) bool {
+		field := reflect.ValueOf(out).Elem().FieldByName(name)
+		return field.IsValid() && field.IsZero() && bytes.Contains(r.text, []byte(`"`+strings.ToLower(name)+`":{`))
+	})
 }
 
 // zzConvertObject is ConvertJSON for a webhook that decodes and encodes the objects itself.
