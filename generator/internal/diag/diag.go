@@ -58,6 +58,9 @@ type Diagnostic struct {
 	Source string
 	// Fix is the override that the hint names, for a program to apply. It is nil for most diagnostics.
 	Fix *Fix
+
+	// heir is the version that inherits the line at Pos, and for which it is wrong.
+	heir string
 }
 
 // Fix is a `go:` override: Value under Key, on the schema whose key is at Pos.
@@ -112,6 +115,17 @@ func (l *List) Merge(other *List) {
 	l.errors += other.errors
 }
 
+// Inherited runs work for a version. The errors that it finds outside the version's own lines will name the version.
+func (l *List) Inherited(version string, isOwn func(Pos) bool, work func()) {
+	before := len(l.items)
+	work()
+	for _, d := range l.items[before:] {
+		if d.Severity == Error && !isOwn(d.Pos) {
+			d.heir = version
+		}
+	}
+}
+
 // Errors counts the errors added so far.
 func (l *List) Errors() int { return l.errors }
 
@@ -127,6 +141,14 @@ func (l *List) Sorted() []Diagnostic {
 			cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity),
 		)
 	}
-	slices.SortFunc(sorted, func(a, b Diagnostic) int { return cmp.Or(order(a, b), cmp.Compare(a.Hint, b.Hint)) })
-	return slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return order(a, b) == 0 })
+	slices.SortFunc(sorted, func(a, b Diagnostic) int {
+		return cmp.Or(order(a, b), cmp.Compare(a.heir, b.heir), cmp.Compare(a.Hint, b.Hint))
+	})
+	sorted = slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return order(a, b) == 0 })
+	for i, d := range sorted {
+		if d.heir != "" {
+			sorted[i].Message, sorted[i].heir = "in "+d.heir+", which inherits this: "+d.Message, ""
+		}
+	}
+	return sorted
 }

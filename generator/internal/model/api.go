@@ -132,6 +132,8 @@ type Package struct {
 	// Internal is set for a group's __internal version.
 	Internal bool
 	Extends  *Package
+	// Documents has the first and the last position of each document that adds to the package.
+	Documents [][2]diag.Pos
 	// Omit lists the generated helpers that the author wants left out.
 	Omit    []string
 	Markers []string
@@ -221,3 +223,15 @@ func (k *Kind) Version() string { return k.Type.Package.Version }
 
 // HasStatusSubresource reports whether status is written apart from the rest.
 func (k *Kind) HasStatusSubresource() bool { return k.Subresources["status"] != nil }
+
+// States reports whether a position is the package's own, and not in a version that it extends.
+func (p *Package) States(pos diag.Pos) bool {
+	for base := p.Extends; base != nil; base = base.Extends {
+		for _, span := range base.Documents {
+			if pos.File == span[0].File && span[0].Compare(pos) <= 0 && pos.Line <= span[1].Line {
+				return false
+			}
+		}
+	}
+	return true
+}

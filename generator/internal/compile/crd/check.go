@@ -58,7 +58,14 @@ func (c *check) validate() {
 		return
 	}
 	for _, problem := range unexplained(problems) {
-		c.report(problem, locate(c.Resource, problem.Field))
+		kind, _ := versionAt(c.Resource, problem.Field)
+		work := func() { c.report(problem, locate(c.Resource, problem.Field)) }
+		// An error without a version is one of all.
+		if strings.HasPrefix(problem.Field, "spec.versions[") {
+			c.diags.Inherited(kind.Version(), kind.Type.Package.States, work)
+		} else {
+			work()
+		}
 	}
 	if len(problems) == 0 && c.Target.IsOld() {
 		c.checkTarget(<-older)

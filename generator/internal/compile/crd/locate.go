@@ -54,14 +54,19 @@ func firstName(path string) string {
 	return path[:strings.IndexAny(path+".", ".[")]
 }
 
-// locate maps a path in the server's internal CRD to the spec. What all versions share stands directly under spec there.
-func locate(resource *model.Resource, path string) schemaLocation {
-	versions := sortedVersions(resource)
-	kind := versions[0]
-	rest := strings.TrimPrefix(path, "spec.")
+// versionAt returns the version that a path in the server's internal CRD leads into, and the rest of the path.
+// What all versions share stands directly under spec there, and counts as the first one's.
+func versionAt(resource *model.Resource, path string) (*model.Kind, string) {
+	versions, rest := sortedVersions(resource), strings.TrimPrefix(path, "spec.")
 	if i, inVersion, ok := cutIndex(rest, "versions"); ok && i < len(versions) {
-		kind, rest = versions[i], inVersion
+		return versions[i], inVersion
 	}
+	return versions[0], rest
+}
+
+// locate maps a path in the server's internal CRD to the spec.
+func locate(resource *model.Resource, path string) schemaLocation {
+	kind, rest := versionAt(resource, path)
 	if _, inSchema, ok := strings.Cut(rest, "openAPIV3Schema"); ok {
 		return locateInSchema(kind, strings.TrimPrefix(inSchema, "."))
 	}

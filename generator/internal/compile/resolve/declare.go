@@ -66,11 +66,13 @@ func (r *schemaReader) readDeclarations() {
 				pkg: p, pos: d.pos, name: d.typ.Name, declares: d.typ, values: d.pointers != nil && !*d.pointers,
 				omitEmpty: isSet(d.omitEmpty),
 			}
-			if d.isKind {
-				r.readKind(d, at)
-			} else {
-				r.readType(d.node, at)
-			}
+			r.diags.Inherited(p.Version, p.States, func() {
+				if d.isKind {
+					r.readKind(d, at)
+				} else {
+					r.readType(d.node, at)
+				}
+			})
 			d.typ.Schema.Guards = cmp.Or(d.typ.Schema.Guards, d.guards)
 			p.collect(d.typ)
 		}

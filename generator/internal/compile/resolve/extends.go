@@ -30,6 +30,7 @@ func (r *packageReader) merge(p *specPackage) {
 	}
 	stated := map[string]diag.Pos{}
 	for _, doc := range p.docs {
+		p.Documents = append(p.Documents, [2]diag.Pos{doc.Node.Pos, doc.Node.End()})
 		pointers, omitEmpty := doc.Block.Block("go").Flag("pointer"), doc.Block.Block("go").Flag("omitEmpty")
 		for _, section := range []string{"kinds", "types"} {
 			for _, pair := range doc.Get(section).Node.Entries() {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	randv2 "math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -129,6 +130,15 @@ func (f *zzFiller) fillFields(value reflect.Value, depth int) {
 		field := value.Field(i)
 		if field.CanSet() && field.Type() != reflect.TypeFor[metav1.ObjectMeta]() {
 			f.fill(field, depth)
+		}
+	}
+	// A field that the struct declares is never among its unknown ones.
+	if unknown, ok := value.Type().FieldByName("UnknownFields"); ok && unknown.Type.Kind() == reflect.Map {
+		if fields, err := value.FieldByIndexErr(unknown.Index); err == nil && fields.CanSet() && !fields.IsNil() {
+			for _, declared := range reflect.VisibleFields(value.Type()) {
+				name, _, _ := strings.Cut(declared.Tag.Get("json"), ",")
+				fields.SetMapIndex(reflect.ValueOf(name).Convert(unknown.Type.Key()), reflect.Value{})
+			}
 		}
 	}
 }
