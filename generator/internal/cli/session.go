@@ -81,7 +81,7 @@ func (s *Session) report(diagnostics []diag.Diagnostic) error {
 
 // fails reports whether diagnostics fail the run.
 func (s *Session) fails(diagnostics []diag.Diagnostic) bool {
-	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return s.Strict || d.Severity == diag.Error })
+	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return s.Strict && !d.IsAdvisory() || d.Severity == diag.Error })
 }
 
 // prose is where text for people goes: standard output, unless a machine format has taken it.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/generator/internal/compile/celcheck"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/history"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/lower"
@@ -67,6 +68,9 @@ func Load(path string, options Options) (*Project, error) {
 	}
 	history.Build(p.API, p.Dir, p.Diags)
 	p.CRDs = buildCRDs(p.API, p.Diags)
+	if !p.Failed() {
+		celcheck.Run(p.API, p.Diags)
+	}
 	p.buildSets()
 	return p, nil
 }

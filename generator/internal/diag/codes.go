@@ -107,7 +107,7 @@ var (
 	Unsatisfiable = Define(AreaWarning, "unsatisfiable", "A constraint refuses every value, or an enum value can never match.",
 		"The server installs such a CRD and then refuses the objects. Bounds and enum values have the type of "+
 			"their field, and a minimum is not above its maximum.")
-	InertKeyword = Define(AreaWarning, "inert-keyword", "A keyword describes the inside of another type, and has no effect.",
+	InertKeyword = Define(AreaWarning, "inert-keyword", "A keyword is for another type, or is overruled, and has no effect.",
 		"`items` is for a list, `additionalProperties` for a map and `properties` for an object. The server takes "+
 			"them beside any type, and then checks nothing with them.")
 	LostZero = Define(AreaWarning, "lost-zero", "A default replaces a value that Go cannot tell from unset.",
@@ -140,6 +140,17 @@ var (
 			"an object written in one version has no value for the field in the other.")
 	UnconvertedValue = Define(AreaWarning, "unconverted-value", "An older version allows enum values that a newer one refuses.",
 		"Such a value shows in the newer version as it is. `values`, in an entry of `moved`, says what each becomes.")
+	UnguardedField = Define(AreaWarning, "unguarded-field", "A CEL rule reads an optional field without `has`.",
+		"Reading a field that is not set is an error, so the rule refuses every object without it. "+
+			"Start the rule with `!has(self.field) ||`, or make the field required.")
+	UnknownLiteral = Define(AreaWarning, "unknown-literal", "A CEL rule compares an enum with a value that it does not have.",
+		"The comparison always gives the same result. The value is misspelt, or has left the enum.")
+	IntOrStringCall = Define(AreaWarning, "int-or-string-call", "A CEL rule treats an int-or-string as one of its two types.",
+		"The rule fails for a value of the other type. Pass it through `string()`, or test `type()` first.")
+	ListKind = Define(AreaWarning, "kind-list", "A kind is named List.",
+		"kubectl takes such an object for a list of other objects, and cannot create it.")
+	UnsetReplicas = Advisory(Define(AreaWarning, "unset-replicas", "The scale subresource reads a field that may be unset.",
+		"The server answers with an error while it is, and autoscalers stop. This warning does not fail --strict."))
 	CRDSize = Define(AreaWarning, "crd-size", "A CRD is too large for client-side apply.",
 		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB. Put "+
 			"`descriptions: false` on the largest subtrees, or apply with --server-side.")
@@ -152,3 +163,15 @@ var (
 	UnusedWaiver = Define(AreaError, "unused-waiver", "A waiver matches no finding.",
 		"Remove it, so that it cannot hide a later finding. This is a warning, and cannot itself be waived.")
 )
+
+// advisory has the codes of findings that a spec which is right may have too.
+var advisory = map[Code]bool{}
+
+// Advisory keeps the warnings of a code from failing a strict run. It returns the code.
+func Advisory(code Code) Code {
+	advisory[code] = true
+	return code
+}
+
+// IsAdvisory reports whether a diagnostic never fails a run.
+func (d Diagnostic) IsAdvisory() bool { return d.Severity == Warning && advisory[d.Code] }

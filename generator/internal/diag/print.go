@@ -119,6 +119,10 @@ func GitHub(diagnostics []Diagnostic) string {
 			fmt.Fprintf(&out, "line=%d,col=%d,", d.Pos.Line, max(d.Pos.Column, 1))
 		}
 		text := fmt.Sprintf("%s [%s]\n%s", d.Message, d.Code, d.Hint)
+		// GitHub shows ten annotations. The log has all, and leaves out their places.
+		if len(diagnostics) > 10 && d.Pos.File != "" {
+			text = d.Pos.String() + ": " + text
+		}
 		fmt.Fprintf(&out, "title=%s::%s\n", d.Code, githubMessage.Replace(strings.TrimSpace(text)))
 	}
 	return out.String()

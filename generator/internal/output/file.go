@@ -30,6 +30,8 @@ type Target struct {
 	// Share renders a file that several specs want, given all of them. It returns nil for a file that cannot be
 	// shared, and false if it has reported why it cannot tell. Without Share, no file can be shared.
 	Share func(path string, specs []string) (content []byte, ok bool)
+	// CouldWrite reports whether a file with some content could have got a base name from kindsmith. If it is nil, any could.
+	CouldWrite func(name string, content []byte) bool
 }
 
 // Locate turns a path from the spec's directory into one from the working directory.

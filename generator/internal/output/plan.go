@@ -183,7 +183,10 @@ func (p *Plan) consider(at filePath) error {
 	if change.Old, err = at.directory.root.ReadFile(at.name); err != nil {
 		return at.directory.failure("read", at.name, err)
 	}
-	if !p.couldHaveWritten(at, change.Old) {
+	isRenamed := slices.ContainsFunc(p.Changes, func(c Change) bool {
+		return c.Action == Create && filepath.Ext(c.name) != ".go" && sameText(c.New, change.Old)
+	})
+	if !isRenamed && p.target.CouldWrite != nil && !p.target.CouldWrite(filepath.Base(at.name), change.Old) {
 		p.Kept = append(p.Kept, at.location())
 		return nil
 	}

@@ -29,6 +29,8 @@ type Baseline struct {
 	// project is what API and CRDs come from, and committed the CRDs that were stored beside its spec.
 	project   *compile.Project
 	committed []*openapi.CRD
+	// earlier, if not nil, returns the CRDs of the commits before the baseline that changed what is stored.
+	earlier func() []*openapi.CRD
 }
 
 // Empty reports whether there is nothing to compare with.
@@ -136,14 +138,14 @@ func (f *finding) diagnostic() diag.Diagnostic {
 	main := f.targets[first]
 	message := main.String() + ": " + f.message
 	d := diag.Diagnostic{Pos: f.pos, Severity: diag.Error, Code: f.rule.code, Message: message}
-	if f.rule.warnOnly || f.harmless || main.alpha {
+	if f.rule.warnOnly || f.harmless || main.alpha && !f.rule.fatal {
 		d.Severity = diag.Warning
 	}
 	hints := []string{"this breaks " + f.rule.breaks, f.rule.advice}
 	if f.harmless {
 		hints[0] = "this breaks only tools that check manifests without applying defaults"
 	}
-	if main.alpha && !f.rule.warnOnly {
+	if main.alpha && !f.rule.warnOnly && !f.rule.fatal {
 		hints[1] = "an alpha version may break, so this is a warning"
 	}
 	var others []string

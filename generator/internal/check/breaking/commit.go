@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -22,12 +23,20 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	old, err := compile.Load(l.Project.Path, compile.Options{Files: files, WithoutModule: true, Progress: l.Progress})
+	old, err := l.loadAt(files)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("at %s: %w", ref, err)
 	}
 	if err == nil && !old.Failed() {
-		return withCommittedImports(old, files)
+		baseline, err := withCommittedImports(old, files)
+		if err != nil {
+			return nil, err
+		}
+		if old.Path != l.Project.Path {
+			baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with %s there", l.Project.Path, ref, old.Path)
+		}
+		baseline.earlier = sync.OnceValue(func() []*openapi.CRD { return l.storedBefore(old, files) })
+		return baseline, nil
 	}
 	committed, err := committedCRDs(l.Project, files)
 	if err != nil {
@@ -45,9 +54,42 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 		baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with the CRDs in %s there",
 			l.Project.Path, ref, l.Project.API.Output.CRDDirectory())
 	default:
-		baseline.Note = fmt.Sprintf("%s does not exist at %s, so nothing can break", l.Project.Path, ref)
+		baseline.Note = fmt.Sprintf("%s does not exist at %s, so nothing was compared", l.Project.Path, ref)
 	}
 	return baseline, nil
+}
+
+// loadAt loads the spec as a commit has it: at its path or, if it has moved since, where the commit has a spec
+// that is gone now and has one of its groups.
+func (l Loader) loadAt(files *gitref.Files) (*compile.Project, error) {
+	options := compile.Options{Files: files, WithoutModule: true, Progress: l.Progress}
+	old, err := compile.Load(l.Project.Path, options)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return old, err
+	}
+	for _, path := range files.Gone() {
+		if filepath.Base(path) != filepath.Base(l.Project.Path) && (filepath.Dir(path) != l.Project.Dir || !manifest.IsManifestFile(path)) {
+			continue
+		}
+		moved, err := compile.Load(path, options)
+		if err == nil && slices.ContainsFunc(moved.CRDs, func(crd *model.CRD) bool { return l.hasGroupOf(crd.CRD) }) {
+			return moved, nil
+		}
+	}
+	return nil, err
+}
+
+// storedBefore returns the CRDs of the commits up to the baseline that touched a line with `storage`.
+func (l Loader) storedBefore(old *compile.Project, files *gitref.Files) []*openapi.CRD {
+	var crds []*openapi.CRD
+	for _, earlier := range files.Changing("storage", slices.Collect(maps.Keys(old.Sources))) {
+		if p, err := l.loadAt(earlier); err == nil {
+			for _, crd := range p.CRDs {
+				crds = append(crds, crd.CRD)
+			}
+		}
+	}
+	return crds
 }
 
 func (l Loader) reportInvalid(ref string, old *compile.Project, hasCRDs bool) {

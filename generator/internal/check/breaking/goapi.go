@@ -39,6 +39,13 @@ func (c *comparison) groupPackages(old, group *model.Group) {
 		c.report(goRenamed, pos, about, "the conversion package moved from %s to %s",
 			old.Conversion.Dir, group.Conversion.Dir)
 	}
+	for _, was := range old.Resources {
+		for _, resource := range group.Resources {
+			if resource.Kind == was.Kind && was.Converts && !resource.Converts && len(resource.Versions) > 1 {
+				c.report(goRemoved, resource.Pos(""), about, "the Go functions that convert %s were removed", was.Kind)
+			}
+		}
+	}
 	if old.Internal != nil && group.Internal == nil {
 		c.report(goRemoved, pos, about, "Go package %s was removed", old.Internal.Dir)
 	}
@@ -119,6 +126,11 @@ func (g goComparison) fields(oldType *model.Type, before *model.Schema, t *model
 		if old.Embedded && !field.Embedded {
 			g.report(goRetyped, pos, about, "Go field %s is no longer embedded", old.GoName)
 		}
+		omitsEmpty := func(f *model.Field) bool { return !f.Schema.Pointer && slices.Contains(f.JSONOptions, "omitempty") }
+		if omitsEmpty(field) && !omitsEmpty(old) && !old.Schema.Pointer && old.Required == field.Required && !g.explainedFields[old] &&
+			(field.Schema.IsGoCollection() || !old.OmitsZero()) {
+			g.report(goOmitsEmpty, pos, about, "Go field %s now has omitempty", old.GoName)
+		}
 		if g.retyped(old, field) {
 			g.report(goRetyped, pos, about, "Go field %s changed from %s to %s",
 				old.GoName, formatGoType(old.Schema, oldType.Package), formatGoType(field.Schema, t.Package))
@@ -165,11 +177,20 @@ type typedConstant struct {
 
 func (g goComparison) constants(oldType, t *model.Type, byName map[string]typedConstant) {
 	about := goTarget(oldType.Package, oldType.Name)
+	byValue, inEnum := map[string]int{}, map[string]bool{}
+	for i, constant := range slices.Backward(t.Constants) {
+		byValue[jsonval.Text(constant.Value)] = i + 1
+	}
+	if len(oldType.Constants) > 0 {
+		for _, text := range jsonTexts(oldType.Schema.Node().Enum) {
+			inEnum[text] = true
+		}
+	}
 	for _, old := range oldType.Constants {
 		kept, isKept := byName[old.Name]
-		sameValue := slices.IndexFunc(t.Constants, func(c model.Constant) bool { return jsonval.Equal(c.Value, old.Value) })
+		sameValue := byValue[jsonval.Text(old.Value)] - 1
 		switch pos := kept.Pos.Or(t.Pos); {
-		case g.explainedSchemas[oldType.Schema] && sameValue < 0 && inEnum(oldType, old):
+		case g.explainedSchemas[oldType.Schema] && sameValue < 0 && inEnum[jsonval.Text(old.Value)]:
 		case isKept && !jsonval.Equal(kept.Value, old.Value):
 			g.report(goRetyped, pos, about, "Go constant %s changed from %s to %s",
 				old.Name, formatValue(old.Value), formatValue(kept.Value))
@@ -193,8 +214,4 @@ func (g goComparison) renamedConstant(oldType, t *model.Type, old, constant mode
 	}
 	about := goTarget(oldType.Package, oldType.Name)
 	g.report(goRenamed, constant.Pos.Or(t.Pos), about, "Go constant %s was renamed to %s", old.Name, constant.Name)
-}
-
-func inEnum(t *model.Type, constant model.Constant) bool {
-	return slices.Contains(jsonTexts(t.Schema.Node().Enum), jsonval.Text(constant.Value))
 }

@@ -108,6 +108,8 @@ func simplify(schema *openapi.Schema, isNew func(string) bool) *openapi.Schema {
 			operand.AnyOf != nil && len(operand.AnyOf) == 0 || operand.OneOf != nil && len(operand.OneOf) == 0
 	}
 	simple := schema.Clone()
+	simple.Required = slices.Sorted(slices.Values(schema.Required))
+	simple.Enum = slices.SortedFunc(slices.Values(schema.Enum), func(a, b any) int { return strings.Compare(jsonval.Text(a), jsonval.Text(b)) })
 	simple.AllOf = simplifyAll(schema.AllOf)
 	simple.AnyOf = slices.DeleteFunc(simplifyAll(schema.AnyOf), impossible)
 	simple.OneOf = slices.DeleteFunc(simplifyAll(schema.OneOf), impossible)

@@ -67,6 +67,7 @@ func (c *comparison) resource(before *openapi.CRD) {
 	after, about := next.Normalize(), target{name: kind, alpha: alpha}
 	c.names(before.Spec.Names, after.Spec.Names, next.Resource, about)
 	c.settings(before, after, next.Resource, about)
+	c.storageVersion(before, after, next.Resource, about)
 	for _, version := range inUse {
 		name := version.Name
 		c.version(versionPair{
@@ -77,6 +78,49 @@ func (c *comparison) resource(before *openapi.CRD) {
 			resource: next.Resource,
 		})
 	}
+}
+
+// storageVersion looks at what clusters have stored, and at what they will.
+func (c *comparison) storageVersion(before, after *openapi.CRD, resource *model.Resource, about target) {
+	stored := after.Spec.Versions[slices.IndexFunc(after.Spec.Versions, func(v crdVersion) bool { return v.Storage })].Name
+	for _, version := range before.Spec.Versions {
+		switch name := version.Name; {
+		case version.Storage && name != stored && after.Schemas[name] != nil && after.Spec.Conversion.Strategy != apiextensionsv1.WebhookConverter:
+			if path := firstLost(after.Schemas[name], after.Schemas[stored], nil); path != nil {
+				c.report(storageLosesData, findKind(resource.Versions, stored).KeyPos["storage"], about,
+					"storage moved from %s to %s, which cannot hold %s", name, stored, path)
+			}
+		case !version.Storage && after.Schemas[name] == nil && c.old.earlier != nil:
+			if slices.ContainsFunc(c.old.earlier(), func(old *openapi.CRD) bool {
+				was := findVersion(old, name)
+				return old.Name == before.Name && was != nil && was.Storage
+			}) {
+				c.report(onceStoredVersionRemoved, resource.Pos(""), about, "version %s was removed, and was once the stored one", name)
+			}
+		}
+	}
+}
+
+// firstLost returns the path of a value that one schema keeps and another prunes or has with another type, or nil.
+func firstLost(kept, stored *openapi.Schema, path openapi.Path) openapi.Path {
+	if stored.PreserveUnknown && stored.Type == "" {
+		return nil
+	}
+	if len(path) > 0 && typeOf(kept) != typeOf(stored) || kept.PreserveUnknown && !stored.PreserveUnknown {
+		return path.Child()
+	}
+	for step, child := range kept.Children() {
+		switch there := stored.At(openapi.Path{step}); {
+		case len(path) == 0 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, step), there == nil && stored.PreserveUnknown:
+		case there == nil:
+			return path.Child(step)
+		default:
+			if lost := firstLost(child, there, path.Child(step)); lost != nil {
+				return lost
+			}
+		}
+	}
+	return nil
 }
 
 // groupPos is the position of a group's newest version, if the spec still has the group.

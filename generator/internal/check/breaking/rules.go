@@ -14,6 +14,8 @@ type rule struct {
 	breaks string
 	// warnOnly rules give warnings in every version.
 	warnOnly bool
+	// fatal rules give errors in alpha versions too: the change stops an upgrade, or loses data that is still served.
+	fatal bool
 	// explains is the change in Go that follows from this one, and is not reported again.
 	explains goEffect
 }
@@ -61,11 +63,25 @@ var (
 		summary: "A version in which objects are stored was removed.",
 		breaks:  "upgrades: the server refuses a CRD that lacks a version in status.storedVersions",
 		advice:  "move `storage` in one release, migrate the objects, and remove the version in a later one",
+		fatal:   true,
+	})
+	onceStoredVersionRemoved = define("once-stored-version-removed", rule{
+		summary:  "A version was removed that an earlier commit stored objects in.",
+		breaks:   "upgrades of the clusters whose status.storedVersions still has it",
+		advice:   "follow \"Retire a version\" in docs/versions.md on each cluster, and then waive this",
+		warnOnly: true,
+	})
+	storageLosesData = define("storage-loses-data", rule{
+		summary: "Storage moved to a version that cannot hold a field, and nothing converts.",
+		breaks:  "every object with that field, which the server drops when it next stores the object",
+		advice:  "add `conversion: {service: namespace/name}`, or keep the storage version",
+		fatal:   true,
 	})
 	scopeChanged = define("scope-changed", rule{
 		summary: "The scope changed.",
 		breaks:  "upgrades: the server refuses to change the scope of a CRD",
 		advice:  "add a new kind instead",
+		fatal:   true,
 	})
 	namesChanged = define("names-changed", rule{
 		summary: "The kind, list kind, plural or singular changed.",
@@ -251,6 +267,12 @@ var (
 		summary: "An exported Go type, field or constant has another type or value.",
 		breaks:  importers,
 		advice:  "keep the old type with `go: {type}` or `go: {pointer}`",
+	})
+	goOmitsEmpty = define("go-omits-empty", rule{
+		summary:  "Go now leaves out an empty value that it used to send.",
+		breaks:   "Go clients that set the field to an empty value, or pass one on",
+		advice:   "take `omitEmpty` out again",
+		warnOnly: true,
 	})
 )
 

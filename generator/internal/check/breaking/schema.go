@@ -220,6 +220,10 @@ func (c *comparison) storage(s schemaPair) {
 	if s.before.Nullable && !s.after.Nullable {
 		c.reportAt(nullableRemoved, s, s.keywordPos("nullable"), "the value is no longer nullable")
 	}
+	// The server drops a null that is not allowed, and checks one that is against the enum.
+	if !s.before.Nullable && s.after.Nullable && s.after.Enum != nil && !slices.Contains(s.after.Enum, nil) {
+		c.report(enumNarrowed, s.keywordPos("nullable"), s.target, "null was dropped, and the enum now refuses it")
+	}
 	if s.before.PreserveUnknown && !s.after.PreserveUnknown {
 		c.reportAt(preserveRemoved, s, s.keywordPos(openapi.PreserveUnknown), "unknown fields are no longer preserved")
 	}

@@ -200,3 +200,11 @@ func mapOfObjects(v value, report reporter) {
 		report(v.pos, "%s is a map of objects", v.label)
 	}
 }
+
+func ageColumn(kind *model.Kind, report reporter) {
+	if len(kind.Columns) > 0 && !slices.ContainsFunc(kind.Columns, func(column model.Located[jsonval.Object]) bool {
+		return column.Value["jsonPath"] == ".metadata.creationTimestamp" || strings.EqualFold(jsonval.Get[string](column.Value["name"]), "age")
+	}) {
+		report(kind.Columns[0].Pos, "with these columns, `kubectl get` no longer shows AGE")
+	}
+}

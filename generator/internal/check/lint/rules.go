@@ -13,7 +13,9 @@ type rule struct {
 	summary, why, advice string
 	// optIn rules run only where check.enable names them.
 	optIn bool
-	check check
+	// advisory rules do not fail a strict run.
+	advisory bool
+	check    check
 }
 
 func define(name string, r rule) *rule {
@@ -22,6 +24,9 @@ func define(name string, r rule) *rule {
 		detail += " This rule runs only if `check.enable` names it."
 	}
 	r.code = diag.Define(diag.AreaLint, name, r.summary, detail)
+	if r.advisory {
+		diag.Advisory(r.code)
+	}
 	return &r
 }
 
@@ -84,6 +89,13 @@ var rules = []*rule{
 		advice:  "remove it, or waive this if Go code uses it",
 	}),
 
+	define("age-column", rule{
+		check:    eachKind(ageColumn),
+		summary:  "A kind has printer columns, and none for its age.",
+		why:      "The server adds AGE only to a kind without columns. This rule does not fail --strict.",
+		advice:   "add `{name: Age, jsonPath: .metadata.creationTimestamp}`",
+		advisory: true,
+	}),
 	define("field-description", rule{
 		optIn:   true,
 		check:   eachField(fieldDescription),

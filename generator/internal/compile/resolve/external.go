@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -94,10 +95,11 @@ func (r *schemaReader) describe(pkg *model.Package, key externalKey) (*typereade
 	}
 	described, err := load(key.importPath)
 	if err != nil {
-		return &typereader.Decl{}, problem{
-			diag.GoType, fmt.Sprintf("cannot load %s: %v", key.importPath, err),
-			"check the import path, and run `go get " + key.importPath + "` in your module", true,
+		hint := "check the import path, and run `go get " + key.importPath + "` in your module"
+		if _, isLeftOut := errors.AsType[*typereader.WorkspaceError](err); isLeftOut {
+			hint = "run `go work use` with that directory, or set GOWORK=off"
 		}
+		return &typereader.Decl{}, problem{diag.GoType, fmt.Sprintf("cannot load %s: %v", key.importPath, err), hint, true}
 	}
 	pkg.Name = described.Name
 	decl := described.Decl(key.name)

@@ -44,12 +44,27 @@ func (r *resourceReader) checkPaths(kind *model.Kind) {
 			}
 		}
 	}
+	r.checkReplicas(kind)
 	for key, want := range scaleTypes {
 		path := jsonval.Get[string](kind.Subresources, "scale", key)
 		if got := r.pathType(kind, path, kind.KeyPos[key]); got != "" && got != want {
 			r.diags.Warnf(kind.KeyPos[key], diag.UnknownPath, "%s has the type %s, and %s needs %s", path, got, key, want).
 				WithHint("scaling would fail")
 		}
+	}
+}
+
+// checkReplicas warns of wanted replicas that may be unset, for which the server has no scale to show.
+func (r *resourceReader) checkReplicas(kind *model.Kind) {
+	text := jsonval.Get[string](kind.Subresources, "scale", "specReplicasPath")
+	path, err := openapi.ParsePath(text)
+	if err != nil || len(path) < 2 || kind.Type.Schema.At(path) == nil {
+		return
+	}
+	parent, name := kind.Type.Schema.At(path[:len(path)-1]), path[len(path)-1]
+	if kind.Type.Schema.At(path).Value("default") == nil && !slices.Contains(parent.RequiredNames(), name) {
+		r.diags.Warnf(kind.KeyPos["specReplicasPath"], diag.UnsetReplicas, "reading the scale of an object without %s fails", path).
+			WithHint("give the field a default, or make it required")
 	}
 }
 
@@ -66,12 +81,17 @@ func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) s
 		return ""
 	}
 	s := kind.Type.Schema
-	for _, step := range steps {
+	for i, step := range steps {
 		name, isField := step.(*jsonpath.FieldNode)
 		var next *model.Schema
 		candidates := s.PropertyNames()
 		switch {
 		case isField && s.GoID() == model.ObjectMeta:
+			if (name.Value == "labels" || name.Value == "annotations") && len(steps) > i+2 {
+				_, key, _ := strings.Cut(path, "."+name.Value+".")
+				r.diags.Warnf(pos, diag.UnknownPath, "%s is always empty: each dot leads into an object", path).
+					WithHint("write .metadata.%s.%s", name.Value, strings.ReplaceAll(key, ".", `\.`))
+			}
 			if metadataTypes[name.Value] != "" {
 				return metadataTypes[name.Value]
 			}

@@ -3,6 +3,8 @@
 package resolve
 
 import (
+	"path/filepath"
+
 	"github.com/kindsmith/kindsmith/generator/internal/compile/gonames"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -32,6 +34,9 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	readSettings(keys, parsed)
 	packages := readPackages(keys, parsed, options.Types)
 	layOut(keys, parsed, packages, options.WithoutModule)
+	if len(packages) > 0 {
+		options.Types.UseModuleOf(filepath.Join(filepath.Dir(parsed.Documents[0].Node.Pos.File), filepath.FromSlash(packages[0].Dir)))
+	}
 
 	// Read the schemas and link their names. Nothing may follow a reference until checkBases has passed.
 	reader := newSchemaReader(keys, packages, options.Types)

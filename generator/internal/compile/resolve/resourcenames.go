@@ -19,6 +19,10 @@ func CheckResourceNames(resources []*model.Resource, diags *diag.List) {
 		for _, name := range resource.ShortNames {
 			claims = append(claims, claim{"shortNames", name})
 		}
+		if resource.Kind == "List" {
+			diags.Warnf(resource.Pos("kind"), diag.ListKind, "kubectl takes an object of the kind List for a list of other objects").
+				WithHint("choose another name")
+		}
 		for _, c := range claims {
 			// Kinds and resource names are separate namespaces on the server.
 			key := resource.Group + " resource " + c.name

@@ -25,6 +25,7 @@ func warn(index *schemaIndex, diags *diag.List) {
 		}
 		w.warnRequired(s)
 		w.warnCanonicalForm(s)
+		w.warnKeywords(s)
 		w.warnHiddenDefaults(s)
 		for _, field := range s.Fields {
 			if field.Pos.File != "" && !field.Inline() && !field.Schema.Underlying().Broken {

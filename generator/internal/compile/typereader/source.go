@@ -41,6 +41,20 @@ func NewSource(dir string, progress func(string)) *Source {
 	return &Source{module: found, progress: progress, packages: map[string]result{}}
 }
 
+// UseModuleOf makes the source find packages as the module that holds dir does, which is where they will be imported.
+func (s *Source) UseModuleOf(dir string) {
+	if found, _ := gomod.Find(dir); found != nil && s.loader == nil && s.parsed == nil {
+		s.module = found
+	}
+}
+
+// WorkspaceError says that the go command cannot work in a module, because a go.work above does not list it.
+type WorkspaceError struct{ Workspace, Module string }
+
+func (e *WorkspaceError) Error() string {
+	return e.Workspace + " does not list the module in " + e.Module
+}
+
 // Expect names packages that may be asked for, so that the first load takes them all in one batch.
 func (s *Source) Expect(paths ...string) { s.expected = append(s.expected, paths...) }
 
@@ -108,6 +122,9 @@ func (s *Source) load(path string) (*Package, error) {
 	}
 	head, decls, consulted, err := s.loader.describePackage(path)
 	if err != nil {
+		if workspace := s.module.LeftOutOf(); workspace != "" {
+			err = &WorkspaceError{workspace, s.module.Dir}
+		}
 		return nil, err
 	}
 	head.Modules = map[string]string{}

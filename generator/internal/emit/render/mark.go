@@ -40,7 +40,7 @@ func (m marker) mark(file output.File, diags *diag.List) []byte {
 		addNotice = emit.NoticeFor(file.Path)
 	}
 	if file.Template != "" && strings.EqualFold(path.Ext(file.Path), ".go") {
-		content = slices.Concat([]byte("// "+output.TemplateLine+file.Template+".\n\n"), content)
+		content = slices.Concat([]byte("// "+templateLine+file.Template+".\n\n"), content)
 	}
 	marked, err := addNotice(output.Notice(file.Path, m.specs[0], m.specs[1:]...), content)
 	if err != nil {

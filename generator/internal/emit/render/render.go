@@ -79,7 +79,10 @@ func input(p *compile.Project, diags *diag.List) emit.Input {
 
 // Target returns what package output needs to compare or write a project's files.
 func Target(p *compile.Project, files []output.File) output.Target {
-	return output.Target{Spec: p.Path, Directories: directories(p), Files: files, Share: newSharer(p).share}
+	return output.Target{
+		Spec: p.Path, Directories: directories(p), Files: files, Share: newSharer(p).share,
+		CouldWrite: func(name string, content []byte) bool { return couldHaveWritten(files, name, content) },
+	}
 }
 
 // directories lists the directories of all outputs. Those inside the root of the Go packages are part of it.

@@ -84,6 +84,9 @@ func reportServerError(problem *field.Error, object manifest.Object, diags *diag
 		"spec.selectableFields", "spec.versions[0].selectableFields",
 	).Replace(problem.Field)
 	key := path[strings.LastIndex(path, ".")+1:]
+	if strings.HasSuffix(path, "]") && strings.Contains(key, "]") && !strings.Contains(key, "[") {
+		key = path[strings.LastIndex(path, "[")+1 : len(path)-1]
+	}
 	d := diags.Errorf(locate(object.Node, path), diag.CRDRefused,
 		"the API server would refuse `%s` in the CRD %s: %s", key, object.Name(), problem.ErrorBody()).
 		WithHint("at %s", path)

@@ -30,6 +30,9 @@ func (n *node) find(v variant) *result {
 		}
 		n.reportExample(problems[0])
 	}
+	if merged := n.fromParts(v); merged != nil {
+		return merged
+	}
 	var built *result
 	switch {
 	case n.isList():

@@ -6,6 +6,8 @@ package sample
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
@@ -49,5 +51,51 @@ func (b *Builder) Samples() (least, most jsonval.Object) {
 		found.report(fmt.Sprintf("%s %s has no samples", b.kind.Resource.Kind, b.kind.Version()))
 		return nil, nil
 	}
-	return b.Minimal(), jsonval.Get[jsonval.Object](b.root(false).value(full).value)
+	most = jsonval.Get[jsonval.Object](b.root(false).value(full).value)
+	if !b.hasTransitionRules() {
+		return b.Minimal(), most
+	}
+	return b.shrink(most, most, b.Minimal(), nil), most
+}
+
+// shrink returns an object that is as near to least, at a path, as it can be while it and most are updates of each
+// other. That leaves it the optional fields that cannot be set later.
+func (b *Builder) shrink(object, most jsonval.Object, least any, path []string) jsonval.Object {
+	if candidate := replacedField(object, path, least); b.areUpdates(candidate, most) {
+		return candidate
+	}
+	for _, name := range jsonval.Keys(jsonval.Get[jsonval.Object](object, path...)) {
+		inner, at := jsonval.Get[any](least, name), append(slices.Clip(path), name)
+		if !jsonval.Equal(inner, jsonval.Get[any](object, at...)) {
+			object = b.shrink(object, most, inner, at)
+		}
+	}
+	return object
+}
+
+func (b *Builder) hasTransitionRules() (found bool) {
+	b.schema.Walk(func(_ openapi.Path, s *openapi.Schema) bool {
+		found = found || slices.ContainsFunc(s.Rules, func(rule openapi.Rule) bool { return strings.Contains(rule.Rule, "oldSelf") })
+		return !found
+	})
+	return found
+}
+
+func (b *Builder) areUpdates(one, other jsonval.Object) bool {
+	first, second := b.validator.Create(one), b.validator.Create(other)
+	return first.Accepted() && second.Accepted() &&
+		b.validator.Update(other, first.Stored).Accepted() && b.validator.Update(one, second.Stored).Accepted()
+}
+
+// replacedField returns a copy of an object with another value at a path, or for nil without one.
+func replacedField(object jsonval.Object, path []string, value any) jsonval.Object {
+	switch {
+	case len(path) == 0:
+		return jsonval.Get[jsonval.Object](value)
+	case len(path) > 1:
+		return with(object, path[0], replacedField(jsonval.Get[jsonval.Object](object[path[0]]), path[1:], value))
+	case value == nil:
+		return without(object, path[0])
+	}
+	return with(object, path[0], value)
 }

@@ -35,6 +35,9 @@ type node struct {
 
 	properties map[string]*node
 	items      *node
+	// parts caches split. isPart is set on its results.
+	parts  []*node
+	isPart bool
 	// found caches the result for each variant.
 	found [2]*result
 	// accepted caches, by its JSON, whether a scalar is valid. A search proposes the same ones many times.

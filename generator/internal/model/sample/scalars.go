@@ -125,6 +125,10 @@ func between(bounds []model.Bound) []any {
 
 // guess returns what the node's Go type or its name suggests, or nil.
 func (n *node) guess() any {
+	// The operators of Kubernetes' selectors are in no enum.
+	if n.name == "operator" && (strings.Contains(n.schema.Description, "NotIn") || slices.ContainsFunc(n.path, isSelectorTerms)) {
+		return "In"
+	}
 	for _, entry := range byName {
 		if strings.HasSuffix(strings.ToLower(n.name), entry.ending) {
 			return entry.value
@@ -135,6 +139,8 @@ func (n *node) guess() any {
 	}
 	return nil
 }
+
+func isSelectorTerms(name string) bool { return name == "matchExpressions" || name == "matchFields" }
 
 // branches returns a scalar's schema, and then the schema merged with each branch of allOf, anyOf and oneOf.
 func branches(schema *openapi.Schema) []*openapi.Schema {

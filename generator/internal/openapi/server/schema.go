@@ -37,7 +37,12 @@ func internalSchema(schema *openapi.Schema) (*apiextensions.JSONSchemaProps, err
 	return internal, err
 }
 
-func compile(schema *openapi.Schema) (*Schema, error) {
+// CompilePart compiles the schema of a value that is not a whole object.
+func CompilePart(schema *openapi.Schema) (*Schema, error) { return compileAt(schema, false) }
+
+func compile(schema *openapi.Schema) (*Schema, error) { return compileAt(schema, true) }
+
+func compileAt(schema *openapi.Schema, root bool) (*Schema, error) {
 	if schema == nil {
 		return nil, errors.New("the version has no schema")
 	}
@@ -58,8 +63,8 @@ func compile(schema *openapi.Schema) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules := cel.NewValidator(structural, true, celconfig.PerCallLimit)
-	return &Schema{structural: structural, openAPI: openAPI, rules: rules, root: true}, nil
+	rules := cel.NewValidator(structural, root, celconfig.PerCallLimit)
+	return &Schema{structural: structural, openAPI: openAPI, rules: rules, root: root}, nil
 }
 
 // Property returns the schema of a property, or nil.

@@ -29,6 +29,7 @@ type Files struct {
 	repo repository
 	// dir is the absolute form of repo.dir, and prefix its path in the repository.
 	dir, prefix string
+	commit      string
 	entries     map[string]entry
 	children    map[string][]string
 }
@@ -45,7 +46,7 @@ func readTree(repo repository, commit, prefix string) (*Files, error) {
 		return nil, err
 	}
 	f := &Files{
-		repo: repo, dir: dir, prefix: prefix, entries: map[string]entry{".": {mode: modeDir}},
+		repo: repo, commit: commit, dir: dir, prefix: prefix, entries: map[string]entry{".": {mode: modeDir}},
 		children: map[string][]string{},
 	}
 	for record := range strings.SplitSeq(listing, "\x00") {

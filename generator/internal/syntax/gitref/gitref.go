@@ -23,6 +23,18 @@ func (r repository) command(args ...string) *exec.Cmd {
 		command.Env = slices.DeleteFunc(command.Environ(), func(variable string) bool {
 			return strings.HasPrefix(variable, "GIT_DIR=")
 		})
+		return command
+	}
+	// Relative ones start at kindsmith's directory, and git runs in another.
+	for _, name := range []string{"GIT_WORK_TREE", "GIT_DIR"} {
+		if full, err := filepath.Abs(os.Getenv(name)); err == nil && os.Getenv(name) != "" {
+			command.Env = append(command.Environ(), name+"="+full)
+		}
+	}
+	if top, err := filepath.Abs(os.Getenv("GIT_WORK_TREE")); err == nil && os.Getenv("GIT_DIR") == "" {
+		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
+			command.Env = append(command.Environ(), "GIT_DIR="+filepath.Join(top, ".git"))
+		}
 	}
 	return command
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -111,6 +112,13 @@ func (y *yamlReader) mapping(node *Node, in *yaml.Node, depth int) {
 	for i := 0; i+1 < len(in.Content) && !y.stopped; i += 2 {
 		key, value := y.value(in.Content[i], depth+1), y.value(in.Content[i+1], depth+1)
 		switch {
+		case in.Content[i].Tag == "!!merge" && y.dialect == Manifest:
+			// For kubectl, a merge replaces the keys before it.
+			sources := append(slices.Clip(value.Items), value)[:max(1, len(value.Items))]
+			node.Pairs = slices.DeleteFunc(node.Pairs, func(pair Pair) bool {
+				return slices.ContainsFunc(sources, func(source *Node) bool { _, found := source.Find(pair.Key); return found })
+			})
+			merged = slices.Concat(sources, merged)
 		case in.Content[i].Tag == "!!merge" && value.Kind == Sequence:
 			merged = append(merged, value.Items...)
 		case in.Content[i].Tag == "!!merge":
@@ -172,6 +180,9 @@ func (y *yamlReader) scalar(node *Node, in *yaml.Node) {
 		if err := in.Decode(&value); err != nil {
 			y.diags.Errorf(node.Pos, diag.Syntax, "%q is not a valid %s", in.Value, tag)
 			return
+		}
+		if number, _ := value.(float64); y.dialect == Manifest && (math.IsNaN(number) || math.IsInf(number, 0)) {
+			y.diags.Errorf(node.Pos, diag.Syntax, "kubectl cannot send %s, which JSON does not have", in.Value).WithHint("quote it, if it is text")
 		}
 		node.setValue(value)
 		node.Tagged = in.Style&yaml.TaggedStyle != 0 && tag != "!!binary"

@@ -88,7 +88,8 @@ func (m *Module) Version(importPath string) (version string, fixed bool) {
 			owner, version = required.Mod.Path, required.Mod.Version
 		}
 	}
-	fixed = version != "" && !m.inWorkspace()
+	// A go.work may put other source in a dependency's place.
+	fixed = version != "" && m.workspace() == ""
 	// A replacement of this one version wins over a replacement of all.
 	for _, old := range []string{version, ""} {
 		for _, replaced := range m.file.Replace {
@@ -115,17 +116,33 @@ func (m *Module) GoVersion() string {
 	return m.file.Go.Version
 }
 
-// inWorkspace reports whether a go.work may put other source in a dependency's place.
-func (m *Module) inWorkspace() bool {
+// workspace returns the path of the go.work that applies to the module, or "".
+func (m *Module) workspace() string {
 	if setting := os.Getenv("GOWORK"); setting != "" {
-		return setting != "off"
+		return strings.TrimSuffix(setting, "off")
 	}
 	for dir := m.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
-			return true
+			return filepath.Join(dir, "go.work")
 		}
 	}
-	return false
+	return ""
+}
+
+// LeftOutOf returns the path of a go.work that applies to the module and does not list it, or "".
+func (m *Module) LeftOutOf() string {
+	name := m.workspace()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return ""
+	}
+	work, err := modfile.ParseWork(name, data, nil)
+	if err != nil || slices.ContainsFunc(work.Use, func(use *modfile.Use) bool {
+		return filepath.Clean(use.Path) == m.Dir || filepath.Join(filepath.Dir(name), use.Path) == m.Dir
+	}) {
+		return ""
+	}
+	return name
 }
 
 func within(importPath, module string) bool {

@@ -1,4 +1,4 @@
-package output
+package render
 
 import (
 	"bytes"
@@ -7,27 +7,28 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kindsmith/kindsmith/generator/internal/output"
 )
 
 // A file that carries this spec's notice and is no longer wanted is either stale or a copy that the user made.
 // Its name tells which: kindsmith has fixed names for Go files, and names the others after what they hold.
 
-// TemplateLine starts the line by which a file from a user's template names that template.
-const TemplateLine = "From the template "
+// templateLine starts the line by which a Go file from a user's template names that template.
+const templateLine = "From the template "
 
 var (
 	fixedName = regexp.MustCompile(`^(zz_generated\.[a-z_]+\.(go|json)|(types|doc|register|register_test|groupversion_info|install)\.go)$`)
 	// namingLine matches the lines of YAML, JSON and Markdown that say what a file is about.
 	namingLine   = regexp.MustCompile(`(?m)^(#{1,2} .*|[ -]{0,6}"?(name|kind|group|plural|singular|apiVersion|version|title)"?: .*)$`)
-	fromTemplate = regexp.MustCompile(TemplateLine + `\w+/(.+)\.tmpl`)
+	fromTemplate = regexp.MustCompile(templateLine + `\w+/(.+)\.tmpl`)
 	word         = regexp.MustCompile(`[a-z0-9]+`)
 	// usualWords are in the names of generated files, whatever those hold.
 	usualWords = strings.Fields("yaml yml json md readme index kustomization crd crds gen generated all bundle install minimal full")
 )
 
 // couldHaveWritten reports whether kindsmith would give a file with this content this name.
-func (p *Plan) couldHaveWritten(at filePath, content []byte) bool {
-	name := filepath.Base(at.name)
+func couldHaveWritten(wanted []output.File, name string, content []byte) bool {
 	if template := fromTemplate.FindSubmatch(content); template != nil {
 		kind, isOwn := strings.CutSuffix(name, string(template[1]))
 		return isOwn && (kind == "" || bytes.Contains(bytes.ToLower(content), []byte(strings.TrimSuffix(kind, "_"))))
@@ -39,12 +40,8 @@ func (p *Plan) couldHaveWritten(at filePath, content []byte) bool {
 	if !slices.Contains([]string{".yaml", ".yml", ".json", ".md", ".bak", ".orig", ".old"}, filepath.Ext(name)) && strings.Count(name, ".") == 1 {
 		return true
 	}
-	// A file that only gets another name has its like among the new ones.
-	if slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Action == Create && sameText(c.New, content) }) {
-		return true
-	}
-	known := word.FindAllString(strings.ToLower(strings.Join(namingLine.FindAllString(string(withLF(content)), -1), " ")), -1)
-	for _, file := range p.target.Files {
+	known := word.FindAllString(strings.ToLower(strings.Join(namingLine.FindAllString(string(content), -1), " ")), -1)
+	for _, file := range wanted {
 		if filepath.Ext(file.Path) == filepath.Ext(name) {
 			known = append(known, word.FindAllString(strings.ToLower(path.Base(file.Path)), -1)...)
 		}
