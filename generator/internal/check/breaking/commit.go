@@ -54,7 +54,7 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 		baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with the CRDs in %s there",
 			l.Project.Path, ref, l.Project.API.Output.CRDDirectory())
 	default:
-		baseline.Note = fmt.Sprintf("%s does not exist at %s, so nothing was compared", l.Project.Path, ref)
+		baseline.Note = fmt.Sprintf("%s does not exist at %s, so nothing can break", l.Project.Path, ref)
 	}
 	return baseline, nil
 }

@@ -105,7 +105,7 @@ func (c *check) run() {
 	c.visit(tree.Expr(), scope{variables, true, true})
 	if len(c.unguarded) > 0 {
 		c.diags.Warnf(c.rule.Pos, diag.UnguardedField, "the rule refuses every object without %s", strings.Join(c.unguarded, " or ")).
-			WithHint("start it with `!has(%s) ||`, or make the field required", strings.Join(c.unguarded, ") || !has("))
+			WithHint("put `!has(%s) ||` before the read, or make the field required", strings.Join(c.unguarded, ") || !has("))
 	}
 }
 
