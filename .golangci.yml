@@ -183,8 +183,8 @@ linters:
       # Closing what was only read cannot lose data.
       - linters: [errcheck]
         source: "defer .*\\.Close\\(\\)"
-      # This code is copied into users' modules, whose Go may be older.
-      - linters: [modernize]
+      # This code is copied into users' modules, whose Go may be older, and is called from there.
+      - linters: [modernize, unused]
         path: emit/conversion/helpers/
       # The package's comment is in a generated file, which revive does not read.
       - linters: [revive]

@@ -102,7 +102,7 @@ func BenchmarkGrowth(b *testing.B) {
 			run("generate", func() error { return session.Generate(path, true) })
 			run("breaking", func() error { return session.Breaking(path, larger) })
 			run("validate", func() error {
-				return session.Validate(path, []string{filepath.Join(dir, "samples")}, ValidateOptions{})
+				return session.Validate(ValidateOptions{Spec: path, Paths: []string{filepath.Join(dir, "samples")}})
 			})
 			run("import", func() error {
 				return session.ImportCRD([]string{filepath.Join(dir, "config")}, ImportTarget{Spec: filepath.Join(b.TempDir(), "kindsmith.yaml")}, false)

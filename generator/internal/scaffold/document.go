@@ -73,7 +73,7 @@ func (d *document) remove(next *document) {
 		d.node.Delete(key)
 	}
 	if next != nil {
-		next.node.Pairs = append(d.node.Pairs, slices.DeleteFunc(next.node.Pairs, func(pair yamldoc.Pair) bool { return d.node.Get(pair.Key) != nil })...)
+		next.node.Pairs = slices.Concat(d.node.Pairs, slices.DeleteFunc(next.node.Pairs, func(pair yamldoc.Pair) bool { return d.node.Get(pair.Key) != nil }))
 		next.lenders = append(slices.Clip(next.lenders), d)
 	}
 	if next != nil || len(d.node.Pairs) == 0 || d.index > 0 {

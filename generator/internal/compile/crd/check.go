@@ -14,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/model/guard"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
@@ -23,9 +24,24 @@ import (
 // It returns the positions of the shorthands whose CEL rule the server rejected, so that the caller can retry with
 // their OpenAPI form.
 func Check(crds []*model.CRD, diags *diag.List) (refused []diag.Pos) {
+	// Most specs are right, which is quicker to find out than what is wrong.
+	short := withoutRepeats(crds)
+	older := make(chan []field.ErrorList, 1)
+	go func() {
+		older <- parallel.Map(short, func(crd *openapi.CRD) field.ErrorList {
+			if target := crds[0].Target; target.IsOld() {
+				return server.ValidateRules(crd, target)
+			}
+			return nil
+		})
+	}()
+	accepted := !slices.Contains(parallel.Map(short, isAccepted), false)
+	olderProblems := <-older
 	checks := parallel.Map(crds, func(definition *model.CRD) *check {
 		c := &check{CRD: definition}
-		c.validate()
+		if (accepted || c.reportProblems()) && c.Target.IsOld() {
+			c.checkTarget(olderProblems[slices.Index(crds, definition)])
+		}
 		c.checkSize()
 		c.checkConversion()
 		c.checkCABundle()
@@ -46,16 +62,18 @@ type check struct {
 	laterProblems map[release.Release]field.ErrorList
 }
 
-func (c *check) validate() {
-	older := make(chan field.ErrorList, 1)
-	if c.Target.IsOld() {
-		go func() { older <- server.ValidateRules(c.CRD.CRD, c.Target) }()
-	}
+func isAccepted(crd *openapi.CRD) bool {
+	problems, err := server.ValidateCRD(crd)
+	return err == nil && len(problems) == 0
+}
+
+// reportProblems reports whether the server has none.
+func (c *check) reportProblems() bool {
 	problems, err := server.ValidateCRD(c.CRD.CRD)
 	if err != nil {
 		c.diags.Errorf(c.Resource.Pos("conversion"), diag.CRDRefused, "the server cannot read the CRD: %v", err).
 			WithHint("a caBundle is PEM in base64")
-		return
+		return false
 	}
 	for _, problem := range unexplained(problems) {
 		kind, _ := versionAt(c.Resource, problem.Field)
@@ -67,9 +85,7 @@ func (c *check) validate() {
 			work()
 		}
 	}
-	if len(problems) == 0 && c.Target.IsOld() {
-		c.checkTarget(<-older)
-	}
+	return len(problems) == 0
 }
 
 // checkCABundle reports what the server accepts on creation, and then does not serve.

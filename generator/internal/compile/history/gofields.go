@@ -41,6 +41,15 @@ func appendProperties(all []model.Property, s *model.Schema, via []*model.Field)
 
 // property returns the schema of a struct's field, or nil.
 func property(s *model.Schema, name string) *model.Schema {
+	if !isStruct(s) {
+		return nil
+	}
+	// A struct's own field hides any other, and is found without listing them all.
+	for _, field := range s.GoStructure().Fields {
+		if field.Name == name && !field.Inline() {
+			return field.Schema
+		}
+	}
 	for _, p := range properties(s) {
 		if p.Name == name {
 			return p.Schema

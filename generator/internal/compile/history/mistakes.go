@@ -175,12 +175,12 @@ var nameWord = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z0-9]+`)
 
 // nameStem is a name without what a rename usually changes: case, plurals, and words such as "count" and "name".
 func nameStem(name string) string {
-	var stem string
+	var stem []string
 	for _, word := range nameWord.FindAllString(name, -1) {
 		word = strings.TrimSuffix(strings.ToLower(word), "s")
 		if !slices.Contains([]string{"count", "num", "number", "of", "name", "ref", "list", "i", "enable", "enabled", "config"}, word) {
-			stem += word
+			stem = append(stem, word)
 		}
 	}
-	return cmp.Or(stem, strings.ToLower(name))
+	return cmp.Or(strings.Join(stem, ""), strings.ToLower(name))
 }

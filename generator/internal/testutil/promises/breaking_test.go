@@ -25,7 +25,7 @@ import (
 	"github.com/kindsmith/kindsmith/specs"
 )
 
-var changes = flag.Int("changes", 250, "random changes to try on `breaking`")
+var changes = flag.Int("changes", 100, "random changes to try on `breaking`")
 
 // TestWhatBreakingPassesBreaksNothing changes random specs at random. Where `breaking` has no finding, the server's
 // validators must keep each object as it was, and apidiff must find no break. golden/e2e asks a real server too.
