@@ -124,6 +124,13 @@ import-go: $(CONTROLLER_GEN) ## Import a published Go module, and compare with c
 	go test ./generator/internal/importer/fromgo -count 1 -timeout 60m -v -run TestPublishedModule \
 		-module "$(MODULE)" -packages "$(PACKAGES)" -controller-gen "$(abspath $(CONTROLLER_GEN))"
 
+APIDIFF := bin/apidiff/apidiff
+
+.PHONY: migrate
+migrate: build $(CONTROLLER_GEN) $(APIDIFF) ## Migrate a copy of a published module, and check it: make migrate MODULE=path@version [API="./api/..."].
+	PATH="$(CURDIR)/bin:$(abspath $(dir $(CONTROLLER_GEN))):$(abspath $(dir $(APIDIFF))):$$PATH" \
+		sh hack/migrate.sh "$(MODULE)" "$${TMPDIR:-/tmp}/kindsmith-migrate/$(notdir $(MODULE))" $(API)
+
 .PHONY: help
 help: ## List these targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' Makefile
@@ -133,6 +140,9 @@ bin/golangci-lint-%/golangci-lint:
 
 bin/controller-gen-%/controller-gen:
 	GOBIN="$(CURDIR)/$(@D)" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$*
+
+$(APIDIFF):
+	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff
 
 bin/generators/client-gen:
 	cd golden && GOBIN="$(CURDIR)/$(@D)" go install $(foreach name,applyconfiguration client lister informer,k8s.io/code-generator/cmd/$(name)-gen)

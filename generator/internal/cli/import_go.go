@@ -18,7 +18,17 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 		return err
 	}
 	announce, done := s.progress()
-	result, err := fromgo.Import(fromgo.Options{Patterns: patterns, Dir: ".", Spec: target.Spec, Progress: announce})
+	result, err := fromgo.Import(fromgo.Options{
+		Patterns: patterns, Dir: ".", Spec: target.Spec, Header: target.Header, Progress: announce,
+		CRDs: strings.FieldsFunc(target.CRDs, func(r rune) bool { return r == ',' }),
+	})
+	if err == nil && !target.SkipTrial && !s.fails(result.Diagnostics) {
+		announce("trying the migration on a copy")
+		if err = tryMigration(result, target.Spec); err != nil {
+			err = fmt.Errorf("the migration fails on a copy of the module, so nothing was written: %w\n"+
+				"Change that and import again, or pass --skip-trial to finish by hand", err)
+		}
+	}
 	if done(); err != nil {
 		return err
 	}
@@ -37,6 +47,12 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 	}
 	for _, path := range result.Skipped {
 		s.summaryf("%s stays as it is: no kind uses it", path)
+	}
+	for _, path := range slices.Sorted(maps.Keys(result.Left)) {
+		s.summaryf("kindsmith will not keep the CRDs in %s up to date: %s", path, result.Left[path])
+	}
+	for _, dir := range result.Clients {
+		s.summaryf("the client in %s keeps working, and client-gen still writes it; `output.client` would replace it", dir)
 	}
 	_, err = io.WriteString(s.prose(), migrationSteps(result, target.Spec))
 	return err
@@ -81,12 +97,22 @@ func migrationSteps(result *fromgo.Result, spec string) string {
 	if len(result.Delete) > 0 {
 		out.WriteString("# From now on, run this in place of controller-gen's object and crd generators, " +
 			"in the Makefile too.\n")
+		for _, command := range result.Commands {
+			advice := "take out crd and object, for these packages"
+			if command.IsCodeGenerator {
+				advice = "may stay, but must no longer write deep copies or registration for these packages"
+			}
+			fmt.Fprintf(&out, "#   %s:%d: %s: %s\n", oneLine(command.Path), command.Line, advice, oneLine(command.Text))
+		}
 	}
 	if spec == DefaultSpec {
 		return out.String() + "kindsmith generate\n"
 	}
 	return out.String() + "kindsmith generate " + shellWord(spec) + "\n"
 }
+
+// oneLine keeps text inside a comment of the script.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 var plainWord = regexp.MustCompile(`^[\w./-]+$`)
 

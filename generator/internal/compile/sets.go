@@ -35,15 +35,27 @@ func (p *Project) buildSets() {
 				set.CRDs = append(set.CRDs, crd.ForSet(definition, set))
 			}
 		}
+		slices.SortStableFunc(set.CRDs, func(a, b *model.CRD) int { return placeIn(set, a) - placeIn(set, b) })
+		crd.CheckSet(set, p.Diags)
 		p.checkFiles(set, written)
 	}
 	p.checkInProject(p.API.Output.JSONSchemas)
+}
+
+func placeIn(set *model.CRDSet, definition *model.CRD) int {
+	return slices.IndexFunc(set.Kinds, func(name model.Located[string]) bool { return definition.Resource.IsCalled(name.Value) })
 }
 
 func (p *Project) checkKinds(set *model.CRDSet) {
 	var names []string
 	for _, resource := range p.API.Resources() {
 		names = append(names, resource.Kind, resource.Kind+"."+resource.Group)
+	}
+	for name := range set.Conversions {
+		if !slices.Contains(names, name) {
+			p.Diags.Errorf(set.Pos, diag.InvalidValue, "the spec has no kind %q for the set's `conversion`", name).
+				WithHint("write Kind, or Kind.group").Suggest(name, names)
+		}
 	}
 	for _, name := range set.Kinds {
 		isCalled := func(c *model.CRD) bool { return c.Resource.IsCalled(name.Value) }

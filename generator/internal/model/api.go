@@ -57,6 +57,8 @@ type Output struct {
 	Kustomization string
 	KustomizedSet int
 	Embed         bool
+	// CodeGenerator is set where kube_codegen.sh runs over the Go packages.
+	CodeGenerator bool
 	// Client is nil unless the spec asks for clients.
 	Client            *Client
 	Header, Templates Located[string]
@@ -132,6 +134,10 @@ type Package struct {
 	// Internal is set for a group's __internal version.
 	Internal bool
 	Extends  *Package
+	// Registration names the tool whose types SchemeBuilder and GroupVersion have, or is empty.
+	Registration string
+	// MetaTags has the struct tags that the spec gives the fields of every kind and list, by field.
+	MetaTags map[string]string
 	// Documents has the first and the last position of each document that adds to the package.
 	Documents [][2]diag.Pos
 	// Omit lists the generated helpers that the author wants left out.
@@ -195,6 +201,8 @@ type Kind struct {
 	Type *Type
 	// ListName is the Go name of the list type.
 	ListName string
+	// MetaTags is that of the package, with the kind's own.
+	MetaTags map[string]string
 	// Meta has what the spec says about the root apiVersion, kind and metadata.
 	Meta                        map[string]*Schema
 	Served, Storage, Deprecated bool
@@ -234,4 +242,12 @@ func (p *Package) States(pos diag.Pos) bool {
 		}
 	}
 	return true
+}
+
+// GroupVersionName is the name of the package's variable that has the type schema.GroupVersion.
+func (p *Package) GroupVersionName() string {
+	if p.Registration == "register-gen" {
+		return "SchemeGroupVersion"
+	}
+	return "GroupVersion"
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi/release"
@@ -37,7 +39,13 @@ type CRDSet struct {
 	Gates               []string
 	Labels, Annotations map[string]string
 	NoDescriptions      bool
-	Helm                *Helm
+	// MaxDescriptionLength is 0 for no limit.
+	MaxDescriptionLength int
+	NoEmbeddedMetadata   bool
+	// Conversions, if not nil, has the only conversion blocks of the set, by the kind's name as the spec writes it.
+	Conversions map[string]*apiextensionsv1.CustomResourceConversion
+	Header      string
+	Helm        *Helm
 	// MayLeaveProject is set for a lone path, which released specs may point anywhere.
 	MayLeaveProject bool
 	// CRDs are those that the set has, without what Helm adds. They are nil after an error.

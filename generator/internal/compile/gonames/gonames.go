@@ -101,8 +101,8 @@ func Check(api *model.API, diags *diag.List) {
 		table := symbolTable{map[string]symbol{}, diags}
 		if p.Group != "" {
 			table.reserve("a generated name", "GroupName", "GroupVersion", "SchemeGroupVersion", "SchemeBuilder",
-				"AddToScheme", "RegisterDefaults", "TestGeneratedKindsAreRegistered")
-			for _, helper := range []string{"Kind", "Resource"} {
+				"AddToScheme", "TestGeneratedKindsAreRegistered")
+			for _, helper := range []string{"Kind", "Resource", "RegisterDefaults"} {
 				if !slices.Contains(p.Omit, helper) {
 					table.reserve("a generated function (`go: {omit: ["+helper+"]}` on the document leaves it out)", helper)
 				}

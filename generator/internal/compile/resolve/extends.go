@@ -21,6 +21,10 @@ func (r *packageReader) merge(p *specPackage) {
 		r.merge(base)
 		p.Extends, p.Omit = base.Package, append(p.Omit, base.Omit...)
 		p.inherit(base)
+		p.Registration = cmp.Or(p.Registration, base.Registration)
+		if p.MetaTags == nil {
+			p.MetaTags = base.MetaTags
+		}
 		if p.Markers == nil {
 			p.Markers = slices.Clone(base.Markers)
 		}

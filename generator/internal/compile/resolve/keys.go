@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"strings"
@@ -67,6 +68,23 @@ func (r *keyReader) identifier(node *yamldoc.Node, fallback string) string {
 // annotate reads what a `go` block adds to the comment of a type.
 func (r *keyReader) annotate(typ *model.Type, settings spec.Block) {
 	typ.Markers, typ.Comment = r.markers(settings), settings.Text("comment")
+}
+
+// metaTags returns some tags with those of a `go` block over them.
+func (r *keyReader) metaTags(tags map[string]string, settings spec.Block) map[string]string {
+	names := map[string]string{"TypeMeta": "", "ObjectMeta": "metadata", "ListMeta": "metadata", "Items": "items"}
+	for _, entry := range settings.Block("metaTags") {
+		tag, want := entry.Node.Text, names[entry.Key.Name]
+		if name, _, _ := strings.Cut(model.ParseTags(tag)["json"], ","); name != want || strings.ContainsAny(tag, "`\n\r") {
+			r.diags.Errorf(entry.Pos, diag.InvalidValue, "the tag must keep the JSON name %q", want).
+				WithHint(`write it as in Go, without backquotes: json:"%s,omitempty"`, want)
+			continue
+		}
+		changed := map[string]string{}
+		maps.Copy(changed, tags)
+		changed[entry.Key.Name], tags = tag, changed
+	}
+	return tags
 }
 
 func (r *keyReader) markers(settings spec.Block) []string {

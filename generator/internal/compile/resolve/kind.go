@@ -54,6 +54,7 @@ func (r *schemaReader) readKind(d *declaration, at schemaContext) {
 
 	root := d.typ.Schema
 	r.annotate(d.typ, block.Block("go"))
+	kind.MetaTags = r.metaTags(at.pkg.MetaTags, block.Block("go"))
 	schemaBlock, required := r.rootBlock(kind, block, at)
 	r.fill(root, schemaBlock, at)
 	if root.Shape != model.Struct && !root.Broken {

@@ -158,6 +158,7 @@ func (r *packageReader) addDocument(p *specPackage, doc spec.Doc) {
 	r.agree(&p.conversionDir, settings.Get("conversionPackage"), r.relativePath(settings.Get("conversionPackage"), ""))
 	p.Description = cmp.Or(p.Description, doc.Text("description"))
 	p.Omit = append(p.Omit, jsonval.Strings(settings.Get("omit").Value)...)
+	p.Registration, p.MetaTags = cmp.Or(p.Registration, settings.Text("registration")), r.metaTags(p.MetaTags, settings)
 	p.Markers = append(p.Markers, r.markers(settings)...)
 	for _, pair := range doc.Get("imports").Node.Entries() {
 		if err := module.CheckImportPath(pair.Value.Text); err != nil {

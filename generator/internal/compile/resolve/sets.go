@@ -1,11 +1,16 @@
 package resolve
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -15,6 +20,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
 // readSets reads `output.crd`.
@@ -48,7 +54,10 @@ func (r *keyReader) readSet(node *yamldoc.Node) model.CRDSet {
 		Pos: node.Pos, Path: r.relativePath(at, model.DefaultCRDDirectory), FileName: block.Text("fileName"),
 		Kinds: locatedItems(block.Get("kinds").Node), NoDescriptions: descriptions != nil && !*descriptions,
 	}
-	set.OneFile = isYAMLFile(set.Path)
+	set.OneFile, set.Header = isYAMLFile(set.Path), block.Text("header")
+	set.MaxDescriptionLength = int(jsonval.Get[int64](block.Get("maxDescriptionLength").Value))
+	set.NoEmbeddedMetadata = block.Get("embeddedMetadata").Value == false
+	set.Conversions = r.readConversions(block.Get("conversion").Node)
 	for _, gate := range block.Get("gates").Node.Elements() {
 		set.Gates = append(set.Gates, r.gate(gate))
 	}
@@ -64,6 +73,23 @@ func (r *keyReader) readSet(node *yamldoc.Node) model.CRDSet {
 		set.Helm.Labels, set.Helm.Annotations = labels, annotations
 	}
 	return set
+}
+
+func (r *keyReader) readConversions(node *yamldoc.Node) map[string]*apiextensionsv1.CustomResourceConversion {
+	if node == nil {
+		return nil
+	}
+	conversions := map[string]*apiextensionsv1.CustomResourceConversion{}
+	for _, pair := range node.Entries() {
+		conversion := &apiextensionsv1.CustomResourceConversion{}
+		err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(jsonval.Get[jsonval.Object](pair.Value.JSON()), conversion, true)
+		if err != nil || conversion.Strategy == "" {
+			r.diags.Errorf(pair.Pos, diag.InvalidValue, "this is not the conversion block of a CRD: %v", cmp.Or(err, errors.New("it has no strategy"))).
+				WithHint("write it as the CRD has it, with `strategy` and `webhook`")
+		}
+		conversions[pair.Key] = conversion
+	}
+	return conversions
 }
 
 func isYAMLFile(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }

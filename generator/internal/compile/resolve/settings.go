@@ -27,7 +27,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Templates: model.Located[string]{
 			Value: r.relativePath(output.Get("templates"), ""), Pos: output.Get("templates").Pos,
 		},
-		Embed: isSet(output.Flag("embed")),
+		Embed: isSet(output.Flag("embed")), CodeGenerator: isSet(output.Flag("codeGenerator")),
 	}
 	r.readKustomization(output.Get("kustomization"))
 	if node := first.Get("kubernetes").Node; node != nil {

@@ -42,6 +42,8 @@ type header struct {
 	Name string `json:"package"`
 	// Modules has the versions of the other packages that went into the description, by import path.
 	Modules map[string]string `json:"modules,omitempty"`
+	// Sums has, by directory, the checksums of those whose source can change under one version.
+	Sums map[string]string `json:"sums,omitempty"`
 }
 
 const linePrefix = `{"name":"`

@@ -1,7 +1,9 @@
 package typereader
 
 import (
+	"bytes"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +18,7 @@ import (
 )
 
 // cacheFormat changes whenever the same source would be described differently.
-const cacheFormat = "2"
+const cacheFormat = "3"
 
 // Source finds packages for one module. It is not safe for concurrent use.
 type Source struct {
@@ -28,6 +30,8 @@ type Source struct {
 	parsed   *Loader
 	replaced func(types.Name) bool
 	packages map[string]result
+	// sums caches sumOf.
+	sums map[string]string
 }
 
 type result struct {
@@ -38,7 +42,7 @@ type result struct {
 // NewSource makes a source for the module that holds dir. progress, if not nil, hears of slow work before it starts.
 func NewSource(dir string, progress func(string)) *Source {
 	found, _ := gomod.Find(dir)
-	return &Source{module: found, progress: progress, packages: map[string]result{}}
+	return &Source{module: found, progress: progress, packages: map[string]result{}, sums: map[string]string{}}
 }
 
 // UseModuleOf makes the source find packages as the module that holds dir does, which is where they will be imported.
@@ -127,15 +131,21 @@ func (s *Source) load(path string) (*Package, error) {
 		}
 		return nil, err
 	}
-	head.Modules = map[string]string{}
+	head.Modules, head.Sums = map[string]string{}, map[string]string{}
 	for _, other := range consulted {
-		head.Modules[other], _ = s.module.Version(other)
+		version, fixed := s.module.Version(other)
+		if head.Modules[other] = version; !fixed && s.loader.sources[other] != nil {
+			dir := s.loader.sources[other].Dir
+			head.Sums[dir] = sumOf(dir)
+		}
 	}
 	data, err := encodePackage(head, decls)
 	if err != nil {
 		return nil, err
 	}
-	s.store(path, data)
+	if s.parsed == nil || s.isFixed(path) {
+		s.store(path, data)
+	}
 	return decodePackage(data)
 }
 
@@ -145,9 +155,20 @@ func isImportPath(path string) bool {
 		!slices.Contains([]string{"all", "std", "cmd", "tool", "work"}, path)
 }
 
-// cachePath is empty for a package whose source can change under the same version.
+func (s *Source) isFixed(path string) bool {
+	_, fixed := s.module.Version(path)
+	return fixed
+}
+
+// cachePath is empty if there is no cache. A package whose source can change under one version has an entry for each
+// module that reads it, and for each state of the files that say where packages are.
 func (s *Source) cachePath(path string) string {
 	version, fixed := s.module.Version(path)
+	if !fixed && s.module != nil {
+		goMod, _ := os.ReadFile(filepath.Join(s.module.Dir, "go.mod"))
+		goWork, _ := os.ReadFile(s.module.Workspace())
+		version = fmt.Sprint(s.module.Dir, goMod, goWork, os.Getenv("GOFLAGS"), os.Getenv("GOOS"), os.Getenv("GOARCH"))
+	}
 	dir := os.Getenv("KINDSMITH_CACHE")
 	if dir == "" {
 		base, err := os.UserCacheDir()
@@ -156,7 +177,7 @@ func (s *Source) cachePath(path string) string {
 		}
 		dir = filepath.Join(base, "kindsmith")
 	}
-	if !fixed || dir == "off" {
+	if s.module == nil || dir == "off" {
 		return ""
 	}
 	return filepath.Join(dir, fmt.Sprintf("%x.jsonl", sha256.Sum256([]byte(cacheFormat+" "+path+"@"+version))))
@@ -178,7 +199,32 @@ func (s *Source) cached(path string) *Package {
 			return nil
 		}
 	}
+	for dir, was := range pkg.Sums {
+		if s.sums[dir] == "" {
+			s.sums[dir] = sumOf(dir)
+		}
+		if s.sums[dir] != was {
+			return nil
+		}
+	}
 	return pkg
+}
+
+// sumOf hashes the Go files of a directory, but for tests and for kindsmith's own, whose types are described by name.
+func sumOf(dir string) string {
+	sum := sha256.New()
+	entries, _ := os.ReadDir(dir) // A directory that is gone has another sum.
+	for _, entry := range entries {
+		name := entry.Name()
+		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		if data, _ := os.ReadFile(filepath.Join(dir, name)); !bytes.HasPrefix(data, []byte(ownNotice)) {
+			fmt.Fprintln(sum, name, len(data))
+			sum.Write(data)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // store ignores failures: without a cache, the next run is only slower.

@@ -74,7 +74,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		}
 		for _, file := range builtinFiles {
 			if file.needed(pkg) {
-				add(file.template, "", file.data)
+				add(file.template, fileName(file.template, api.Output), file.data)
 			}
 		}
 		for _, template := range set.PerPackage {
@@ -103,6 +103,14 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	}
 	posOf := func(dir string) diag.Pos { return packagePos(api, dir) }
 	return append(set.RenderBesideUserCode(in.Dir, jobs, posOf, diags), data...)
+}
+
+// fileName returns the name of a template's file, or "" for the usual one.
+func fileName(template string, out model.Output) string {
+	if out.CodeGenerator && (template == "zz_generated.deepcopy.go.tmpl" || template == "zz_generated.defaults.go.tmpl") {
+		return strings.Replace(strings.TrimSuffix(template, gofile.Extension), ".", ".kindsmith_", 1)
+	}
+	return ""
 }
 
 // packagePos is the position of the document for a directory. The install package has that of the first document.

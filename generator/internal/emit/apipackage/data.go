@@ -1,6 +1,7 @@
 package apipackage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -94,6 +95,17 @@ func withOwn(planned, own []string) []string {
 // Has reports whether the package is to have a helper function that `go: {omit}` can leave out.
 func (p Package) Has(helper string) bool { return !slices.Contains(p.model.Omit, helper) }
 
+// Registration names the tool whose types SchemeBuilder and GroupVersion are to have, or is empty.
+func (p Package) Registration() string { return p.model.Registration }
+
+// GroupVersion is the name of the variable that has the type schema.GroupVersion.
+func (p Package) GroupVersion() string { return p.model.GroupVersionName() }
+
+// MetaTag returns the tag of a field that every kind or list has, given the usual one.
+func (k Kind) MetaTag(field, usual string) string {
+	return "`" + cmp.Or(k.model.MetaTags[field], usual) + "`"
+}
+
 // HasDefaults reports whether the package has RegisterDefaults.
 func (p Package) HasDefaults() bool { return hasDefaults(p.model) }
 
@@ -143,6 +155,9 @@ func (p Package) declaration(t *model.Type) Type {
 	}
 	for _, field := range structure.Fields {
 		declared.Fields = append(declared.Fields, p.field(field))
+		if t.Kind != nil && field.Embedded && t.Kind.MetaTags[field.GoName] != "" {
+			declared.Fields[len(declared.Fields)-1].Tag = declared.Kind.MetaTag(field.GoName, "")
+		}
 	}
 	if t.KeepsUnknown {
 		declared.Fields = append(declared.Fields, Field{

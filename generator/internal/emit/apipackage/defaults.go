@@ -19,7 +19,7 @@ type Defaulter struct {
 
 func hasDefaults(pkg *model.Package) bool {
 	found, seen := false, map[*model.Schema]bool{}
-	for i := 0; i < len(pkg.Kinds) && !found && !pkg.Internal; i++ {
+	for i := 0; i < len(pkg.Kinds) && !found && !pkg.Internal && !slices.Contains(pkg.Omit, "RegisterDefaults"); i++ {
 		pkg.Kinds[i].Type.Schema.Reach(seen, func(s *model.Schema) { found = found || s.Keywords["default"].Value != nil })
 	}
 	return found

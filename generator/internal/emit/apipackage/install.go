@@ -97,7 +97,7 @@ func (install *Install) add(file *gofile.File, parts []*model.Group) {
 	var priority []string
 	for _, pkg := range versions {
 		install.Adders = append(install.Adders, file.Name(pkg.Location, "AddToScheme"))
-		priority = append(priority, file.Name(pkg.Location, "GroupVersion"))
+		priority = append(priority, file.Name(pkg.Location, pkg.GroupVersionName()))
 		for _, kind := range pkg.Kinds {
 			if kind.Served {
 				install.Mappings = append(install.Mappings, mapping(file, kind))
@@ -120,7 +120,7 @@ func mapping(file *gofile.File, kind *model.Kind) Mapping {
 	return Mapping{
 		GVK:      file.Name(location, kind.Type.Name+"GVK"),
 		GVR:      file.Name(location, kind.Type.Name+"GVR"),
-		Singular: file.Name(location, "GroupVersion.WithResource("+gofile.Quote(kind.Resource.Singular)+")"),
+		Singular: file.Name(location, kind.Type.Package.GroupVersionName()+".WithResource("+gofile.Quote(kind.Resource.Singular)+")"),
 		Scope:    file.Import("k8s.io/apimachinery/pkg/api/meta") + "." + scope,
 	}
 }

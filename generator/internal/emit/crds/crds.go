@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit"
@@ -65,13 +66,24 @@ func filesOf(set model.CRDSet, texts [][]byte) []output.File {
 	var files []output.File
 	for i, definition := range set.CRDs {
 		if i == 0 || !set.OneFile {
-			files = append(files, output.File{Path: set.PathOf(definition)})
+			files = append(files, output.File{Path: set.PathOf(definition), Content: headerOf(set)})
 		}
 		last := &files[len(files)-1]
 		last.Content = append(append(last.Content, "---\n"...), texts[i]...)
 	}
 	return files
 }
+
+func headerOf(set model.CRDSet) []byte {
+	var comment []byte
+	for line := range strings.Lines(strings.TrimRight(lineBreaks.Replace(set.Header), "\n")) {
+		comment = append(append(comment, strings.TrimSpace("# "+line)...), '\n')
+	}
+	return comment
+}
+
+// lineBreaks makes one kind of all that YAML counts as such.
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 
 // SharedFiles implements emit.Sharer.
 func (Emitter) SharedFiles() []emit.SharedFile {

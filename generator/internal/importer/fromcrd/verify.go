@@ -39,7 +39,7 @@ type fix struct {
 // problems. Clashes are fixed in the full documents, where each schema is written in its own version.
 func (im *importer) verify(full []*yamldoc.Node) (*loadResult, error) {
 	for round := 0; ; round++ {
-		t, err := im.try(withExtends(full))
+		t, err := im.try(specwrite.WithExtends(full))
 		if err == nil && t.problems.Errors() > 0 && !slices.Equal(t.documents, full) {
 			t, err = im.try(full)
 		}

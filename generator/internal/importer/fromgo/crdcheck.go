@@ -1,7 +1,6 @@
 package fromgo
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,18 +12,16 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/loader"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
-	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
-	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
 // shownDifferences is how many differences a warning shows.
 const shownDifferences = 5
 
-// checkCRDs compares the spec's CRDs with those that controller-gen's own code builds from the packages,
-// and with the files that they replace, which other options or another release may have written.
-func (im *importer) checkCRDs(built []*model.CRD, outDir string) {
+// compareWithControllerGen compares the spec's CRDs with those that controller-gen's own code builds from the packages.
+func (im *importer) compareWithControllerGen(built []*model.CRD) {
 	resources := im.resources()
 	var theirs []*openapi.CRD
 	// Ejected code has more in it than controller-gen sees.
@@ -37,32 +34,43 @@ func (im *importer) checkCRDs(built []*model.CRD, outDir string) {
 		ours := built[slices.IndexFunc(built, func(c *model.CRD) bool {
 			return c.Resource.Group == kind.pkg.group && c.Resource.Kind == kind.specName()
 		})]
-		stated := ours.CRD
+		stated := &openapi.CRD{CustomResourceDefinition: *ours.DeepCopy(), Schemas: ours.Schemas}
 		if slices.ContainsFunc(versions, func(t *goType) bool { return t.unapproved }) {
-			im.diags.Warnf(im.diagPos(kind.position()), codeCRD,
-				"%s gets the annotation %s: unapproved", kind.Name, apiextensionsv1.KubeAPIApprovedAnnotation).
-				WithHint("the server refuses its group without one: put the address of the approval in the spec")
-			stated = &openapi.CRD{CustomResourceDefinition: *ours.DeepCopy(), Schemas: ours.Schemas}
 			delete(stated.Annotations, apiextensionsv1.KubeAPIApprovedAnnotation)
 		}
+		stated.Spec.Conversion = nil
 		if i < len(theirs) && im.compare(kind, "the one that controller-gen builds", theirs[i], stated) {
 			im.result.Equal++
-		}
-		file := filepath.Join(im.specDir, filepath.FromSlash(outDir), ours.FileName())
-		if old := readCRD(file); old != nil {
-			im.compare(kind, im.displayPath(file), old, ours.CRD)
 		}
 	}
 }
 
-// readCRD returns nil unless a file holds one CRD. Any other file cannot be compared, and is still listed for deletion.
-func readCRD(file string) *openapi.CRD {
-	objects, _ := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}.Read(file)
-	if len(objects) != 1 || objects[0].Node.Get("spec") == nil {
-		return nil
+// compareWithFiles compares the CRDs of each set with the files that they replace, which another release of
+// controller-gen may have written.
+func (im *importer) compareWithFiles(loaded *compile.Project) {
+	for _, versions := range im.resources() {
+		if slices.ContainsFunc(versions, func(t *goType) bool { return t.unapproved }) {
+			kind := versions[len(versions)-1]
+			im.diags.Warnf(im.diagPos(kind.position()), codeCRD,
+				"%s gets the annotation %s: unapproved", kind.Name, apiextensionsv1.KubeAPIApprovedAnnotation).
+				WithHint("the server refuses its group without one: put the address of the approval in the spec")
+		}
 	}
-	crd, _ := openapi.DecodeCRD(manifest.Authored(objects[0]))
-	return crd
+	for i, a := range im.adopted {
+		for _, file := range a.Files {
+			for _, old := range file.CRDs {
+				ours := crdNamed(loaded.API.Output.Sets[i].CRDs, old.Name)
+				if ours == nil {
+					continue
+				}
+				if file.Chart != nil {
+					old.ObjectMeta, old.Spec.Conversion = ours.ObjectMeta, ours.Spec.Conversion
+				}
+				versions := im.versionsOf(ours)
+				im.compare(versions[len(versions)-1], im.displayPath(file.Path), old, ours.CRD)
+			}
+		}
+	}
 }
 
 // compare warns unless a kind's CRD equals an old one.

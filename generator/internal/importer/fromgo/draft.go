@@ -39,6 +39,9 @@ func (im *importer) draft() {
 		setDefault(root.Ensure("output"), "go", pattern)
 	}
 	im.adoptKubebuilderLayout(root)
+	if im.usesCodeGenerator() {
+		setDefault(root.Ensure("output"), "codeGenerator", true)
+	}
 }
 
 // describe writes what a document says of its package as a whole.
@@ -60,6 +63,14 @@ func (p *goPackage) describe(goOutput string) {
 		if function := p.Functions[name]; p.declares(name) && p.group != "" && (function == nil || !isQualifier(function)) {
 			omit = append(omit, name)
 		}
+	}
+	// defaulter-gen's output calls functions of the user's, which no spec knows.
+	if p.Functions["RegisterDefaults"] != nil && p.inPlace && !p.hasRemainder() && p.isDefaulted() {
+		omit = append(omit, "RegisterDefaults")
+	}
+	if p.inPlace {
+		p.keepRegistration()
+		p.keepMetaTags()
 	}
 	if omit != nil {
 		setDefault(p.document.Ensure("go"), "omit", omit)
@@ -114,6 +125,9 @@ func (im *importer) adoptKubebuilderLayout(root *yamldoc.Node) {
 }
 
 func (im *importer) documents() []*yamldoc.Node {
+	if im.written != nil {
+		return slices.Clone(im.written)
+	}
 	var documents []*yamldoc.Node
 	for _, pkg := range im.packages {
 		documents = append(documents, pkg.document)

@@ -16,10 +16,12 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/repository"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/gomod"
 )
 
@@ -30,6 +32,10 @@ type Options struct {
 	Dir      string
 	// Spec is the root file to write, from Dir.
 	Spec string
+	// CRDs, if not nil, are the directories and files of CRDs to write, and Header is the file with the licence notice.
+	// The import finds those that are not given.
+	CRDs   []string
+	Header string
 	// Progress, if not nil, hears of slow work before it starts.
 	Progress func(string)
 }
@@ -47,6 +53,13 @@ type Result struct {
 	// Skipped has the packages that no kind uses, and Copied the directory of each package from another module.
 	Skipped []string
 	Copied  map[string]string
+	// Left has, by path, why a copy of the CRDs will not be kept up to date.
+	Left map[string]string
+	// Commands run the old generators, and Clients are the directories of client-gen's clientsets.
+	Commands []repository.Command
+	Clients  []string
+	// Packages are the import paths of the packages that are replaced.
+	Packages []string
 	// Resources counts the CRDs, and Equal those that were found equal to controller-gen's.
 	Resources, Equal int
 	Diagnostics      []diag.Diagnostic
@@ -59,9 +72,18 @@ type importer struct {
 	progress                   func(string)
 	loader                     *typereader.Loader
 	// outside finds the packages that the spec refers to.
-	outside  *typereader.Source
-	packages []*goPackage
-	types    map[types.Name]*goType
+	outside    *typereader.Source
+	packages   []*goPackage
+	types      map[types.Name]*goType
+	repository *repository.Repository
+	// crdPaths and headerPath are those of Options, made absolute.
+	crdPaths   []string
+	headerPath string
+	// adopted has the copy that each set of CRDs replaces, and header a file to write for `output.header`, or nil.
+	adopted []adoption
+	header  *specwrite.File
+	// written, if not nil, has the documents in their final form.
+	written []*yamldoc.Node
 	// parsed and api are the spec as it was last loaded.
 	parsed  *spec.Spec
 	api     *model.API
@@ -132,6 +154,10 @@ func newImporter(options Options) (*importer, error) {
 		return nil, fmt.Errorf("%s is not in a Go module: run this in the module that is to hold the spec, or start one "+
 			"with `go mod init`", options.Spec)
 	}
+	im.repository, im.result.Left = repository.Read(im.module.Dir), map[string]string{}
+	if err := im.readPaths(options); err != nil {
+		return nil, err
+	}
 	isFile := func(pattern string) bool {
 		return strings.HasSuffix(pattern, ".go")
 	}
@@ -149,6 +175,28 @@ func newImporter(options Options) (*importer, error) {
 	return im, nil
 }
 
+// readPaths checks the paths that the user has named.
+func (im *importer) readPaths(options Options) error {
+	absolute := func(path string) string {
+		if filepath.IsAbs(path) {
+			return filepath.Clean(path)
+		}
+		return filepath.Join(im.workDir, path)
+	}
+	for _, path := range options.CRDs {
+		im.crdPaths = append(im.crdPaths, absolute(path))
+		if !slices.ContainsFunc(im.repository.Copies, func(c *repository.Copy) bool { return c.Path == absolute(path) }) {
+			return fmt.Errorf("--crd: %s is neither a directory with a file for each CRD, nor a file with several", path)
+		}
+	}
+	if options.Header == "" {
+		return nil
+	}
+	im.headerPath = absolute(options.Header)
+	_, err := os.Stat(im.headerPath)
+	return err
+}
+
 // planMigration compares each old package with the one that is generated in its place.
 func (im *importer) planMigration() error {
 	files := im.generate()
@@ -162,6 +210,7 @@ func (im *importer) planMigration() error {
 		}
 		im.checkAPI(pkg, next)
 		if pkg.inPlace {
+			im.result.Packages = append(im.result.Packages, pkg.Path)
 			if err := im.sortFiles(pkg, next, im.markReplaced(pkg, next)); err != nil {
 				return err
 			}

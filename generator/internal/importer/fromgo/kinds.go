@@ -52,7 +52,9 @@ func (im *importer) completeKinds(versions []*goType) {
 	}
 	setDefaults(storage.node, specwrite.ResourceKeys(storage.specName(), &definition))
 	im.markUnapproved(storage)
-	if len(versions) > 1 && slices.ContainsFunc(versions, (*goType).convertsItself) {
+	// A package that is replaced gains no conversion code, unless it was ejected from a spec that had some.
+	isNew := storage.pkg.inPlace && !slices.ContainsFunc(im.packages, (*goPackage).hasRemainder)
+	if len(versions) > 1 && (isNew || slices.ContainsFunc(versions, (*goType).convertsItself)) {
 		storage.node.Ensure("go").Set("conversion", yamldoc.FromJSON(false))
 	}
 }

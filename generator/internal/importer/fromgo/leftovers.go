@@ -184,7 +184,7 @@ func (im *importer) sortFiles(pkg *goPackage, next successor, lost registration)
 		}
 		im.keep(pkg, name, content, names)
 	}
-	if content := lost.source(pkg.Name); content != nil {
+	if content := lost.source(pkg); content != nil {
 		im.keep(pkg, pkg.freeFileName("scheme.go"), content, slices.Concat(lost.builders, lost.functions, lost.types))
 	}
 	return nil

@@ -99,11 +99,25 @@ func (im *importer) generate() []output.File {
 	return files
 }
 
-// finish lays out the spec's files, and loads them as `generate` will.
+// finish fits the spec to the repository, lays out its files, and loads them as `generate` will.
 func (im *importer) finish() error {
+	im.adoptHeader()
 	loaded, err := im.load()
-	if err == nil && im.acceptLoss(im.failures(loaded.Diags)) {
+	if err == nil && im.acceptLoss(im.failures(loaded.Diags), loaded.CRDs) {
 		loaded, err = im.load()
+	}
+	if err == nil && !loaded.Failed() {
+		im.compareWithControllerGen(loaded.CRDs)
+	}
+	steps := []func(*compile.Project) (*compile.Project, error){im.adoptCRDs, im.extend, im.waive}
+	if slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) {
+		// Ejected code says all that its spec did.
+		steps = steps[:1]
+	}
+	for _, step := range steps {
+		if err == nil && !loaded.Failed() {
+			loaded, err = step(loaded)
+		}
 	}
 	if err != nil {
 		return err
@@ -113,12 +127,18 @@ func (im *importer) finish() error {
 	if im.diags.Errors() > 0 {
 		return nil
 	}
+	if im.header != nil {
+		// Until now the spec had to load without the file.
+		im.documents()[0].Ensure("output").Set("header", yamldoc.FromJSON(im.fromSpec(im.header.Path)))
+		im.result.Spec = append(specwrite.Files(im.specPath, im.documents()), *im.header)
+	}
 	for i, file := range im.result.Spec {
 		im.result.Spec[i].Path = im.displayPath(file.Path)
 	}
 	im.result.Resources = len(loaded.CRDs)
 	im.listObstacles(generated)
-	im.checkCRDs(loaded.CRDs, loaded.API.Output.CRDDirectory())
+	im.compareWithFiles(loaded)
+	im.adoptGenerators()
 	return nil
 }
 
@@ -135,15 +155,23 @@ func (im *importer) load() (*compile.Project, error) {
 	return loaded, err
 }
 
-// acceptLoss states the strategy None, which is what controller-gen's CRD has, for each kind whose versions differ.
-func (im *importer) acceptLoss(failures []failure) (changed bool) {
+// acceptLoss gives each kind whose versions differ the webhook that the repository has for it, or else the strategy None,
+// which is what controller-gen's CRD means.
+func (im *importer) acceptLoss(failures []failure, built []*model.CRD) (changed bool) {
 	for _, versions := range im.resources() {
 		lacksConversion := func(f failure) bool {
 			return f.Code == diag.ConversionMissing && slices.Contains(versions, f.origin)
 		}
 		if slices.ContainsFunc(failures, lacksConversion) {
 			storage := slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil })
-			setDefault(versions[max(storage, 0)].node.Ensure("conversion"), "strategy", "None")
+			kind := versions[max(storage, 0)]
+			setDefault(kind.node.Ensure("conversion"), "strategy", "None")
+			for _, crd := range built {
+				webhook := im.repository.Webhooks[crd.Name]
+				if webhook != nil && im.storedVersion(crd.CRD) == kind && slices.ContainsFunc(versions, (*goType).convertsItself) {
+					kind.node.Set("conversion", webhook.Clone())
+				}
+			}
 			changed = true
 		}
 	}

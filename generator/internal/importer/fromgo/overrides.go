@@ -17,10 +17,11 @@ type override struct {
 	wanted             *model.Field
 }
 
-// style is the settings of a document that change the defaults of all its fields.
-type style struct{ values, omitEmpty bool }
+// style is the settings of a document that change the defaults of all its fields. `pointer: false` is not among them:
+// it would make a field that is added later send zero values.
+type style struct{ omitEmpty bool }
 
-var styles = []style{{}, {values: true}, {omitEmpty: true}, {values: true, omitEmpty: true}}
+var styles = []style{{}, {omitEmpty: true}}
 
 // dropUsualOverrides leaves only the pointers and JSON tags that a field would not get by itself, under the style
 // that needs the fewest. It asks the resolver what the defaults are, so that those rules stand in one place.
@@ -54,13 +55,11 @@ func (im *importer) dropUsualOverrides() error {
 	return nil
 }
 
-func (s style) cost() (cost int) {
-	for _, isSet := range []bool{s.values, s.omitEmpty} {
-		if isSet {
-			cost++
-		}
+func (s style) cost() int {
+	if s.omitEmpty {
+		return 1
 	}
-	return cost
+	return 0
 }
 
 func overridesOf(t *goType) []override {
@@ -125,7 +124,6 @@ func (o override) write(pointer, tag bool) {
 }
 
 func (p *goPackage) setStyle(s style) {
-	setOrDelete(p.document.Ensure("go"), "pointer", yamldoc.FromJSON(false), s.values)
 	setOrDelete(p.document.Ensure("go"), "omitEmpty", yamldoc.FromJSON(true), s.omitEmpty)
 	dropEmpty(p.document, "go")
 }

@@ -14,8 +14,10 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/generator/internal/importer/repository"
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
@@ -36,6 +38,7 @@ func (im *importer) readPackages(paths []string) error {
 	for _, pkg := range im.packages {
 		im.findRedefinedKinds(pkg)
 	}
+	im.leaveOutOtherAPIs()
 	for _, pkg := range im.packages {
 		for _, kind := range pkg.kinds() {
 			im.use(kind)
@@ -58,6 +61,30 @@ func (im *importer) readPackages(paths []string) error {
 		return cmp.Or(cmp.Compare(a.group, b.group), version.CompareKubeAwareVersionStrings(a.version, b.version))
 	})
 	return nil
+}
+
+// leaveOutOtherAPIs forgets the kinds of internal types, and of an aggregated API beside the CRDs.
+func (im *importer) leaveOutOtherAPIs() {
+	hasCRD := func(pkg *goPackage) bool {
+		return slices.ContainsFunc(im.repository.Copies, func(c *repository.Copy) bool {
+			return slices.ContainsFunc(c.CRDs(), func(crd *openapi.CRD) bool {
+				return strings.HasSuffix(crd.Name, "."+pkg.group) && strings.Count(crd.Name, ".") == strings.Count(pkg.group, ".")+1
+			})
+		})
+	}
+	if !slices.ContainsFunc(im.packages, hasCRD) {
+		return
+	}
+	for _, pkg := range im.packages {
+		isMarked := slices.ContainsFunc(pkg.kinds(), func(t *goType) bool {
+			return t.markers.Has("kubebuilder:resource") || t.markers.Has("kubebuilder:subresource:status")
+		})
+		if pkg.inPlace && (!versionName.MatchString(pkg.version) || !hasCRD(pkg) && !isMarked) {
+			for _, kind := range pkg.kinds() {
+				kind.role = handWritten
+			}
+		}
+	}
 }
 
 func (im *importer) readPackage(source *typereader.PackageSource) *goPackage {

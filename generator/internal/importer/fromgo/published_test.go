@@ -8,7 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
 )
 
 var (
@@ -68,4 +71,14 @@ func TestPublishedModule(t *testing.T) {
 		}
 	}
 	t.Logf("%s: %d CRDs from %d packages", *published, len(ours.CRDs), len(result.Copied))
+}
+
+// readCRD returns nil unless a file holds one CRD.
+func readCRD(file string) *openapi.CRD {
+	objects, _ := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}.Read(file)
+	if len(objects) != 1 || objects[0].Node.Get("spec") == nil {
+		return nil
+	}
+	crd, _ := openapi.DecodeCRD(manifest.Authored(objects[0]))
+	return crd
 }

@@ -4,8 +4,14 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"maps"
 	"slices"
 	"strings"
+
+	"k8s.io/gengo/v2/types"
+
+	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/syntax/kubebuilder"
 )
 
 // registration is what a package's old scheme builder did that the generated one does not.
@@ -83,24 +89,80 @@ func builderFunctions(root ast.Node) []string {
 }
 
 // source returns a file that adds it all to the generated scheme builder, or nil if there is nothing to add.
-func (r registration) source(packageName string) []byte {
+func (r registration) source(pkg *goPackage) []byte {
 	if len(r.types)+len(r.functions)+len(r.builders) == 0 {
 		return nil
 	}
-	out := fmt.Appendf(nil, "package %s\n", packageName)
+	out := fmt.Appendf(nil, "package %s\n", pkg.Name)
+	if notice := slices.IndexFunc(pkg.files, func(file *goFile) bool { return noticeOf(file) != "" }); notice >= 0 {
+		out = slices.Concat([]byte(noticeOf(pkg.files[notice])+"\n\n"), out)
+	}
+	builder := "SchemeBuilder"
+	if pkg.model.Registration == "kubebuilder" {
+		builder += ".SchemeBuilder"
+	}
 	if len(r.types) > 0 {
 		out = append(out, "\nimport \"k8s.io/apimachinery/pkg/runtime\"\n"...)
 	}
 	for _, name := range r.builders {
-		out = fmt.Appendf(out, "\nvar %s = &SchemeBuilder\n", name)
+		out = fmt.Appendf(out, "\nvar %s = &%s\n", name, builder)
 	}
 	functions := r.functions
 	if len(r.types) > 0 {
 		functions = append(functions, "func(scheme *runtime.Scheme) error {\n"+
-			"\t\tscheme.AddKnownTypes(GroupVersion, &"+strings.Join(r.types, "{}, &")+"{})\n\t\treturn nil\n\t}")
+			"\t\tscheme.AddKnownTypes("+pkg.model.GroupVersionName()+", &"+strings.Join(r.types, "{}, &")+"{})\n\t\treturn nil\n\t}")
 	}
 	if len(functions) > 0 {
-		out = fmt.Appendf(out, "\nfunc init() {\n\tSchemeBuilder.Register(%s)\n}\n", strings.Join(functions, ", "))
+		out = fmt.Appendf(out, "\nfunc init() {\n\t%s.Register(%s)\n}\n", builder, strings.Join(functions, ", "))
 	}
 	return out
+}
+
+// keepRegistration asks for the types that SchemeBuilder and GroupVersion have now.
+func (p *goPackage) keepRegistration() {
+	typeOf := func(name string) string {
+		if variable := p.Variables[name]; variable != nil {
+			return variable.Underlying.String()
+		}
+		return ""
+	}
+	switch {
+	case p.group == "":
+	case typeOf("GroupVersion") == model.MetaV1+".GroupVersion":
+		setDefault(p.document.Ensure("go"), "registration", "register-gen")
+	case typeOf("SchemeBuilder") == "*sigs.k8s.io/controller-runtime/pkg/scheme.Builder":
+		setDefault(p.document.Ensure("go"), "registration", "kubebuilder")
+	}
+}
+
+func (p *goPackage) isDefaulted() bool {
+	return slices.ContainsFunc(p.Markers, func(m kubebuilder.Marker) bool { return strings.HasPrefix(m.Text, "+k8s:defaulter-gen") })
+}
+
+// usualTags are those of the fields that every kind and list has.
+var usualTags = map[string]string{
+	"TypeMeta": `json:",inline"`, "ObjectMeta": `json:"metadata,omitzero"`, "ListMeta": `json:"metadata,omitempty"`, "Items": `json:"items"`,
+}
+
+// keepMetaTags states those tags where they differ: the first kind's on the document, and another's on that kind.
+func (p *goPackage) keepMetaTags() {
+	inEffect := maps.Clone(usualTags)
+	for i, kind := range p.kinds() {
+		members := p.Types[kind.Name].Members
+		if list := p.Types[kind.Name+"List"]; list != nil {
+			members = slices.Concat(members, slices.DeleteFunc(slices.Clone(list.Members), func(m types.Member) bool { return m.Name == "TypeMeta" }))
+		}
+		for _, member := range members {
+			jsonName := func(tag string) string { return strings.Split(model.ParseTags(tag)["json"], ",")[0] }
+			if tag, isMeta := inEffect[member.Name]; !isMeta || tag == member.Tags || member.Tags == "" || jsonName(tag) != jsonName(member.Tags) {
+				continue
+			}
+			if i == 0 {
+				inEffect[member.Name] = member.Tags
+				setDefault(p.document.Ensure("go", "metaTags"), member.Name, member.Tags)
+			} else {
+				setDefault(kind.node.Ensure("go", "metaTags"), member.Name, member.Tags)
+			}
+		}
+	}
 }

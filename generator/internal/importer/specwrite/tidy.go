@@ -28,6 +28,9 @@ var keyRank = func() map[string]int {
 	return rank
 }()
 
+// Tidy returns a document as it will be written.
+func Tidy(document *yamldoc.Node) *yamldoc.Node { return tidyDocument(document).Clone() }
+
 func tidyDocument(document *yamldoc.Node) *yamldoc.Node {
 	tidy := mapValues(document, func(pair yamldoc.Pair) *yamldoc.Node {
 		if isDeclarations(pair.Key) {

@@ -69,6 +69,10 @@ var Output = &Section{Name: "output", Keys: []Key{
 	{Name: "jsonSchemas", Value: text, Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform."},
 	{Name: "client", Value: either(text, object(Client)), Doc: "A directory for typed clients and apply configurations."},
 	{Name: "embed", Value: flag, Doc: "Give the install package `CRDs()`, which returns the first set."},
+	{
+		Name: "codeGenerator", Value: flag,
+		Doc: "`true` gives the Go files for deep copies and defaults names that kube_codegen.sh does not delete.",
+	},
 	{Name: "module", Value: text, Doc: "The import path of the spec's directory, for where there is no go.mod."},
 	{
 		Name: "header", Value: text,
@@ -90,11 +94,21 @@ var CRDSet = &Section{Name: "set of CRDs", Keys: []Key{
 		Name: "fileName", Value: text,
 		Doc: "The name of each file, with `{group}`, `{plural}`, `{singular}` and `{kind}`. Default: `{group}_{plural}.yaml`.",
 	},
-	{Name: "kinds", Value: listOf(text), Doc: "The kinds in the set, each as `Kind` or `Kind.group`. Default: all."},
+	{Name: "kinds", Value: listOf(text), Doc: "The kinds in the set, in their order, each as `Kind` or `Kind.group`. Default: all."},
 	{Name: "gates", Value: listOf(text), Doc: "The gates that are on."},
 	{Name: "labels", Value: mapOf(text), Doc: "More labels for each CRD."},
 	{Name: "annotations", Value: mapOf(text), Doc: "More annotations for each CRD."},
 	{Name: "descriptions", Value: flag, Doc: "`false` leaves out the descriptions of fields."},
+	{Name: "maxDescriptionLength", Value: integer, Doc: "Cuts longer descriptions, as controller-gen's `maxDescLen` does."},
+	{
+		Name: "embeddedMetadata", Value: flag,
+		Doc: "`false` gives nested `metadata` no properties, as controller-gen does by default. The server then drops its labels.",
+	},
+	{
+		Name: "conversion", Value: mapOf(json),
+		Doc: "The CRD's conversion block, by kind, in place of the spec's. Other kinds get none, as where kustomize adds it.",
+	},
+	{Name: "header", Value: text, Doc: "Text, such as a licence notice, for a comment at the top of each file."},
 	{Name: "helm", Value: object(Helm), Doc: "Write templates of a Helm chart. The set's labels and annotations are template text."},
 }}
 
@@ -142,9 +156,14 @@ var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
 	},
 	{Name: "markers", Value: listOf(text), Doc: "More marker lines for doc.go."},
 	{
-		Name: "omit", Value: listOf(choice("Kind", "Resource")),
-		Doc: "Helper functions to leave out, so that a type can have that name.",
+		Name: "omit", Value: listOf(choice("Kind", "Resource", "RegisterDefaults")),
+		Doc: "Functions to leave out, so that a type can have that name, or defaulter-gen write it.",
 	},
+	{
+		Name: "registration", Value: choice("kubebuilder", "register-gen"),
+		Doc: "Gives `SchemeBuilder` and `GroupVersion` the types that they have from one of these tools.",
+	},
+	{Name: "metaTags", Value: object(MetaTags), Doc: "The struct tags of the fields that every kind and list has."},
 }}
 
 // ResourceKeys belong to a kind across its versions.
@@ -205,6 +224,14 @@ var VersionKeys = []Key{
 
 // Kind is an entry of `kinds`: an object schema with more keys.
 var Kind = &Section{Name: "kind", Keys: slices.Concat(ResourceKeys, VersionKeys), Also: Schema}
+
+// MetaTags is `go.metaTags`.
+var MetaTags = &Section{Name: "metaTags block", Keys: []Key{
+	{Name: "TypeMeta", Value: text, Doc: "Default: `json:\",inline\"`."},
+	{Name: "ObjectMeta", Value: text, Doc: "Default: `json:\"metadata,omitzero\"`."},
+	{Name: "ListMeta", Value: text, Doc: "Default: `json:\"metadata,omitempty\"`."},
+	{Name: "Items", Value: text, Doc: "Default: `json:\"items\"`."},
+}}
 
 // Move is an entry of `moved` that changes the value.
 var Move = &Section{Name: "move", Keys: []Key{

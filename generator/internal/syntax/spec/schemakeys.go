@@ -194,6 +194,7 @@ var SchemaGo = &Section{Name: "go block", Keys: []Key{
 	{Name: "keyType", Value: text, Doc: "A named string type for the keys of a map."},
 	{Name: "embedded", Value: flag, Doc: "Embed the field's type, under the property's JSON name."},
 	{Name: "conversion", Value: flag, Doc: "On a kind: `false` generates no conversion code, because you have your own."},
+	{Name: "metaTags", Value: object(MetaTags), Doc: "On a kind: its own, in place of those of the document."},
 }}
 
 // Constant is an entry of `constants`.

@@ -89,7 +89,7 @@ func (m *Module) Version(importPath string) (version string, fixed bool) {
 		}
 	}
 	// A go.work may put other source in a dependency's place.
-	fixed = version != "" && m.workspace() == ""
+	fixed = version != "" && m.Workspace() == ""
 	// A replacement of this one version wins over a replacement of all.
 	for _, old := range []string{version, ""} {
 		for _, replaced := range m.file.Replace {
@@ -116,8 +116,8 @@ func (m *Module) GoVersion() string {
 	return m.file.Go.Version
 }
 
-// workspace returns the path of the go.work that applies to the module, or "".
-func (m *Module) workspace() string {
+// Workspace returns the path of the go.work that applies to the module, or "".
+func (m *Module) Workspace() string {
 	if setting := os.Getenv("GOWORK"); setting != "" {
 		return strings.TrimSuffix(setting, "off")
 	}
@@ -131,7 +131,7 @@ func (m *Module) workspace() string {
 
 // LeftOutOf returns the path of a go.work that applies to the module and does not list it, or "".
 func (m *Module) LeftOutOf() string {
-	name := m.workspace()
+	name := m.Workspace()
 	data, err := os.ReadFile(name)
 	if err != nil {
 		return ""
@@ -147,4 +147,20 @@ func (m *Module) LeftOutOf() string {
 
 func within(importPath, module string) bool {
 	return importPath == module || strings.HasPrefix(importPath, module+"/")
+}
+
+// WithReplacementsFrom returns the content of a go.mod for a copy of the directory root: a replacement by a directory
+// outside root gets its absolute path.
+func WithReplacementsFrom(name string, data []byte, root string) []byte {
+	file, err := modfile.Parse(name, data, nil)
+	if err != nil {
+		return data
+	}
+	for _, replaced := range slices.Clone(file.Replace) {
+		dir := filepath.Join(filepath.Dir(name), replaced.New.Path)
+		if rest, _ := filepath.Rel(root, dir); strings.HasPrefix(replaced.New.Path, ".") && !filepath.IsLocal(rest) {
+			_ = file.AddReplace(replaced.Old.Path, replaced.Old.Version, dir, "") // It never fails.
+		}
+	}
+	return modfile.Format(file.Syntax)
 }

@@ -1,18 +1,17 @@
-package fromcrd
+package specwrite
 
 import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// withExtends writes each document as changes to an earlier one of its group, where that is shorter.
-func withExtends(documents []*yamldoc.Node) []*yamldoc.Node {
+// WithExtends writes each document as changes to an earlier one of its group, where that is shorter.
+func WithExtends(documents []*yamldoc.Node) []*yamldoc.Node {
 	lines := func(document *yamldoc.Node) int {
-		return specwrite.Lines(specwrite.File{Content: specwrite.Marshal(document)})
+		return Lines(File{Content: Marshal(document)})
 	}
 	shortest := slices.Clone(documents)
 	for i, document := range documents {
