@@ -58,7 +58,7 @@ func tryMigration(result *fromgo.Result, specPath string) error {
 	}
 	var log strings.Builder
 	if err := (&Session{Stdout: &log, Stderr: &log}).Generate(inCopy(specPath), false); err != nil {
-		return fmt.Errorf("generate fails: %w\n%s", err, strings.ReplaceAll(log.String(), scratch, root))
+		return errors.New("generate fails:\n" + strings.TrimSpace(cmp.Or(strings.ReplaceAll(log.String(), scratch, root), err.Error())))
 	}
 	broken, err := brokenPackages(inCopy(module.Dir), result.Packages, module.Workspace() == "")
 	if err != nil || len(broken) == 0 {

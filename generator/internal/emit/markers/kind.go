@@ -40,7 +40,7 @@ func kindMarkers(kind *model.Kind) []string {
 	if kind.Type.Package.Internal {
 		return []string{Root}
 	}
-	lines := append(clientMarkers(kind), Root)
+	lines := []string{Root}
 	lines = append(lines, resourceMarkers(kind)...)
 	if kind.Storage && len(kind.Resource.Versions) > 1 {
 		lines = append(lines, "+kubebuilder:storageversion")

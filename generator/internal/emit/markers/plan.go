@@ -131,6 +131,9 @@ func (p *Plan) planType(t *model.Type) *declaration {
 	}
 	if t.Kind != nil {
 		s.Markers = kindMarkers(t.Kind)
+		if !p.api.Output.CodeGenerator && !t.Package.Internal {
+			s.Markers = append(clientMarkers(t.Kind), s.Markers...)
+		}
 		if client := p.api.Output.Client; client != nil && client.Clientset {
 			s.Markers = append(s.Markers, scaleMethods(t.Kind)...)
 		}

@@ -16,11 +16,6 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
 )
 
-// unionKeys is in the order in which a spec is written, and so in that of the rules that they expand to.
-var unionKeys = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
-
-var unionMembers = regexp.MustCompile(` one of (.+) \w+ be set$`)
-
 // setRules writes the CEL rules of a schema.
 // The last ones become unions if they are just what those expand to.
 func setRules(node *yamldoc.Node, rules []openapi.Rule, u use) {
@@ -28,7 +23,7 @@ func setRules(node *yamldoc.Node, rules []openapi.Rule, u use) {
 	if !isPatched {
 		rules = setDiscriminated(node, rules, s)
 	}
-	for _, key := range slices.Backward(unionKeys) {
+	for _, key := range slices.Backward(shorthand.UnionKeys) {
 		var unions []any
 		for len(rules) > 0 && !isPatched {
 			members := union(key, rules[len(rules)-1], s)
@@ -59,18 +54,8 @@ func setRules(node *yamldoc.Node, rules []openapi.Rule, u use) {
 
 // union returns the members of the union that expands to a rule, or nil.
 func union(key string, rule openapi.Rule, s *shape) []string {
-	match := unionMembers.FindStringSubmatch(rule.Message)
-	if match == nil {
-		return nil
-	}
-	members := strings.Split(match[1], ", ")
-	for i, name := range members {
-		if f := s.field(name); f == nil || f.required || slices.Contains(members[:i], name) {
-			return nil
-		}
-	}
-	expansion, ok := shorthand.UnionRule(key, members)
-	if !ok || len(members) < 2 || !sameRule(expansion, rule) {
+	members := shorthand.UnionOf(key, rule)
+	if slices.ContainsFunc(members, func(name string) bool { return s.field(name) == nil || s.field(name).required }) {
 		return nil
 	}
 	return members

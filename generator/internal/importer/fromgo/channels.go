@@ -145,7 +145,7 @@ func (f *follower) value(node *yamldoc.Node, declared *model.Schema, s schemas) 
 	}
 	if !f.done[node] {
 		f.done[node] = true
-		f.keywords(node, s)
+		f.keywords(node, f.types[declared.Type], s)
 	}
 	if element := declared.Element(); element != nil {
 		key := map[bool]string{true: "items", false: "additionalProperties"}[s.ours.Items != nil]
@@ -185,7 +185,8 @@ func (f *follower) fields(node *yamldoc.Node, object *model.Schema, s schemas) {
 	}
 }
 
-func (f *follower) keywords(node *yamldoc.Node, s schemas) {
+// keywords changes a node, and its named type, which may be nil.
+func (f *follower) keywords(node *yamldoc.Node, named *goType, s schemas) {
 	plain := cmp.Or(s.plain, s.gated)
 	names := slices.Concat(keywordNames(s.ours), keywordNames(plain), keywordNames(s.gated))
 	slices.Sort(names)
@@ -198,6 +199,14 @@ func (f *follower) keywords(node *yamldoc.Node, s schemas) {
 			// A use adds its rules to those of its type.
 			inherited := jsonval.Get[[]any](values[0])
 			inherited = inherited[min(len(inherited), len(node.Get("validations").Elements())):]
+			isAdded := func(rules any) bool {
+				list := jsonval.Get[[]any](rules)
+				return len(list) >= len(inherited) && slices.EqualFunc(list[len(list)-len(inherited):], inherited, jsonval.Equal)
+			}
+			if named != nil && named.role == namedType && node.Get("validations") == nil && (!isAdded(values[1]) || !isAdded(values[2])) {
+				f.key(named.node, "validations", values[0], values[1], values[2])
+				continue
+			}
 			for i, rules := range values {
 				values[i] = slices.DeleteFunc(slices.Clone(jsonval.Get[[]any](rules)), func(rule any) bool {
 					return slices.ContainsFunc(inherited, func(other any) bool { return jsonval.Equal(rule, other) })

@@ -83,7 +83,11 @@ func conversionOf(crd *openapi.CRD, chart *repository.Chart) (block jsonval.Obje
 	target := jsonval.Get[jsonval.Object](block, "webhook", "clientConfig", "service")
 	if name := fmt.Sprint(target["namespace"], "/", target["name"]); repository.IsTemplated(name) {
 		service = chart.Restore(name)
-		target["namespace"], target["name"] = "system", "webhook-service"
+		for key, stand := range map[string]string{"namespace": "system", "name": "webhook-service"} {
+			if repository.IsTemplated(fmt.Sprint(target[key])) {
+				target[key] = stand
+			}
+		}
 	}
 	return block, service
 }

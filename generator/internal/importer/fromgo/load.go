@@ -109,7 +109,7 @@ func (im *importer) finish() error {
 	if err == nil && !loaded.Failed() {
 		im.compareWithControllerGen(loaded.CRDs)
 	}
-	steps := []func(*compile.Project) (*compile.Project, error){im.adoptCRDs, im.extend, im.waive}
+	steps := []func(*compile.Project) (*compile.Project, error){im.adoptCRDs, im.useRuleShorthands, im.extend, im.waive}
 	if slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) {
 		// Ejected code says all that its spec did.
 		steps = steps[:1]

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	gotypes "go/types"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
@@ -32,6 +34,11 @@ func (im *importer) readPackages(paths []string) error {
 		}
 		im.packages = append(im.packages, im.readPackage(source))
 	}
+	for _, t := range im.types {
+		if t.role == namedType && im.redefinesOutsideType(t) {
+			t.role = handWritten
+		}
+	}
 	for _, pkg := range im.packages {
 		im.findKinds(pkg)
 	}
@@ -45,10 +52,11 @@ func (im *importer) readPackages(paths []string) error {
 		}
 	}
 	for _, t := range im.types {
-		if t.role == namedType && !t.used && !t.isPartOfAPI() {
+		if t.role == namedType && !t.used && (!t.isPartOfAPI() || t.embeds(model.TypeMeta)) {
 			t.role = handWritten
 		}
 	}
+	im.keepDependents()
 	im.packages = slices.DeleteFunc(im.packages, func(pkg *goPackage) bool {
 		if slices.ContainsFunc(pkg.types, func(t *goType) bool { return t.used && t.inSpec() }) {
 			return false
@@ -61,6 +69,34 @@ func (im *importer) readPackages(paths []string) error {
 		return cmp.Or(cmp.Compare(a.group, b.group), version.CompareKubeAwareVersionStrings(a.version, b.version))
 	})
 	return nil
+}
+
+// redefinesOutsideType reports whether a type is written as `type X corev1.Y`, for more than a scalar.
+// In a spec it would be a copy that no longer follows Y.
+func (im *importer) redefinesOutsideType(t *goType) bool {
+	selector, isSelector := ast.Unparen(t.source.Type).(*ast.SelectorExpr)
+	typ := t.pkg.Types[t.Name]
+	if !isSelector || t.source.Assign.IsValid() || typ == nil || typ.Underlying != nil && typ.Underlying.Kind == types.Builtin {
+		return false
+	}
+	return !slices.ContainsFunc(t.source.File.Imports, func(imported *ast.ImportSpec) bool {
+		return im.loader.ImportName(imported) == gotypes.ExprString(selector.X) &&
+			slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return strconv.Quote(pkg.Path) == imported.Path.Value })
+	})
+}
+
+// keepDependents leaves in Go the unused types that hold a type which stays there, so that the spec need not read it.
+func (im *importer) keepDependents() {
+	for changed := true; changed; {
+		changed = false
+		for _, t := range im.types {
+			if t.role == namedType && !t.used && slices.ContainsFunc(references(t.Schema), func(id types.Name) bool {
+				return im.types[id] != nil && im.types[id].role == handWritten
+			}) {
+				t.role, changed = handWritten, true
+			}
+		}
+	}
 }
 
 // leaveOutOtherAPIs forgets the kinds of internal types, and of an aggregated API beside the CRDs.

@@ -82,14 +82,14 @@ func sameAPI(a, b *compile.Project) bool {
 }
 
 // inheritedReason is that of each waiver which the import writes.
-const inheritedReason = "inherited from the Go API"
+const inheritedReason = "inherited"
 
 // waive accepts the findings that the API has already, each where it is, so that only new ones fail a strict check.
 func (im *importer) waive(loaded *compile.Project) (*compile.Project, error) {
 	lint.Run(loaded)
 	waived := false
 	for _, d := range loaded.Report(diag.AreaLint) {
-		if explanation, _ := diag.Explain(d.Code); d.Severity != diag.Warning || !explanation.Area.Waivable() || d.Code == diag.UnusedWaiver {
+		if explanation, _ := diag.Explain(d.Code); d.Severity != diag.Warning || !explanation.Area.Waivable() || d.Code == diag.UnusedWaiver || d.IsAdvisory() {
 			continue
 		}
 		node := im.schemaAt(loaded.Spec, d.Pos)
@@ -123,8 +123,10 @@ func (im *importer) schemaAt(parsed *spec.Spec, pos diag.Pos) *yamldoc.Node {
 
 // innermost goes down a schema, and its twin with positions, to the field that covers a position.
 func innermost(node, loaded *yamldoc.Node, pos diag.Pos) *yamldoc.Node {
-	for i, field := range fieldsOf(loaded) {
-		if own := fieldsOf(node); field.Key != "" && covers(field, pos) && i < len(own) && !own[i].Value.IsNull() {
+	for i, field := range slices.Backward(fieldsOf(loaded)) {
+		// In flow style, several start on one line.
+		isInside := covers(field, pos) && field.Pos.Compare(pos) <= 0 && (pos == field.Pos || pos.Compare(field.Value.End()) <= 0)
+		if own := fieldsOf(node); field.Key != "" && isInside && i < len(own) && !own[i].Value.IsNull() {
 			return innermost(own[i].Value, field.Value, pos)
 		}
 	}

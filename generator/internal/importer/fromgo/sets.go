@@ -154,7 +154,10 @@ func (im *importer) adoptCRDs(loaded *compile.Project) (*compile.Project, error)
 		}
 		adopted = append(adopted, next)
 	}
-	im.adoptKindKeys(adopted[0])
+	im.adoptKindKeys(adopted[0], nil)
+	if len(adopted) > 1 && adopted[1].gate != "" {
+		im.adoptKindKeys(adopted[1], adopted[0].CRDs())
+	}
 	if loaded, err = im.load(); err != nil || loaded.Failed() {
 		return loaded, err
 	}
@@ -196,10 +199,14 @@ func (im *importer) storedVersion(crd *openapi.CRD) *goType {
 	return nil
 }
 
-// adoptKindKeys gives each kind the labels and annotations that only some CRDs of the first copy have.
-func (im *importer) adoptKindKeys(first adoption) {
+// adoptKindKeys gives each kind the labels and annotations that only some CRDs of a copy have.
+// It skips the kinds that are done.
+func (im *importer) adoptKindKeys(first adoption, done []*openapi.CRD) {
 	const approval = apiextensionsv1.KubeAPIApprovedAnnotation
 	for _, crd := range first.CRDs() {
+		if slices.ContainsFunc(done, func(other *openapi.CRD) bool { return other.Name == crd.Name }) {
+			continue
+		}
 		kind := im.storedVersion(crd)
 		for key, entries := range metadataOf(crd) {
 			for _, name := range slices.Sorted(maps.Keys(entries)) {

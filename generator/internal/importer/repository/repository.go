@@ -70,7 +70,7 @@ var (
 	noticeName         = regexp.MustCompile(`boilerplate|header|^licen[sc]e[-_.].*\.txt$`)
 	scriptName         = regexp.MustCompile(`^(gnu)?makefile|^justfile$|^magefile\.go$|\.(mk|sh|py|bash)$`)
 	controllerGen      = regexp.MustCompile(`(?i)controller.?gen[^\n]*\s(crd|object)\b|controller.?gen[^\n]*output:crd|^\s+(crd|object)(:\w+=|\s+(paths|output))|^\s*CRD_OPTIONS`)
-	codeGenerator      = regexp.MustCompile(`kube::codegen::gen_(helpers|register)|generate-(internal-)?groups\.sh|(deepcopy|defaulter|register)-gen"?(\s+\\|\s+-)`)
+	codeGenerator      = regexp.MustCompile(`kube::codegen::gen_(helpers|register)|generate-(internal-)?groups\.sh"?\s+[^$\s]|(deepcopy|defaulter|register)-gen"?(\s+\\|\s+-)`)
 	maxDescLen         = regexp.MustCompile(`maxDescLen=(\d+)`)
 )
 

@@ -2,6 +2,9 @@ package shorthand
 
 import (
 	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,4 +72,23 @@ func celString(text string) string {
 		return quoted
 	}
 	return "'" + text + "'"
+}
+
+// UnionKeys is in the order in which a spec is written, and so in that of the rules that they expand to.
+var UnionKeys = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
+
+var unionMembers = regexp.MustCompile(` one of (.+) \w+ be set$`)
+
+// UnionOf returns the members of the union that expands to a rule, or nil.
+func UnionOf(key string, rule openapi.Rule) []string {
+	match := unionMembers.FindStringSubmatch(rule.Message)
+	if match == nil {
+		return nil
+	}
+	members := strings.Split(match[1], ", ")
+	expansion, ok := UnionRule(key, members)
+	if !ok || len(slices.Compact(slices.Sorted(slices.Values(members)))) < max(len(members), 2) || !reflect.DeepEqual(expansion, rule) {
+		return nil
+	}
+	return members
 }

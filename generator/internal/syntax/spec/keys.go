@@ -71,7 +71,8 @@ var Output = &Section{Name: "output", Keys: []Key{
 	{Name: "embed", Value: flag, Doc: "Give the install package `CRDs()`, which returns the first set."},
 	{
 		Name: "codeGenerator", Value: flag,
-		Doc: "`true` gives the Go files for deep copies and defaults names that kube_codegen.sh does not delete.",
+		Doc: "`true` leaves room for kube_codegen.sh: the files for deep copies and defaults get names that it does not delete, " +
+			"and a kind has only the `+genclient` markers that the spec states.",
 	},
 	{Name: "module", Value: text, Doc: "The import path of the spec's directory, for where there is no go.mod."},
 	{
