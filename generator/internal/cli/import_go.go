@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,14 +49,28 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 	for _, path := range result.Skipped {
 		s.summaryf("%s stays as it is: no kind uses it", path)
 	}
-	for _, path := range slices.Sorted(maps.Keys(result.Left)) {
-		s.summaryf("kindsmith will not keep the CRDs in %s up to date: %s", path, result.Left[path])
-	}
+	s.reportLeft(result.Left)
 	for _, dir := range result.Clients {
 		s.summaryf("the client in %s keeps working, and client-gen still writes it; `output.client` would replace it", dir)
 	}
 	_, err = io.WriteString(s.prose(), migrationSteps(result, target.Spec))
 	return err
+}
+
+// reportLeft names the copies of the CRDs that stay as they are. Files of one directory that share a reason get one line.
+func (s *Session) reportLeft(reasons map[string]string) {
+	paths := slices.Sorted(maps.Keys(reasons))
+	for len(paths) > 0 {
+		name, count := paths[0], 1
+		for count < len(paths) && filepath.Dir(paths[count]) == filepath.Dir(name) && reasons[paths[count]] == reasons[name] {
+			count++
+		}
+		if count > 1 {
+			name = fmt.Sprintf("%d files of %s", count, filepath.Dir(name))
+		}
+		s.summaryf("kindsmith will not keep the CRDs in %s up to date: %s", name, reasons[paths[0]])
+		paths = paths[count:]
+	}
 }
 
 // saveImport writes the spec last, so that it never stands without the code to keep.

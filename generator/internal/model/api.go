@@ -251,3 +251,14 @@ func (p *Package) GroupVersionName() string {
 	}
 	return "GroupVersion"
 }
+
+// BuilderPackage is the import path of the package whose Builder the package's SchemeBuilder is, or "" for apimachinery's.
+func (p *Package) BuilderPackage() string {
+	switch p.Registration {
+	case "kubebuilder":
+		return "sigs.k8s.io/controller-runtime/pkg/scheme"
+	case "register-gen":
+		return ""
+	}
+	return p.Registration
+}

@@ -200,6 +200,10 @@ func (c *check) call(call ast.CallExpr, in scope) *model.Schema {
 		if name == operators.LogicalOr || name == operators.Conditional && i > 0 || name == operators.LogicalAnd && !in.asserted {
 			inner.always = false
 		}
+		// A rule that demands a value means to refuse an object without one.
+		if in.asserted && (name == operators.Equals || name == operators.In) && slices.ContainsFunc(operands, isConstant) {
+			inner.always = false
+		}
 		schemas[i] = c.visit(operand, inner)
 	}
 	c.literals(name, operands, schemas)
@@ -209,6 +213,8 @@ func (c *check) call(call ast.CallExpr, in scope) *model.Schema {
 	}
 	return nil
 }
+
+func isConstant(e ast.Expr) bool { return e.Kind() == ast.LiteralKind || e.Kind() == ast.ListKind }
 
 // literals reports a comparison of an enum with text that it does not have.
 func (c *check) literals(name string, operands []ast.Expr, schemas []*model.Schema) {

@@ -159,6 +159,11 @@ func (r *packageReader) addDocument(p *specPackage, doc spec.Doc) {
 	p.Description = cmp.Or(p.Description, doc.Text("description"))
 	p.Omit = append(p.Omit, jsonval.Strings(settings.Get("omit").Value)...)
 	p.Registration, p.MetaTags = cmp.Or(p.Registration, settings.Text("registration")), r.metaTags(p.MetaTags, settings)
+	if name := settings.Text("registration"); name != "" && name != "kubebuilder" && name != "register-gen" &&
+		(module.CheckImportPath(name) != nil || !strings.Contains(name, "/")) {
+		r.diags.Errorf(settings.Get("registration").Pos, diag.InvalidValue, "%q is no way to register", name).
+			WithHint("write kubebuilder, register-gen, or the import path of a package with a Builder")
+	}
 	p.Markers = append(p.Markers, r.markers(settings)...)
 	for _, pair := range doc.Get("imports").Node.Entries() {
 		if err := module.CheckImportPath(pair.Value.Text); err != nil {

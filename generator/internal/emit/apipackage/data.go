@@ -98,6 +98,9 @@ func (p Package) Has(helper string) bool { return !slices.Contains(p.model.Omit,
 // Registration names the tool whose types SchemeBuilder and GroupVersion are to have, or is empty.
 func (p Package) Registration() string { return p.model.Registration }
 
+// BuilderPackage is the import path of the package that has SchemeBuilder's type, or "" for apimachinery's.
+func (p Package) BuilderPackage() string { return p.model.BuilderPackage() }
+
 // GroupVersion is the name of the variable that has the type schema.GroupVersion.
 func (p Package) GroupVersion() string { return p.model.GroupVersionName() }
 

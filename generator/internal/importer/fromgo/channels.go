@@ -148,7 +148,10 @@ func (f *follower) value(node *yamldoc.Node, declared *model.Schema, s schemas) 
 		f.keywords(node, f.types[declared.Type], s)
 	}
 	if element := declared.Element(); element != nil {
-		key := map[bool]string{true: "items", false: "additionalProperties"}[s.ours.Items != nil]
+		key := "additionalProperties"
+		if s.ours.Items != nil {
+			key = "items"
+		}
 		inner := cmp.Or(node.Get(key), yamldoc.NewMapping())
 		if f.value(inner, element, s.at(openapi.Each)); len(inner.Pairs) > 0 {
 			node.Set(key, inner)

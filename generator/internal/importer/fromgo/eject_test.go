@@ -16,7 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/specs"
 )
 
-const repository = "../../../.."
+const repositoryRoot = "../../../.."
 
 var randomSpecs = flag.Uint64("specs", 0, "the number of random specs to eject and import")
 
@@ -25,7 +25,7 @@ func goldenModule(t *testing.T) string {
 	t.Helper()
 	module := t.TempDir()
 	for _, file := range []string{"go.mod", "go.sum"} {
-		text, err := os.ReadFile(filepath.Join(repository, file))
+		text, err := os.ReadFile(filepath.Join(repositoryRoot, file))
 		must(t, err)
 		write(t, filepath.Join(module, file), bytes.Replace(text, []byte("/kindsmith/kindsmith"), []byte("/kindsmith/kindsmith/golden"), 1))
 	}
@@ -36,8 +36,8 @@ func goldenModule(t *testing.T) string {
 func goldenCase(t *testing.T, name string) string {
 	t.Helper()
 	dir := filepath.Join(goldenModule(t), "cases", name)
-	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(repository, "specs", name))))
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join(repository, "golden/cases", name))); !errors.Is(err, fs.ErrNotExist) {
+	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(repositoryRoot, "specs", name))))
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join(repositoryRoot, "golden/cases", name))); !errors.Is(err, fs.ErrNotExist) {
 		must(t, err)
 	}
 	return dir
@@ -45,7 +45,7 @@ func goldenCase(t *testing.T, name string) string {
 
 func TestImportUndoesEject(t *testing.T) {
 	skipIfShort(t)
-	paths, err := filepath.Glob(filepath.Join(repository, "specs/*", specName))
+	paths, err := filepath.Glob(filepath.Join(repositoryRoot, "specs/*", specName))
 	if len(paths) == 0 {
 		t.Fatal("no specs:", err)
 	}

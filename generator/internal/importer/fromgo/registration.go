@@ -98,7 +98,7 @@ func (r registration) source(pkg *goPackage) []byte {
 		out = slices.Concat([]byte(noticeOf(pkg.files[notice])+"\n\n"), out)
 	}
 	builder := "SchemeBuilder"
-	if pkg.model.Registration == "kubebuilder" {
+	if pkg.model.BuilderPackage() != "" {
 		builder += ".SchemeBuilder"
 	}
 	if len(r.types) > 0 {
@@ -130,9 +130,15 @@ func (p *goPackage) keepRegistration() {
 	case p.group == "":
 	case typeOf("GroupVersion") == model.MetaV1+".GroupVersion":
 		setDefault(p.document.Ensure("go"), "registration", "register-gen")
-	case typeOf("SchemeBuilder") == "*sigs.k8s.io/controller-runtime/pkg/scheme.Builder":
-		setDefault(p.document.Ensure("go"), "registration", "kubebuilder")
+	case strings.HasSuffix(typeOf("SchemeBuilder"), ".Builder") && isKubebuilders(p.Variables["SchemeBuilder"].Underlying.Elem):
+		path := p.Variables["SchemeBuilder"].Underlying.Elem.Name.Package
+		setDefault(p.document.Ensure("go"), "registration", strings.Replace(path, "sigs.k8s.io/controller-runtime/pkg/scheme", "kubebuilder", 1))
 	}
+}
+
+// isKubebuilders reports whether a type has the fields of controller-runtime's scheme.Builder.
+func isKubebuilders(builder *types.Type) bool {
+	return builder != nil && len(builder.Members) == 2 && builder.Members[0].Name == "GroupVersion" && builder.Members[1].Name == "SchemeBuilder"
 }
 
 func (p *goPackage) isDefaulted() bool {

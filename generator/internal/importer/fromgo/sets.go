@@ -50,7 +50,7 @@ func (im *importer) candidates(built []*model.CRD) []*repository.Copy {
 			switch {
 			case !slices.ContainsFunc(file.CRDs, func(crd *openapi.CRD) bool { return !isForeign(crd) }):
 			case file.Obstacle != "":
-				im.leave(all.Path, file.Obstacle)
+				im.leave(file.Path, file.Obstacle)
 			case slices.ContainsFunc(file.CRDs, isForeign):
 				im.leave(all.Path, "it has other CRDs too")
 			case im.crdPaths != nil && !slices.Contains(im.crdPaths, all.Path):

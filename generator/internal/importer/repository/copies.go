@@ -86,7 +86,7 @@ func (r *Repository) readManifest(path string) *File {
 		switch {
 		case object.Kind() != manifest.CRDKind:
 			file.Obstacle = "it has other objects too"
-		case err == nil && crd.Spec.Group != "" && len(crd.Schemas) > 0:
+		case err == nil && crd.Spec.Group != "" && crd.Spec.Names.Kind != "":
 			file.CRDs = append(file.CRDs, crd)
 		}
 	}

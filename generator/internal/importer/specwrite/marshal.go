@@ -9,7 +9,7 @@ import (
 
 var layout = yamldoc.Layout{
 	Spaced: []string{"kinds", "types"},
-	Block:  []string{"properties", "include", "imports", "validations", "printerColumns", "waive"},
+	Block:  []string{"properties", "include", "imports", "validations", "printerColumns"},
 }
 
 // Marshal writes spec documents as one YAML stream. The keys of kinds and schemas are put in their usual order,

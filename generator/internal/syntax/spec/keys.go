@@ -161,8 +161,9 @@ var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
 		Doc: "Functions to leave out, so that a type can have that name, or defaulter-gen write it.",
 	},
 	{
-		Name: "registration", Value: choice("kubebuilder", "register-gen"),
-		Doc: "Gives `SchemeBuilder` and `GroupVersion` the types that they have from one of these tools.",
+		Name: "registration", Value: text,
+		Doc: "Gives `SchemeBuilder` and `GroupVersion` the types that they have from `kubebuilder` or `register-gen`. " +
+			"An import path names a copy of controller-runtime's package scheme.",
 	},
 	{Name: "metaTags", Value: object(MetaTags), Doc: "The struct tags of the fields that every kind and list has."},
 }}

@@ -1,6 +1,5 @@
 kindsmith: v1
-waive:
-  conversion-none: The imported CRDs were like this.
+waive: {conversion-none: The imported CRDs were like this.}
 group: jobs.example.com
 version: v1alpha1
 
