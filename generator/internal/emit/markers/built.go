@@ -26,7 +26,8 @@ type built struct {
 func (p *Plan) given(s *model.Schema, from *model.Package) *built {
 	switch held := s.Go(); held.Shape {
 	case model.Ref:
-		if held.Type.Package.External && p.isRecursive(held.Type) {
+		// controller-gen reads time.Time as a struct, and fails on its fields.
+		if held.Type.ID() == "time.Time" || held.Type.Package.External && p.isRecursive(held.Type) {
 			return nil
 		}
 		return p.reference(held.Type, from)

@@ -28,14 +28,20 @@ func (p *Plan) Gaps(definition *model.CRD) []Gap {
 	add := func(pointer, keyword string, value any) {
 		gaps = append(gaps, Gap{Pointer: pointer, Path: "the CRD", Keyword: keyword, Value: value, Version: -1})
 	}
-	if name := resource.Versions[0].Type.Name; name != resource.Kind {
+	// controller-gen makes a CRD of each Go name, and one of them takes the file.
+	isSplit := slices.ContainsFunc(resource.Versions, func(kind *model.Kind) bool { return kind.Type.Name != resource.Versions[0].Type.Name })
+	if name := resource.Versions[0].Type.Name; name != resource.Kind || isSplit {
 		add("/spec/names/kind", "kind", resource.Kind)
 	}
-	if name := resource.Versions[0].Type.Name; name+"List" != resource.ListKind {
+	if name := resource.Versions[0].Type.Name; name+"List" != resource.ListKind || isSplit {
 		add("/spec/names/listKind", "listKind", resource.ListKind)
 	}
 	if conversion := definition.Spec.Conversion; conversion != nil && conversion.Strategy == apiextensionsv1.WebhookConverter {
 		add("/spec/conversion", "conversion", jsonval.Get[any](definition.JSON(), "spec", "conversion"))
+	}
+	if isSplit {
+		add("/spec/versions", "versions", jsonval.Get[any](definition.JSON(), "spec", "versions"))
+		return gaps
 	}
 	want, got := definition.Normalize(), p.predict(definition).Normalize()
 	for i, version := range want.Spec.Versions {

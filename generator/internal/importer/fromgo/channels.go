@@ -29,7 +29,7 @@ import (
 func (im *importer) followCRDs(first adoption, others []*repository.Copy, loaded *compile.Project) ([]adoption, *compile.Project, error) {
 	channels := []adoption{first}
 	for _, other := range others {
-		if filepath.Dir(other.Path) == filepath.Dir(first.Path) && !other.OneFile && !isCopyOf(other, first.Copy) && len(channels) == 1 {
+		if filepath.Dir(other.Path) == filepath.Dir(first.Path) && !other.OneFile && !isCopyOf(other, first.Copy) && len(channels) == 1 && !first.onlyWording {
 			channels = append(channels, im.nearest(other, loaded.CRDs))
 			slices.SortStableFunc(channels, func(a, b adoption) int { return size(a) - size(b) })
 			channels[1].gate = naming.Exported(filepath.Base(channels[1].Path))
@@ -52,8 +52,11 @@ func (im *importer) followCRDs(first adoption, others []*repository.Copy, loaded
 	followed, err := im.load()
 	if err == nil && !followed.Failed() {
 		if after := im.nearest(channels[0].Copy, followed.WithGates(nil).CRDs); after.differences < im.nearest(channels[0].Copy, loaded.CRDs).differences {
-			im.diags.Warnf(diag.Pos{File: im.displayPath(channels[0].Path)}, codeCRD, "controller-gen has not written these CRDs, so the spec follows them where they differ from the Go types").
-				WithHint("if they were only out of date, bring them up to date and import again")
+			if !first.onlyWording {
+				im.diags.Warnf(diag.Pos{File: im.displayPath(channels[0].Path)}, codeCRD,
+					"controller-gen has not written these CRDs, so the spec follows them where they differ from the Go types").
+					WithHint("if they were only out of date, bring them up to date and import again")
+			}
 			return channels, followed, nil
 		}
 	}

@@ -144,7 +144,14 @@ func (im *importer) adoptGenerators() {
 	}
 }
 
-// usesCodeGenerator reports whether a script of the repository deletes files by the names that code-generator writes.
+// usesCodeGenerator reports whether the repository runs code-generator, whose script deletes files by their names.
 func (im *importer) usesCodeGenerator() bool {
-	return slices.ContainsFunc(im.repository.Commands, func(c repository.Command) bool { return c.IsCodeGenerator })
+	hasItsOutput := func(pkg *goPackage) bool {
+		return pkg.inPlace && (pkg.isDefaulted() || pkg.Functions["RegisterConversions"] != nil)
+	}
+	if slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) || !slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.inPlace }) {
+		return false
+	}
+	return len(im.repository.Clients) > 0 || slices.ContainsFunc(im.packages, hasItsOutput) ||
+		slices.ContainsFunc(im.repository.Commands, func(c repository.Command) bool { return c.IsCodeGenerator })
 }

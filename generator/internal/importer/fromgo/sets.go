@@ -26,6 +26,8 @@ type adoption struct {
 	// set has the options that bring the spec's CRDs nearest to the copy's, and differences what is left.
 	set         model.CRDSet
 	differences int
+	// onlyWording is set if those are rules for unions, which an older controller-gen words in another way.
+	onlyWording bool
 	gate        string
 }
 
@@ -103,15 +105,18 @@ func (im *importer) nearest(copied *repository.Copy, built []*model.CRD) adoptio
 	best := adoption{Copy: copied, differences: math.MaxInt}
 	for _, limit := range slices.Concat([]int{0}, im.repository.DescriptionLimits(), []int{longest}) {
 		for _, bare := range []bool{false, true} {
-			set := model.CRDSet{NoDescriptions: longest == 0, MaxDescriptionLength: limit, NoEmbeddedMetadata: bare}
-			count := 0
+			set := model.CRDSet{NoDescriptions: longest == 0 && len(copied.CRDs()[0].Schemas) > 0, MaxDescriptionLength: limit, NoEmbeddedMetadata: bare}
+			count, onlyWording := 0, true
 			for _, old := range copied.CRDs() {
 				if ours := crdNamed(built, old.Name); ours != nil {
-					count += len(schemaDifferences(old, crd.ForSet(ours, &set).CRD))
+					for _, difference := range schemaDifferences(old, crd.ForSet(ours, &set).CRD) {
+						count++
+						onlyWording = onlyWording && strings.HasSuffix(difference.Path, "].rule") && strings.Contains(jsonval.Text(difference.A), ".filter(x,x==true)")
+					}
 				}
 			}
 			if count < best.differences {
-				best.set, best.differences = set, count
+				best.set, best.differences, best.onlyWording = set, count, onlyWording
 			}
 			if count == 0 {
 				return best
@@ -137,7 +142,7 @@ func (im *importer) adoptCRDs(loaded *compile.Project) (*compile.Project, error)
 	first := im.nearest(copies[0], loaded.CRDs)
 	adopted := []adoption{first}
 	var err error
-	if first.differences > 0 && !first.Files[0].ByControllerGen {
+	if first.differences > 0 && (!first.Files[0].ByControllerGen || first.onlyWording) {
 		if adopted, loaded, err = im.followCRDs(first, copies[1:], loaded); err != nil {
 			return nil, err
 		}
