@@ -2,8 +2,6 @@ package fromgo
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -59,9 +57,6 @@ func (im *importer) followCRDs(first adoption, others []*repository.Copy, loaded
 			}
 			return channels, followed, nil
 		}
-	}
-	if followed != nil && os.Getenv("DBG") != "" {
-		fmt.Println(diag.Text(followed.Report(), false))
 	}
 	for t, node := range saved {
 		*t.node = *node

@@ -132,7 +132,8 @@ func (p *goPackage) looseMarkers() []kubebuilder.Marker {
 				continue
 			}
 			loose = append(loose, slices.DeleteFunc(kubebuilder.Markers(file.fset, group), func(line kubebuilder.Marker) bool {
-				return attached[line.Pos] || isBuildConstraint(line)
+				// A +genclient that stands above no type does nothing.
+				return attached[line.Pos] || isBuildConstraint(line) || strings.HasPrefix(line.Text, "+genclient")
 			})...)
 		}
 	}

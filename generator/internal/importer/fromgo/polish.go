@@ -1,8 +1,6 @@
 package fromgo
 
 import (
-	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -41,9 +39,6 @@ func (im *importer) extend(loaded *compile.Project) (*compile.Project, error) {
 	if err == nil && !extended.Failed() && sameAPI(loaded, extended) {
 		return extended, nil
 	}
-	if os.Getenv("DBG") != "" {
-		fmt.Println("EXTENDS", diag.Text(extended.Report(), false))
-	}
 	im.written = whole
 	return im.load()
 }
@@ -62,23 +57,7 @@ func sameAPI(a, b *compile.Project) bool {
 		slices.Sort(all)
 		return all
 	}
-	x, y := lines(a), lines(b)
-	if os.Getenv("DBG") != "" {
-		n := 0
-		for _, l := range x {
-			if _, ok := slices.BinarySearch(y, l); !ok && n < 10 {
-				n++
-				fmt.Println("-", l)
-			}
-		}
-		for _, l := range y {
-			if _, ok := slices.BinarySearch(x, l); !ok && n < 20 {
-				n++
-				fmt.Println("+", l)
-			}
-		}
-	}
-	return slices.Equal(x, y)
+	return slices.Equal(lines(a), lines(b))
 }
 
 // inheritedReason is that of each waiver which the import writes.
