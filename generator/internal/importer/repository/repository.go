@@ -45,7 +45,7 @@ func Read(dir string) *Repository {
 		switch name := strings.ToLower(filepath.Base(path)); {
 		case err != nil:
 			return fs.SkipDir
-		case entry.IsDir() && path != dir && (name[0] == '.' || name[0] == '_' || slices.Contains(foreignDirectories, name)):
+		case entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains(foreignDirectories, name)):
 			return fs.SkipDir
 		case !entry.Type().IsRegular():
 		case filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml":
@@ -66,11 +66,11 @@ func Read(dir string) *Repository {
 }
 
 var (
-	foreignDirectories = []string{"vendor", "node_modules", "third_party", "bin"}
+	foreignDirectories = []string{"vendor", "node_modules", "third_party", "bin", "_bin", "_output"}
 	noticeName         = regexp.MustCompile(`boilerplate|header|^licen[sc]e[-_.].*\.txt$`)
 	scriptName         = regexp.MustCompile(`^(gnu)?makefile|^justfile$|^magefile\.go$|\.(mk|sh|py|bash)$`)
 	controllerGen      = regexp.MustCompile(`(?i)controller.?gen[^\n]*\s(crd|object)\b|controller.?gen[^\n]*output:crd|^\s+(crd|object)(:\w+=|\s+(paths|output))|^\s*CRD_OPTIONS`)
-	codeGenerator      = regexp.MustCompile(`kube::codegen::gen_(helpers|register)|generate-(internal-)?groups\.sh"?\s+[^$\s]|(deepcopy|defaulter|register)-gen"?(\s+\\|\s+-)`)
+	codeGenerator      = regexp.MustCompile(`kube::codegen::gen_(helpers|register)|generate-(internal-)?groups\.sh"?\s+[^$\s]|(deepcopy|defaulter|register)-?gen\}?"?(\s+\\|\s+-)`)
 	maxDescLen         = regexp.MustCompile(`maxDescLen=(\d+)`)
 )
 
