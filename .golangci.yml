@@ -184,7 +184,7 @@ linters:
       - linters: [errcheck]
         source: "defer .*\\.Close\\(\\)"
       # This code is copied into users' modules, whose Go may be older, and is called from there.
-      - linters: [modernize, unused]
+      - linters: [modernize, unparam, unused]
         path: emit/conversion/helpers/
       # The package's comment is in a generated file, which revive does not read.
       - linters: [revive]

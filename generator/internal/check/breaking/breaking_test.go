@@ -13,6 +13,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
 )
 
@@ -22,8 +23,11 @@ var marked = regexp.MustCompile(`«([^|»]*)\|([^»]*)»`)
 func findings(t *testing.T, e edit, withGo bool) []diag.Diagnostic {
 	t.Helper()
 	baseline := Of(projecttest.Load(t, strings.ReplaceAll(e.before, "¦", "|")))
-	if !withGo {
+	if !withGo || e.earlier != "" {
 		baseline.API = nil
+	}
+	if e.earlier != "" {
+		baseline.earlier = func() []*openapi.CRD { return Of(projecttest.Load(t, e.earlier)).CRDs }
 	}
 	p := projecttest.Load(t, strings.ReplaceAll(e.after, "¦", "|"))
 	Compare(baseline, p, nil)
@@ -105,10 +109,10 @@ types:
 			field("{type: string, «validations: [self == oldSelf]|immutable: true»}"),
 			[]string{"5 error Box v1 spec: an immutable field inside it can no longer be set or unset"},
 		},
-		"alpha versions warn": {
+		"alpha versions warn, but for what stops an upgrade": {
 			whole("kindsmith: v1\ngroup: example.com\nversion: v1alpha1\nkinds: {Box: {«|scope: Cluster, »spec: {properties: {a: «string|bool», b: {type: bool«|, go: {name: C}»}}}}}"),
 			[]string{
-				`4 warning Box: scope changed from "Namespaced" to "Cluster"`,
+				`4 error Box: scope changed from "Namespaced" to "Cluster"`,
 				"4 warning Box v1alpha1 spec.a: type changed from string to boolean",
 				"4 warning v1alpha1.BoxSpec: Go field B was renamed to C",
 			},

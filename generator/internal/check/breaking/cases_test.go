@@ -3,11 +3,15 @@ package breaking
 import "strings"
 
 // edit is a spec before and after a change.
-type edit struct{ before, after string }
+type edit struct {
+	before, after string
+	// earlier, if set, is the spec of an older commit. Only the CRDs are compared then.
+	earlier string
+}
 
 // The helpers below write both specs from one text, in which «old|new» marks what changes.
 func whole(text string) edit {
-	return edit{marked.ReplaceAllString(text, "$1"), marked.ReplaceAllString(text, "$2")}
+	return edit{before: marked.ReplaceAllString(text, "$1"), after: marked.ReplaceAllString(text, "$2")}
 }
 
 const head = "kindsmith: v1\ngroup: example.com\nversion: v1\n"
@@ -33,6 +37,13 @@ func versions(first string, later ...string) edit {
 
 func v2(keys string) string {
 	return "---\ngroup: example.com\nversion: v2\nextends: v1\nkinds: {Box: {" + keys + "}}\n"
+}
+
+// retired removes a v2 that is neither served nor stored. The arguments are the keys of v1 and v2 in an older commit.
+func retired(first, second string) edit {
+	e := versions("storage: true", "«"+v2("served: false")+"|»")
+	e.earlier = versions(first, v2(second)).before
+	return e
 }
 
 const (
@@ -62,6 +73,20 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	storedVersionRemoved: {
 		fire: []edit{versions("storage: «false|true»", "«"+v2("storage: true")+"|»")},
 		pass: []edit{versions("storage: «true|false»", v2("storage: «false|true»"))},
+	},
+	onceStoredVersionRemoved: {
+		fire: []edit{retired("storage: false", "storage: true")},
+		pass: []edit{retired("storage: true", "")},
+	},
+	storageLosesData: {
+		fire: []edit{
+			versions("storage: «true|false», conversion: {strategy: None}", v2("storage: «false|true», spec: {properties: {a: null, b: string}}")),
+			versions("storage: «true|false», conversion: {strategy: None}", v2("storage: «false|true», spec: {properties: {a: bool}}")),
+		},
+		pass: []edit{
+			versions("storage: «true|false», conversion: {strategy: None}", v2("storage: «false|true», spec: {properties: {b: string}}")),
+			versions("storage: «true|false», conversion: {service: a/b}", v2("storage: «false|true», spec: {properties: {a: null}}")),
+		},
 	},
 	scopeChanged: {fire: []edit{kind("«|scope: Cluster»")}, pass: []edit{kind("«|scope: Namespaced»")}},
 	namesChanged: {
@@ -385,6 +410,13 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			typed("a: «T|U»", "«T|U»: {properties: {x: string}«|, go: {name: T}»}"),
 			typed("a: «T|U»", "«|T: U, »«T|U»: {properties: {x: string}}"),
 			typed("a: «{properties: {x: string}}|BoxSpecA»", "U: bool«|, BoxSpecA: {properties: {x: string}}»"),
+		},
+	},
+	goOmitsEmpty: {
+		fire: []edit{whole(head + "«|go: {omitEmpty: true}\n»kinds: {Box: {spec: {properties: {a: list<string>}}}}")},
+		pass: []edit{
+			whole(head + "«go: {omitEmpty: true}\n|»kinds: {Box: {spec: {properties: {a: list<string>}}}}"),
+			whole(head + "«|go: {omitEmpty: true}\n»kinds: {Box: {spec: {properties: {a: string}}}}"),
 		},
 	},
 	goRetyped: {

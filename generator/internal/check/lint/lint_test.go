@@ -88,6 +88,14 @@ var cases = map[diag.Code]struct{ fire, pass []string }{
 				"kinds: {Box: {storage: true, conversion: {strategy: None}, spec: {properties: {a: string}}}}",
 		},
 	},
+	"age-column": {
+		fire: []string{kind("printerColumns: [{name: Name, jsonPath: .metadata.name}]")},
+		pass: []string{
+			kind(""),
+			kind("printerColumns: [{name: Created, jsonPath: .metadata.creationTimestamp}]"),
+			kind("spec: {properties: {since: time}}, printerColumns: [{name: AGE, jsonPath: .spec.since}]"),
+		},
+	},
 	"field-description": {
 		fire: []string{fields("a: string")},
 		pass: []string{

@@ -18,11 +18,11 @@ func withoutRepeats(crds []*model.CRD) []*openapi.CRD {
 	for i, definition := range crds {
 		short[i] = &openapi.CRD{CustomResourceDefinition: definition.CustomResourceDefinition, Schemas: map[string]*openapi.Schema{}}
 		for _, version := range definition.Spec.Versions {
-			around := "apiVersion kind metadata"
+			around := []string{"apiVersion", "kind", "metadata"}
 			for _, field := range version.SelectableFields {
-				around += field.JSONPath
+				around = append(around, field.JSONPath)
 			}
-			short[i].Schemas[version.Name] = r.shorten(definition.Schemas[version.Name], around, false)
+			short[i].Schemas[version.Name] = r.shorten(definition.Schemas[version.Name], strings.Join(around, " "), false)
 		}
 	}
 	return short

@@ -167,7 +167,9 @@ func (s *Source) cachePath(path string) string {
 	if !fixed && s.module != nil {
 		goMod, _ := os.ReadFile(filepath.Join(s.module.Dir, "go.mod"))
 		goWork, _ := os.ReadFile(s.module.Workspace())
-		version = fmt.Sprint(s.module.Dir, goMod, goWork, os.Getenv("GOFLAGS"), os.Getenv("GOOS"), os.Getenv("GOARCH"))
+		version = fmt.Sprintf("%q", []string{
+			s.module.Dir, string(goMod), string(goWork), os.Getenv("GOFLAGS"), os.Getenv("GOOS"), os.Getenv("GOARCH"),
+		})
 	}
 	dir := os.Getenv("KINDSMITH_CACHE")
 	if dir == "" {
