@@ -39,11 +39,11 @@ func suggestedTests(t *testing.T, spec string) []apiTest {
 			Base  json.RawMessage
 			Tests []apiTest
 		}
-		if err := decoder.Decode(&file); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&file)
+		if errors.Is(err, io.EOF) {
 			return tests
-		} else {
-			must(t, err)
 		}
+		must(t, err)
 		for _, test := range file.Tests {
 			test.base = file.Base
 			tests = append(tests, test)
