@@ -164,7 +164,10 @@ func (r *packageReader) addDocument(p *specPackage, doc spec.Doc) {
 		r.diags.Errorf(settings.Get("registration").Pos, diag.InvalidValue, "%q is no way to register", name).
 			WithHint("write kubebuilder, register-gen, or the import path of a package with a Builder")
 	}
-	p.Markers = append(p.Markers, r.markers(settings)...)
+	if doc.Node.Get("go", "markers") != nil {
+		// Even an empty list is not nil, so that it replaces an inherited one.
+		p.Markers = append(append([]string{}, p.Markers...), r.markers(settings)...)
+	}
 	for _, pair := range doc.Get("imports").Node.Entries() {
 		if err := module.CheckImportPath(pair.Value.Text); err != nil {
 			r.diags.Errorf(pair.Value.Pos, diag.InvalidValue, "%v", err).

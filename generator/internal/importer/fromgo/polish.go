@@ -26,9 +26,17 @@ func (im *importer) extend(loaded *compile.Project) (*compile.Project, error) {
 		base := slices.IndexFunc(whole, func(other *yamldoc.Node) bool {
 			return other.Get("group").String() == document.Get("group").String() && other.Get("version").String() == document.Get("extends").String()
 		})
-		if base >= 0 && document.Get("extends") != nil && slices.ContainsFunc(whole[base].Get("go").Keys(), func(key string) bool {
-			return key != "package" && document.Get("go", key) == nil
-		}) {
+		if base < 0 || document.Get("extends") == nil {
+			continue
+		}
+		switch unwanted := slices.DeleteFunc(whole[base].Get("go").Keys(), func(key string) bool {
+			return key == "package" || document.Get("go", key) != nil
+		}); {
+		case slices.Equal(unwanted, []string{"markers"}):
+			settings := &yamldoc.Node{Kind: yamldoc.Mapping, Pairs: slices.Clone(document.Get("go").Entries())}
+			settings.Set("markers", &yamldoc.Node{Kind: yamldoc.Sequence})
+			document.Set("go", settings)
+		case len(unwanted) > 0:
 			im.written[i] = whole[i]
 		}
 	}
