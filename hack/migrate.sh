@@ -42,7 +42,8 @@ sh -e ../migrate.sh
 go mod tidy -e 2>/dev/null
 
 step build and test
-go build ./...
+# This compiles every package and links none, since a published module may have a main package that does not link.
+go list -export ./... >/dev/null
 go test "$@" | grep -v 'no test files'
 
 step apidiff

@@ -45,7 +45,9 @@ type CRDSet struct {
 	// Conversions, if not nil, has the only conversion blocks of the set, by the kind's name as the spec writes it.
 	Conversions map[string]*apiextensionsv1.CustomResourceConversion
 	Header      string
-	Helm        *Helm
+	// AsYQ asks for yq's layout in place of controller-gen's.
+	AsYQ bool
+	Helm *Helm
 	// MayLeaveProject is set for a lone path, which released specs may point anywhere.
 	MayLeaveProject bool
 	// CRDs are those that the set has, without what Helm adds. They are nil after an error.

@@ -54,7 +54,7 @@ func (r *keyReader) readSet(node *yamldoc.Node) model.CRDSet {
 		Pos: node.Pos, Path: r.relativePath(at, model.DefaultCRDDirectory), FileName: block.Text("fileName"),
 		Kinds: locatedItems(block.Get("kinds").Node), NoDescriptions: descriptions != nil && !*descriptions,
 	}
-	set.OneFile, set.Header = isYAMLFile(set.Path), block.Text("header")
+	set.OneFile, set.Header, set.AsYQ = isYAMLFile(set.Path), block.Text("header"), block.Text("style") == "yq"
 	set.MaxDescriptionLength = int(jsonval.Get[int64](block.Get("maxDescriptionLength").Value))
 	set.NoEmbeddedMetadata = block.Get("embeddedMetadata").Value == false
 	set.Conversions = r.readConversions(block.Get("conversion").Node)

@@ -63,6 +63,9 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 
 // filesOf puts the YAML of each of a set's CRDs into its file.
 func filesOf(set model.CRDSet, texts [][]byte) []output.File {
+	if set.AsYQ {
+		texts = parallel.Map(texts, yamldoc.AsYQ)
+	}
 	var files []output.File
 	for i, definition := range set.CRDs {
 		if i == 0 || !set.OneFile {

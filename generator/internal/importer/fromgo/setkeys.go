@@ -93,6 +93,9 @@ func (im *importer) setNode(a adoption, loaded *compile.Project, hasAll bool) (n
 	if file.Header != "" {
 		setDefault(node, "header", file.Header)
 	}
+	if file.AsYQ {
+		setDefault(node, "style", "yq")
+	}
 	if reason = im.setDeployment(node, a, built); len(node.Pairs) == 1 {
 		node = node.Get("path")
 	}

@@ -110,6 +110,10 @@ var CRDSet = &Section{Name: "set of CRDs", Keys: []Key{
 		Doc: "The CRD's conversion block, by kind, in place of the spec's. Other kinds get none, as where kustomize adds it.",
 	},
 	{Name: "header", Value: text, Doc: "Text, such as a licence notice, for a comment at the top of each file."},
+	{
+		Name: "style", Value: choice("controller-gen", "yq"),
+		Doc: "Whose layout the YAML has. `yq` indents lists and folds no lines. Default: `controller-gen`.",
+	},
 	{Name: "helm", Value: object(Helm), Doc: "Write templates of a Helm chart. The set's labels and annotations are template text."},
 }}
 
@@ -155,7 +159,7 @@ var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
 		Doc: "`true` tags this document's optional lists, maps and struct values `omitempty` instead of " +
 			"`omitzero`, as older Go packages do. An empty list then counts as absent.",
 	},
-	{Name: "markers", Value: listOf(text), Doc: "More marker lines for doc.go."},
+	{Name: "markers", Value: listOf(text), Doc: "More marker lines for doc.go. They replace those of a version that this one extends."},
 	{
 		Name: "omit", Value: listOf(choice("Kind", "Resource", "RegisterDefaults")),
 		Doc: "Functions to leave out, so that a type can have that name, or defaulter-gen write it.",

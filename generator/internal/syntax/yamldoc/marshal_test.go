@@ -24,11 +24,22 @@ func TestMarshalKeepsEveryText(t *testing.T) {
 	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"=", "\n", " ", "\t", "\r", "a", "\x00\x01", `\0\x01"`, "---", "#", ": ", "\u0085", "\u2028", "é"}))
 	for seed := range 1000 {
 		text := strings.Join(pieces.Example(seed), "")
-		want := jsonval.Object{"a": []any{text, "="}, "b": text}
-		var got jsonval.Object
-		if err := yaml.Unmarshal(Marshal(want), &got); err != nil || !jsonval.Equal(got, want) {
-			t.Fatalf("%q came back as %q (%v)", want, got, err)
+		want := jsonval.Object{"a": []any{text, "=", jsonval.Object{text: text}}, "b": text}
+		for _, written := range [][]byte{Marshal(want), AsYQ(Marshal(want))} {
+			var got jsonval.Object
+			if err := yaml.Unmarshal(written, &got); err != nil || !jsonval.Equal(got, want) {
+				t.Fatalf("%q came back from %q as %q (%v)", want, written, got, err)
+			}
 		}
+	}
+}
+
+func TestAsYQIndentsListsAndFoldsNothing(t *testing.T) {
+	long := strings.Repeat("word ", 30) + "end"
+	document := jsonval.Object{"a": []any{jsonval.Object{"b": []any{"on", long}, "c": "two\nlines"}}}
+	want := "a:\n  - b:\n      - \"on\"\n      - " + long + "\n    c: |-\n      two\n      lines\n"
+	if got := string(AsYQ(Marshal(document))); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
