@@ -65,7 +65,7 @@ func TestVersionsCannotBeNoticed(t *testing.T) {
 	for name, handler := range map[string]http.Handler{
 		"ConversionHandler": jobs.ConversionHandler(), "NewConverter": crconversion.NewWebhookHandler(scheme, registry),
 	} {
-		webhook := serveHandler(t, handler)
+		webhook, throughGo := serveHandler(t, handler), name == "NewConverter"
 		for i, stored := range jobVersions {
 			t.Run(name+"/stored as "+stored, func(t *testing.T) {
 				crds := jobCRDs(t, webhook, stored)
@@ -75,7 +75,7 @@ func TestVersionsCannotBeNoticed(t *testing.T) {
 					t.Run(fmt.Sprint(seed), func(t *testing.T) {
 						h := &history{
 							T: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(i))), server: server,
-							name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(name == "NewConverter"),
+							name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(throughGo), throughGo: throughGo,
 						}
 						h.run(12)
 					})
@@ -93,6 +93,8 @@ type history struct {
 	name, stored string
 	shape        jobField
 	log          []string
+	// throughGo is set if the webhook decodes objects into their Go types.
+	throughGo bool
 	// force makes an apply take fields from their owners.
 	force bool
 	// unnoticed counts the writes that changed only what their version lacks, and so left the generation.
@@ -190,10 +192,15 @@ func (h *history) run(steps int) {
 func (h *history) writeBoth(version string, before *unstructured.Unstructured) {
 	write := h.pickWrite(version, before)
 	want, got := write(h.side("")), write(h.side(version))
-	if got == nil && isConflictOverDefaults(want) {
+	if got == nil && isConflictOver(want, ".retries", ".weight") {
 		// In the single version, an update through v1 comes to own the defaults of fields that v1 lacks.
 		h.force = true
 		want, h.force = write(h.side("")), false
+	}
+	if want == nil && h.throughGo && isConflictOver(got, ".status") {
+		// Go has left out an empty status, so the apply adds it against the manager that wrote it.
+		h.force = true
+		got, h.force = write(h.side(version)), false
 	}
 	switch {
 	case isServerFault(want) != isServerFault(got):
@@ -238,10 +245,11 @@ func isServerFault(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), `Invalid value: "null"`) || strings.Contains(err.Error(), "metadata of type <nil>"))
 }
 
-func isConflictOverDefaults(err error) bool {
+// isConflictOver reports whether err is a conflict over no other fields than those whose paths have these endings.
+func isConflictOver(err error, endings ...string) bool {
 	var status *apierrors.StatusError
 	return apierrors.IsConflict(err) && errors.As(err, &status) &&
 		!slices.ContainsFunc(status.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool {
-			return !strings.HasSuffix(cause.Field, ".retries") && !strings.HasSuffix(cause.Field, ".weight")
+			return !slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(cause.Field, ending) })
 		})
 }
