@@ -61,3 +61,22 @@ func TestEveryUnknownTypeIsReported(t *testing.T) {
 		t.Errorf("want %d errors with hints, got %d, starting with:\n%s", typos, len(found), diag.Text(found[:1], false))
 	}
 }
+
+func TestSizeIsThatOfWhatTheSetsWrite(t *testing.T) {
+	large := withField("T1") + "types:\n" + repeated(5, "  TTHIS: {properties: {a: TNEXT, b: TNEXT}}\n") +
+		"  T6: {type: string, description: " + strings.Repeat("x", 64<<10) + "}\n"
+	for sets, want := range map[string]diag.Code{
+		"[{path: slim, descriptions: false}]":                                           "",
+		"[{path: slim, descriptions: false}, {path: cut, maxDescriptionLength: 16000}]": diag.CRDSize,
+		"[{path: slim, descriptions: false}, whole, again]":                             diag.CRDRefused,
+	} {
+		var got diag.Code
+		found := projecttest.Try(t, large+"output: {crd: "+sets+"}\n").Report()
+		if len(found) > 0 {
+			got = found[0].Code
+		}
+		if got != want || len(found) > 1 {
+			t.Errorf("%s: want %q once, got\n%s", sets, want, diag.Text(found, false))
+		}
+	}
+}

@@ -39,6 +39,7 @@ func (p *Project) buildSets() {
 		crd.CheckSet(set, p.Diags)
 		p.checkFiles(set, written)
 	}
+	crd.CheckSizes(p.API.Output.Sets, p.Diags)
 	p.checkInProject(p.API.Output.JSONSchemas)
 }
 

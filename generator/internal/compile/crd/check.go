@@ -42,7 +42,6 @@ func Check(crds []*model.CRD, diags *diag.List) (refused []diag.Pos) {
 		if (accepted || c.reportProblems()) && c.Target.IsOld() {
 			c.checkTarget(olderProblems[slices.Index(crds, definition)])
 		}
-		c.checkSize()
 		c.checkConversion()
 		c.checkCABundle()
 		return c

@@ -1,12 +1,17 @@
 package crd
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
+	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
+	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
 )
 
 const (
@@ -15,14 +20,46 @@ const (
 	etcdLimit  = 1536 << 10
 )
 
-func (c *check) checkSize() {
+// FitsInEtcd reports whether a cluster can store a CRD.
+func FitsInEtcd(definition *model.CRD) bool { return definition.Size() <= etcdLimit }
+
+// CheckSizes reports the CRDs that are too large as some set writes them, each once.
+func CheckSizes(sets []model.CRDSet, diags *diag.List) {
+	// Of sets with the same gates, the one with the longest descriptions has the largest form of a CRD.
+	sets = slices.Clone(sets)
+	slices.SortStableFunc(sets, func(a, b model.CRDSet) int { return cmp.Compare(descriptionLimit(b), descriptionLimit(a)) })
+	forms := map[string][]*model.CRD{}
+	for _, set := range sets {
+		for _, definition := range set.CRDs {
+			if !slices.ContainsFunc(forms[definition.Name], func(form *model.CRD) bool { return form.Resource == definition.Resource }) {
+				forms[definition.Name] = append(forms[definition.Name], definition)
+			}
+		}
+	}
+	for _, found := range parallel.Map(slices.Sorted(maps.Keys(forms)), func(name string) *diag.List {
+		found := new(diag.List)
+		checkSize(slices.MaxFunc(forms[name], func(a, b *model.CRD) int { return a.Size() - b.Size() }), found)
+		return found
+	}) {
+		diags.Merge(found)
+	}
+}
+
+func descriptionLimit(set model.CRDSet) int {
+	if set.NoDescriptions {
+		return 0
+	}
+	return cmp.Or(set.MaxDescriptionLength, math.MaxInt)
+}
+
+func checkSize(c *model.CRD, diags *diag.List) {
 	size := c.Size()
 	if size <= applyLimit {
 		return
 	}
-	report, code, limit := c.diags.Warnf, diag.CRDSize, "the 256 KiB that `kubectl apply` takes without --server-side"
+	report, code, limit := diags.Warnf, diag.CRDSize, "the 256 KiB that `kubectl apply` takes without --server-side"
 	if size > etcdLimit {
-		report, code, limit = c.diags.Errorf, diag.CRDRefused, "the 1.5 MiB that etcd stores"
+		report, code, limit = diags.Errorf, diag.CRDRefused, "the 1.5 MiB that etcd stores"
 	}
 	var largest []subtree
 	for _, kind := range c.Resource.Versions {
@@ -35,7 +72,7 @@ func (c *check) checkSize() {
 		names = append(names, fmt.Sprintf("%s (%d KiB)", tree.path, tree.size>>10))
 	}
 	report(c.Resource.Pos(""), code, "the CRD %s has %d KiB, which is past %s", c.Resource.Name(), size>>10, limit).
-		WithHint("the largest subtrees are %s; `descriptions: false` shrinks one", strings.Join(names, ", "))
+		WithHint("the largest subtrees are %s; `descriptions: false` shrinks one, or a whole set of CRDs", strings.Join(names, ", "))
 }
 
 type subtree struct {
