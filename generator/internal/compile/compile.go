@@ -135,8 +135,11 @@ func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
 	}
 	for _, waiver := range p.API.Waivers {
 		explanation, _ := diag.Explain(waiver.Code)
-		if complete && !used[waiver.Pos] &&
-			(explanation.Area == diag.AreaWarning || slices.Contains(ran, explanation.Area)) {
+		wasChecked := explanation.Area == diag.AreaWarning || slices.Contains(ran, explanation.Area)
+		if waiver.Code == diag.OldDependency {
+			wasChecked = !p.options.WithoutModule
+		}
+		if complete && wasChecked && !used[waiver.Pos] {
 			kept.Warnf(waiver.Pos, diag.UnusedWaiver, "nothing here has the finding %q to waive", waiver.Code).
 				WithHint("remove the waiver")
 		}
