@@ -16,14 +16,19 @@ milliseconds() {
 	echo $((($(date +%s%N) - start) / 1000000))
 }
 
+(cd / && go mod download "$module")
 source=$(cd / && go mod download -json "$module" | sed -n 's/^\t"Dir": "\(.*\)",$/\1/p')
-rm -rf "$dir" && mkdir -p "$dir"
-cp -R "$source" "$dir/module" && chmod -R u+w "$dir"
+rm -rf "$dir"
+mkdir -p "$dir"
+cp -R "$source" "$dir/module"
+chmod -R u+w "$dir"
 cd "$dir/module"
 if [ $# -eq 0 ]; then
 	for top in api* pkg/api*; do
 		if [ -d "$top" ] && grep -rqs '+groupName=' "$top"; then set -- "$@" "./$top/..."; fi
 	done
+	# A module without such a directory is taken to be all API.
+	[ $# -gt 0 ] || set -- ./...
 fi
 
 step "before: $*"

@@ -26,7 +26,7 @@ func tryMigration(result *fromgo.Result, specPath string) error {
 	if err != nil || len(result.Packages) == 0 {
 		return err
 	}
-	root := module.Dir
+	root := result.Root
 	if workspace := module.Workspace(); workspace != "" && strings.HasPrefix(root, filepath.Dir(workspace)) {
 		root = filepath.Dir(workspace)
 	}
@@ -40,7 +40,8 @@ func tryMigration(result *fromgo.Result, specPath string) error {
 		rest, _ := filepath.Rel(root, full)
 		return filepath.Join(scratch, rest)
 	}
-	if err := copyModule(root, scratch); err != nil {
+	// The .git lets a set of CRDs lie outside the module, as it does in the original.
+	if err := errors.Join(copyModule(root, scratch), os.Mkdir(filepath.Join(scratch, ".git"), 0o777)); err != nil {
 		return fmt.Errorf("cannot copy the module: %w", err)
 	}
 	files := slices.Clone(result.Spec)

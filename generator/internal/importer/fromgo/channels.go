@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
 	"github.com/kindsmith/kindsmith/generator/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
@@ -45,7 +43,7 @@ func (im *importer) followCRDs(first adoption, others []*repository.Copy, loaded
 		root.Ensure("gates").Set(f.gate, yamldoc.FromJSON("The CRDs in "+im.fromSpec(channels[1].Path)+"."))
 	}
 	for _, ours := range loaded.CRDs {
-		f.resource(im.versionsOf(ours), crd.ForSet(ours, &first.set).CRD, named(channels[0], ours), named(channels[len(channels)-1], ours))
+		f.resource(im.versionsOf(ours), im.storedVersion(ours.CRD), crd.ForSet(ours, &first.set).CRD, named(channels[0], ours), named(channels[len(channels)-1], ours))
 	}
 	followed, err := im.load()
 	if err == nil && !followed.Failed() {
@@ -109,31 +107,51 @@ func (s schemas) at(step string) schemas {
 	return schemas{child(s.ours), child(s.plain), child(s.gated)}
 }
 
-func (f *follower) resource(versions []*goType, ours, plain, gated *openapi.CRD) {
+// versionKeys has the spec's key for each setting of a CRD's version.
+var versionKeys = [][2]string{
+	{"served", "served"}, {"deprecated", "deprecated"}, {"deprecationWarning", "deprecationWarning"},
+	{"subresources", "subresources"}, {"printerColumns", "additionalPrinterColumns"}, {"selectableFields", "selectableFields"},
+}
+
+// resource follows one CRD. stored is the version that states what belongs to all.
+func (f *follower) resource(versions []*goType, stored *goType, ours, plain, gated *openapi.CRD) {
+	if gated == nil {
+		return
+	}
+	built, without, with := ours.JSON(), cmp.Or(plain, gated).JSON(), gated.JSON()
+	for _, key := range []string{"shortNames", "categories"} {
+		listed := func(crd jsonval.Object) any { return jsonval.Get[any](crd, "spec", "names", key) }
+		f.key(stored.node, key, listed(built), listed(without), listed(without))
+	}
 	for _, kind := range versions {
 		name := kind.pkg.version
-		find := func(crd *openapi.CRD) (*openapi.Schema, any) {
-			if crd == nil || crd.Schemas[name] == nil {
-				return nil, nil
-			}
-			i := slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name == name })
-			return crd.Schemas[name], crd.Spec.Versions[i].Served
-		}
-		var s schemas
-		var served [3]any
-		s.ours, served[0] = find(ours)
-		s.plain, served[1] = find(plain)
-		s.gated, served[2] = find(gated)
+		s := schemas{ours: ours.Schemas[name], gated: gated.Schemas[name]}
 		if s.gated == nil {
 			continue
 		}
+		if plain != nil {
+			s.plain = plain.Schemas[name]
+		}
+		plainVersion := versionIn(without, name)
 		if s.plain == nil {
 			setDefault(kind.node, "gate", f.gate)
-			served[1] = served[2]
+			plainVersion = versionIn(with, name)
 		}
-		f.key(kind.node, "served", served[0], served[1], served[2])
+		for _, key := range versionKeys {
+			f.key(kind.node, key[0], versionIn(built, name)[key[1]], plainVersion[key[1]], versionIn(with, name)[key[1]])
+		}
 		f.value(kind.node, kind.model.Schema, s)
 	}
+}
+
+// versionIn returns an entry of a CRD's versions, or nil.
+func versionIn(crd jsonval.Object, name string) jsonval.Object {
+	for _, version := range jsonval.Get[[]any](crd, "spec", "versions") {
+		if jsonval.Get[string](version, "name") == name {
+			return jsonval.Get[jsonval.Object](version)
+		}
+	}
+	return nil
 }
 
 // value follows the keywords of one value, and then goes into it.

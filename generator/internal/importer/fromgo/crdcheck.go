@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/generator/internal/compile"
+	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/openapi"
 )
@@ -67,6 +68,12 @@ func (im *importer) compareWithFiles(loaded *compile.Project) {
 					old.ObjectMeta, old.Spec.Conversion = ours.ObjectMeta, ours.Spec.Conversion
 				}
 				versions := im.versionsOf(ours)
+				for _, version := range old.Spec.Versions {
+					if ours.Schemas[version.Name] == nil {
+						im.diags.Warnf(diag.Pos{File: im.displayPath(file.Path)}, codeCRD, "%s would lose its version %s", old.Name, version.Name).
+							WithHint("name the package of that version too, and import again")
+					}
+				}
 				im.compare(versions[len(versions)-1], im.displayPath(file.Path), old, ours.CRD)
 			}
 		}

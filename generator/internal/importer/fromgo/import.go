@@ -58,6 +58,8 @@ type Result struct {
 	// Commands run the old generators, and Clients are the directories of client-gen's clientsets.
 	Commands []repository.Command
 	Clients  []string
+	// Root is the directory that holds all that the spec reads and writes: the module's, or else the repository's.
+	Root string
 	// Packages are the import paths of the packages that are replaced.
 	Packages []string
 	// Resources counts the CRDs, and Equal those that were found equal to controller-gen's.

@@ -1,6 +1,7 @@
 package fromgo
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (im *importer) failures(diags *diag.List) []failure {
 func (im *importer) report(failures []failure) {
 	for _, f := range failures {
 		f.Hint = strings.TrimSpace(f.Hint + "\nthis is about the spec that the import would write: change the Go source " +
-			"to that effect, and import again")
+			"to that effect, or leave its package out, and import again")
 		im.diags.Add(f.Diagnostic)
 	}
 }
@@ -106,6 +107,9 @@ func (im *importer) finish() error {
 	if err == nil && im.acceptLoss(im.failures(loaded.Diags), loaded.CRDs) {
 		loaded, err = im.load()
 	}
+	if err == nil && im.dropDescriptions(loaded) {
+		loaded, err = im.load()
+	}
 	if err == nil && !loaded.Failed() {
 		im.compareWithControllerGen(loaded.CRDs)
 	}
@@ -135,7 +139,7 @@ func (im *importer) finish() error {
 	for i, file := range im.result.Spec {
 		im.result.Spec[i].Path = im.displayPath(file.Path)
 	}
-	im.result.Resources = len(loaded.CRDs)
+	im.result.Resources, im.result.Root = len(loaded.CRDs), im.rootOf(loaded.API.Output)
 	im.listObstacles(generated)
 	im.compareWithFiles(loaded)
 	im.adoptGenerators()
@@ -153,6 +157,20 @@ func (im *importer) load() (*compile.Project, error) {
 		im.parsed = loaded.Spec
 	}
 	return loaded, err
+}
+
+func (im *importer) rootOf(settings model.Output) string {
+	paths := []string{settings.Header.Value}
+	for _, set := range settings.Sets {
+		paths = append(paths, set.Path)
+	}
+	if slices.ContainsFunc(paths, func(path string) bool {
+		_, inModule := im.module.ImportPath(filepath.Join(im.specDir, path))
+		return !inModule
+	}) {
+		return im.repository.Dir
+	}
+	return im.module.Dir
 }
 
 // acceptLoss gives each kind whose versions differ the webhook that the repository has for it, or else the strategy None,

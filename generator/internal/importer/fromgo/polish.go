@@ -76,7 +76,7 @@ func (im *importer) waive(loaded *compile.Project) (*compile.Project, error) {
 	lint.Run(loaded)
 	waived := false
 	for _, d := range loaded.Report(diag.AreaLint) {
-		if explanation, _ := diag.Explain(d.Code); d.Severity != diag.Warning || !explanation.Area.Waivable() || d.Code == diag.UnusedWaiver || d.IsAdvisory() {
+		if explanation, _ := diag.Explain(d.Code); d.Severity != diag.Warning || !explanation.Area.Waivable() || d.Code == diag.UnusedWaiver {
 			continue
 		}
 		node := im.schemaAt(loaded.Spec, d.Pos)

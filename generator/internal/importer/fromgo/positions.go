@@ -14,7 +14,7 @@ import (
 
 // displayPath returns a path as the user would write it: from the current directory, if it is in the module.
 func (im *importer) displayPath(path string) string {
-	if _, inModule := im.module.ImportPath(filepath.Dir(path)); inModule {
+	if im.repository.Contains(path) {
 		if relative, err := filepath.Rel(im.workDir, path); err == nil {
 			return relative
 		}

@@ -130,6 +130,19 @@ func schemaDifferences(old, ours *openapi.CRD) []openapi.Difference {
 	return same.Differences(ours)
 }
 
+// dropDescriptions leaves them out of CRDs that no cluster could store with them, as the repository must do too.
+// adoptCRDs then finds how much of them it keeps.
+func (im *importer) dropDescriptions(loaded *compile.Project) (changed bool) {
+	if !loaded.Failed() || !slices.ContainsFunc(loaded.CRDs, func(c *model.CRD) bool { return !crd.FitsInEtcd(c) }) {
+		return false
+	}
+	set := yamldoc.NewMapping()
+	setDefault(set, "path", loaded.API.Output.Sets[0].Path)
+	setDefault(set, "descriptions", false)
+	im.packages[0].document.Ensure("output").Set("crd", set)
+	return true
+}
+
 // adoptCRDs writes `output.crd` for the copies of the CRDs that the repository has.
 func (im *importer) adoptCRDs(loaded *compile.Project) (*compile.Project, error) {
 	copies := im.candidates(loaded.CRDs)

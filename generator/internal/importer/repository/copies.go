@@ -92,6 +92,9 @@ func (r *Repository) readManifest(path string) *File {
 			file.Obstacle = "it has other objects too"
 		case err == nil && crd.Spec.Group != "" && crd.Spec.Names.Kind != "":
 			file.CRDs = append(file.CRDs, crd)
+			if len(crd.Spec.Versions) > 0 && len(crd.Schemas) == 0 {
+				file.Obstacle = "it has no schemas, like the input of controller-gen's schemapatch"
+			}
 		}
 	}
 	if tool := byOtherTool.FindStringSubmatch(text[:min(len(text), 2000)]); tool != nil && !strings.Contains(tool[1], "kindsmith") && !strings.Contains(tool[1], "controller-gen") {

@@ -1,9 +1,10 @@
-// Package repository takes the directory of a Go module, and gives what it has around its API: the files with its CRDs,
-// its licence notice, its clients, and the lines that run generators.
+// Package repository takes the directory of a Go module, and gives what its repository has around the API: the files
+// with its CRDs, its licence notice, its clients, and the lines that run generators.
 package repository
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,8 +14,9 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 )
 
-// Repository is what a walk of a module's directory has found. Its paths are absolute.
+// Repository is what a walk has found. Its paths are absolute.
 type Repository struct {
+	// Dir is the root of the module's git repository, or else the module's directory.
 	Dir string
 	// Copies are the directories and files that hold CRDs.
 	Copies []*Copy
@@ -37,21 +39,27 @@ type Command struct {
 	IsCodeGenerator bool
 }
 
-// Read walks a module. It skips what it cannot read.
-func Read(dir string) *Repository {
+// Read walks the repository of a module: an API that is a module of its own has its CRDs outside. It skips what it cannot read.
+func Read(module string) *Repository {
+	dir := rootOf(module)
 	r := &Repository{Dir: dir, Webhooks: map[string]*yamldoc.Node{}}
 	var files []*File
+	// otherModule is the last one met that is neither inside this module nor around it. Its scripts are for its own code.
+	var otherModule string
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch name := strings.ToLower(filepath.Base(path)); {
 		case err != nil:
 			return fs.SkipDir
 		case entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains(foreignDirectories, name)):
 			return fs.SkipDir
+		case entry.IsDir() && !contains(path, module) && !contains(module, path) && !contains(otherModule, path) && exists(path, "go.mod"):
+			otherModule = path
 		case !entry.Type().IsRegular():
 		case filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml":
 			if file := r.readManifest(path); file != nil {
 				files = append(files, file)
 			}
+		case contains(otherModule, path):
 		case name == "clientset.go" && filepath.Base(filepath.Dir(path)) != "fake":
 			r.Clients = append(r.Clients, filepath.Dir(path))
 		case noticeName.MatchString(name):
@@ -63,6 +71,30 @@ func Read(dir string) *Repository {
 	})
 	r.Copies = sortIntoCopies(files)
 	return r
+}
+
+// rootOf returns the nearest directory with a .git. One in the home directory is for settings, and does not count.
+func rootOf(module string) string {
+	home, _ := os.UserHomeDir()
+	for dir := module; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(dir, ".git") {
+			return dir
+		}
+	}
+	return module
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// Contains reports whether a path is in the repository.
+func (r *Repository) Contains(path string) bool { return contains(r.Dir, path) }
+
+func contains(dir, path string) bool {
+	rest, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rest)
 }
 
 var (
