@@ -50,7 +50,7 @@ func (im *importer) followCRDs(first adoption, others []*repository.Copy, loaded
 		if after := im.nearest(channels[0].Copy, followed.WithGates(nil).CRDs); after.differences < im.nearest(channels[0].Copy, loaded.CRDs).differences {
 			if !first.onlyWording {
 				im.diags.Warnf(diag.Pos{File: im.displayPath(channels[0].Path)}, codeCRD,
-					"controller-gen has not written these CRDs, so the spec follows them where they differ from the Go types").
+					"these CRDs are not controller-gen's alone, so the spec follows them where they differ from the Go types").
 					WithHint("if they were only out of date, bring them up to date and import again")
 			}
 			return channels, followed, nil

@@ -152,7 +152,8 @@ func (im *importer) adoptCRDs(loaded *compile.Project) (*compile.Project, error)
 	first := im.nearest(copies[0], loaded.CRDs)
 	adopted := []adoption{first}
 	var err error
-	if first.differences > 0 && (!first.Files[0].ByControllerGen || first.onlyWording) {
+	// Files just as controller-gen wrote them differ because they are out of date. Those that yq has touched were patched.
+	if first.differences > 0 && (!first.Files[0].ByControllerGen || first.Files[0].AsYQ || first.onlyWording) {
 		if adopted, loaded, err = im.followCRDs(first, copies[1:], loaded); err != nil {
 			return nil, err
 		}
