@@ -11,7 +11,10 @@ import (
 	"github.com/kindsmith/kindsmith/specs"
 )
 
-func TestLeavingOutRepeatsKeepsTheVerdict(t *testing.T) {
+func TestLeavingOutRepeatsKeepsTheResult(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it validates each random CRD twice")
+	}
 	refused, shortened := 0, 0
 	for seed := range uint64(120) {
 		crds := projecttest.Try(t, string(specs.Changed(specs.Random(seed/4), seed))).CRDs
