@@ -20,7 +20,9 @@ const templateLine = "From the template "
 var (
 	fixedName = regexp.MustCompile(`^(zz_generated\.[a-z_]+\.(go|json)|(types|doc|register|register_test|groupversion_info|install)\.go)$`)
 	// namingLine matches the lines of YAML, JSON and Markdown that say what a file is about.
-	namingLine   = regexp.MustCompile(`(?m)^(#{1,2} .*|[ -]{0,6}"?(name|kind|group|plural|singular|apiVersion|version|title)"?: .*)$`)
+	// In a JSON Schema, those are the only values that apiVersion and kind may have.
+	namingLine = regexp.MustCompile(`(?m)^(#{1,2} .*|[ -]{0,6}"?(name|kind|group|plural|singular|apiVersion|version|title)"?: .*|` +
+		` {6}"enum": \[\s+".*)$`)
 	fromTemplate = regexp.MustCompile(templateLine + `\w+/(.+)\.tmpl`)
 	word         = regexp.MustCompile(`[a-z0-9]+`)
 	// usualWords are in the names of generated files, whatever those hold.
