@@ -178,7 +178,9 @@ func (im *importer) rootOf(settings model.Output) string {
 func (im *importer) acceptLoss(failures []failure, built []*model.CRD) (changed bool) {
 	for _, versions := range im.resources() {
 		lacksConversion := func(f failure) bool {
-			return f.Code == diag.ConversionMissing && slices.Contains(versions, f.origin)
+			// An error about one field stands in that field's type, and names the kind.
+			isInField := f.origin != nil && f.origin.role != kindType && slices.Contains(strings.Fields(f.Message), versions[0].specName())
+			return f.Code == diag.ConversionMissing && (slices.Contains(versions, f.origin) || isInField)
 		}
 		if slices.ContainsFunc(failures, lacksConversion) {
 			storage := slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil })
