@@ -25,7 +25,7 @@ test-quick: ## Run the unit, golden and command tests, without the slow ones and
 	cd golden && go test -short -vet=off ./cases ./compat ./conversion
 
 # The older servers. SERVERS=dir names a directory with one for each release, which has kube-apiserver and etcd.
-RELEASES := 1.30 1.32 1.34
+RELEASES := 1.29 1.30 1.32 1.34
 MICROMAMBA ?= micromamba
 
 HELM ?= bin/helm/bin/helm

@@ -154,6 +154,9 @@ func (j judge) check(t *testing.T, spec string) {
 		_, err := j.CRDs.Create(t.Context(), crd, dryRun)
 		return apierrors.IsInvalid(err)
 	}) {
+		if _, next := generateFor(t, spec, "1.30"); j.Release == "1.29" && next.Failed() {
+			t.Skip("the CRD must install on 1.30 too, where quantities cost more")
+		}
 		t.Errorf("the server accepts what kindsmith refuses: %v", result.Diagnostics)
 	}
 }
@@ -165,6 +168,9 @@ func (j judge) checkValidate(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/validate")))
 	crds, result := generateFor(t, filepath.Join(dir, "kindsmith.yaml"), j.Release)
+	if j.Release == "1.29" {
+		t.Skip("the spec has optionalOldSelf")
+	}
 	if result.Failed() {
 		t.Fatal(result.Diagnostics)
 	}

@@ -91,6 +91,9 @@ func newEnvironment(target release.Release) *environment.EnvSet {
 	if !target.Has(release.OptionalLists) {
 		options = append(options, celgo.ASTValidators(undeclared{"first", "last", "unwrapOpt", "optional.unwrap"}))
 	}
+	if !target.Has(release.ComprehensionSize) {
+		options = append(options, celgo.ASTValidators(chainedComprehensions{}))
+	}
 	if options == nil {
 		return base
 	}
@@ -113,6 +116,20 @@ func (u undeclared) Validate(_ *celgo.Env, _ celgo.ValidatorConfig, checked *cel
 	for _, call := range celast.MatchDescendants(celast.NavigateAST(checked), celast.KindMatcher(celast.CallKind)) {
 		if name := call.AsCall().FunctionName(); slices.Contains(u, name) {
 			issues.ReportErrorAtID(call.ID(), "undeclared reference to '%s'", name)
+		}
+	}
+}
+
+// chainedComprehensions refuses an iteration over the result of another. An estimator that knows no size for that
+// result finds any such rule over budget.
+type chainedComprehensions struct{}
+
+func (chainedComprehensions) Name() string { return "kindsmith.chainedComprehensions" }
+
+func (chainedComprehensions) Validate(_ *celgo.Env, _ celgo.ValidatorConfig, checked *celast.AST, issues *celgo.Issues) {
+	for _, loop := range celast.MatchDescendants(celast.NavigateAST(checked), celast.KindMatcher(celast.ComprehensionKind)) {
+		if loop.AsComprehension().IterRange().Kind() == celast.ComprehensionKind {
+			issues.ReportErrorAtID(loop.ID(), "the cost of iterating over the result of map or filter has no bound")
 		}
 	}
 }
