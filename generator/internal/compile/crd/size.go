@@ -36,13 +36,10 @@ func CheckSizes(sets []model.CRDSet, diags *diag.List) {
 			}
 		}
 	}
-	for _, found := range parallel.Map(slices.Sorted(maps.Keys(forms)), func(name string) *diag.List {
-		found := new(diag.List)
-		checkSize(slices.MaxFunc(forms[name], func(a, b *model.CRD) int { return a.Size() - b.Size() }), found)
-		return found
-	}) {
-		diags.Merge(found)
-	}
+	parallel.Collect(slices.Sorted(maps.Keys(forms)), diags, func(name string, found *diag.List) []struct{} {
+		checkLargest(forms[name], found)
+		return nil
+	})
 }
 
 func descriptionLimit(set model.CRDSet) int {
@@ -52,8 +49,15 @@ func descriptionLimit(set model.CRDSet) int {
 	return cmp.Or(set.MaxDescriptionLength, math.MaxInt)
 }
 
-func checkSize(c *model.CRD, diags *diag.List) {
-	size := c.Size()
+// checkLargest takes the forms of one CRD, and measures each once.
+func checkLargest(forms []*model.CRD, diags *diag.List) {
+	var c *model.CRD
+	size := 0
+	for _, form := range forms {
+		if measured := form.Size(); measured > size {
+			c, size = form, measured
+		}
+	}
 	if size <= applyLimit {
 		return
 	}
