@@ -16,8 +16,7 @@ milliseconds() {
 	echo $((($(date +%s%N) - start) / 1000000))
 }
 
-(cd / && go mod download "$module")
-source=$(cd / && go mod download -json "$module" | sed -n 's/^\t"Dir": "\(.*\)",$/\1/p')
+source=$(cd / && go mod download "$module" && go list -m -f '{{.Dir}}' "$module")
 rm -rf "$dir"
 mkdir -p "$dir"
 cp -R "$source" "$dir/module"

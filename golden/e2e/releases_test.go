@@ -165,12 +165,12 @@ var dryRun = metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValid
 
 // checkValidate shows that validate follows its target.
 func (j judge) checkValidate(t *testing.T) {
-	dir := t.TempDir()
-	must(t, os.CopyFS(dir, os.DirFS("testdata/validate")))
-	crds, result := generateFor(t, filepath.Join(dir, "kindsmith.yaml"), j.Release)
 	if j.Release == "1.29" {
 		t.Skip("the spec has optionalOldSelf")
 	}
+	dir := t.TempDir()
+	must(t, os.CopyFS(dir, os.DirFS("testdata/validate")))
+	crds, result := generateFor(t, filepath.Join(dir, "kindsmith.yaml"), j.Release)
 	if result.Failed() {
 		t.Fatal(result.Diagnostics)
 	}

@@ -59,7 +59,8 @@ func (im *importer) compareWithFiles(loaded *compile.Project) {
 	}
 	for i, a := range im.adopted {
 		for _, ours := range loaded.API.Output.Sets[i].CRDs {
-			if versions := im.versionsOf(ours); named(a, ours) == nil {
+			if named(a, ours) == nil {
+				versions := im.versionsOf(ours)
 				im.diags.Warnf(im.diagPos(versions[len(versions)-1].position()), codeCRD,
 					"%s has no CRD in %s, and gets one", ours.Resource.Kind, im.displayPath(a.Path)).
 					WithHint("if it should have none, list the other kinds under the set's `kinds` in `output.crd`")
