@@ -15,6 +15,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/generator/internal/util/pathname"
 )
 
 // ImportCRD writes a spec from the CRDs in files, directories and "-".
@@ -65,7 +66,7 @@ func channelsOf(paths []string, crds []manifest.Object) []fromcrd.Channel {
 		full, _ := filepath.Abs(dir) // It has been read.
 		channel := fromcrd.Channel{Name: filepath.Base(full)}
 		for _, object := range crds {
-			if rest, err := filepath.Rel(dir, object.Node.Pos.File); err == nil && object.InDir && filepath.IsLocal(rest) {
+			if object.InDir && pathname.Contains(dir, object.Node.Pos.File) {
 				channel.CRDs = append(channel.CRDs, object)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/model"
+	"github.com/kindsmith/kindsmith/generator/internal/util/pathname"
 )
 
 // buildSets gives each set of CRDs its own. Sets with the same gates share their schemas, and the work of validating them.
@@ -95,7 +96,7 @@ func (p *Project) checkInProject(output model.Located[string]) {
 		return
 	}
 	root := cmp.Or(nearest(dir, ".git"), nearest(dir, "go.work"), nearest(dir, "go.mod"), dir)
-	if rest, err := filepath.Rel(root, filepath.Join(dir, output.Value)); err != nil || !filepath.IsLocal(rest) {
+	if !pathname.Contains(root, filepath.Join(dir, output.Value)) {
 		p.Diags.Errorf(output.Pos, diag.OutputPath, "%s is outside the project", output.Value).
 			WithHint("name a path inside the repository, or inside the Go module if there is none")
 	}

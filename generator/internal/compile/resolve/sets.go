@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/generator/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/generator/internal/util/pathname"
 )
 
 // readSets reads `output.crd`.
@@ -145,10 +145,7 @@ func (r *keyReader) readKustomization(entry spec.Entry) {
 		if dir = r.relativePath(entry, dir); path.Base(dir) == name {
 			dir = path.Dir(dir)
 		}
-		isBelow := func(set model.CRDSet) bool {
-			rest, err := filepath.Rel(dir, set.Path)
-			return set.Helm == nil && err == nil && filepath.IsLocal(rest)
-		}
+		isBelow := func(set model.CRDSet) bool { return set.Helm == nil && pathname.Contains(dir, set.Path) }
 		out.KustomizedSet = max(out.KustomizedSet, slices.IndexFunc(out.Sets, isBelow))
 	}
 	out.Kustomization = path.Join(dir, name)

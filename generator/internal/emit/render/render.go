@@ -2,7 +2,6 @@
 package render
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator/internal/model"
 	"github.com/kindsmith/kindsmith/generator/internal/output"
 	"github.com/kindsmith/kindsmith/generator/internal/util/parallel"
+	"github.com/kindsmith/kindsmith/generator/internal/util/pathname"
 )
 
 // Options changes what is rendered.
@@ -92,10 +92,7 @@ func directories(p *compile.Project) []string {
 		dirs = append(dirs, emitter.Directories(p.API)...)
 	}
 	root := p.API.Output.GoRoot
-	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" || root != "." && dir != root && inside(dir, root) })
-}
-
-func inside(dir, parent string) bool {
-	rest, err := filepath.Rel(parent, dir)
-	return parent != "" && err == nil && filepath.IsLocal(rest)
+	return slices.DeleteFunc(dirs, func(dir string) bool {
+		return dir == "" || root != "" && root != "." && dir != root && pathname.Contains(root, dir)
+	})
 }

@@ -10,11 +10,12 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator/internal/diag"
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/pathname"
 )
 
-// displayPath returns a path as the user would write it: from the current directory, if it is in the module.
+// displayPath returns a path as the user would write it: from the current directory, if it is in the repository.
 func (im *importer) displayPath(path string) string {
-	if im.repository.Contains(path) {
+	if pathname.Contains(im.repository.Dir, path) {
 		if relative, err := filepath.Rel(im.workDir, path); err == nil {
 			return relative
 		}

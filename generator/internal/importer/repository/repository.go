@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/generator/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/generator/internal/util/pathname"
 )
 
 // Repository is what a walk has found. Its paths are absolute.
@@ -46,20 +47,21 @@ func Read(module string) *Repository {
 	var files []*File
 	// otherModule is the last one met that is neither inside this module nor around it. Its scripts are for its own code.
 	var otherModule string
+	isUnrelated := func(path string) bool { return !pathname.Contains(path, module) && !pathname.Contains(module, path) }
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch name := strings.ToLower(filepath.Base(path)); {
 		case err != nil:
 			return fs.SkipDir
 		case entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains(foreignDirectories, name)):
 			return fs.SkipDir
-		case entry.IsDir() && !contains(path, module) && !contains(module, path) && !contains(otherModule, path) && exists(path, "go.mod"):
+		case entry.IsDir() && isUnrelated(path) && !pathname.Contains(otherModule, path) && exists(path, "go.mod"):
 			otherModule = path
 		case !entry.Type().IsRegular():
 		case filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml":
 			if file := r.readManifest(path); file != nil {
 				files = append(files, file)
 			}
-		case contains(otherModule, path):
+		case pathname.Contains(otherModule, path):
 		case name == "clientset.go" && filepath.Base(filepath.Dir(path)) != "fake":
 			r.Clients = append(r.Clients, filepath.Dir(path))
 		case noticeName.MatchString(name):
@@ -87,14 +89,6 @@ func rootOf(module string) string {
 func exists(dir, name string) bool {
 	_, err := os.Stat(filepath.Join(dir, name))
 	return err == nil
-}
-
-// Contains reports whether a path is in the repository.
-func (r *Repository) Contains(path string) bool { return contains(r.Dir, path) }
-
-func contains(dir, path string) bool {
-	rest, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rest)
 }
 
 var (
