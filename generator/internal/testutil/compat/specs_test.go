@@ -100,7 +100,9 @@ func abridgedCRDs(t *testing.T, generated files) files {
 	const depth = 13
 	crds := files{}
 	for name, content := range generated {
-		if path.Ext(name) == ".yaml" && bytes.Contains(content, []byte("\nkind: CustomResourceDefinition\n")) {
+		isCRD := path.Ext(name) == ".yaml" && bytes.Contains(content, []byte("\nkind: CustomResourceDefinition\n"))
+		// A Helm template is no YAML until it is rendered.
+		if isCRD && !bytes.HasPrefix(content, []byte("{{")) {
 			crds[name] = encode(t, abridge(t, decode(t, content), depth))
 		}
 	}
