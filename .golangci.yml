@@ -30,137 +30,137 @@ linters:
       rules:
         util:
           list-mode: lax
-          files: ["**/generator/internal/util/**", "!$test"]
+          files: ["**/internal/util/**", "!$test"]
           deny: &internal
-            - pkg: github.com/kindsmith/kindsmith/generator/internal
+            - pkg: github.com/kindsmith/kindsmith/internal
               desc: it is a later step of the pipeline, or only for tests
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
         diag:
           list-mode: lax
-          files: ["**/generator/internal/diag/**", "!$test"]
+          files: ["**/internal/diag/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/diag
+            - github.com/kindsmith/kindsmith/internal/diag
         openapi:
           list-mode: lax
-          files: ["**/generator/internal/openapi/**", "!$test"]
+          files: ["**/internal/openapi/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
         model:
           list-mode: lax
-          files: ["**/generator/internal/model/**", "!$test"]
+          files: ["**/internal/model/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
         output:
           list-mode: lax
-          files: ["**/generator/internal/output/**", "!$test"]
+          files: ["**/internal/output/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/output
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/output
         syntax:
           list-mode: lax
-          files: ["**/generator/internal/syntax/**", "!$test"]
+          files: ["**/internal/syntax/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
         compile:
           list-mode: lax
-          files: ["**/generator/internal/compile/**", "!$test"]
+          files: ["**/internal/compile/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
-            - github.com/kindsmith/kindsmith/generator/internal/compile
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/compile
         check:
           list-mode: lax
-          files: ["**/generator/internal/check/**", "!$test"]
+          files: ["**/internal/check/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
-            - github.com/kindsmith/kindsmith/generator/internal/compile
-            - github.com/kindsmith/kindsmith/generator/internal/check
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/compile
+            - github.com/kindsmith/kindsmith/internal/check
         emit:
           list-mode: lax
-          files: ["**/generator/internal/emit/**", "!**/emit/render/**", "!$test"]
+          files: ["**/internal/emit/**", "!**/emit/render/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
-            - github.com/kindsmith/kindsmith/generator/internal/output
-            - github.com/kindsmith/kindsmith/generator/internal/emit
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/output
+            - github.com/kindsmith/kindsmith/internal/emit
         scaffold:
           list-mode: lax
-          files: ["**/generator/internal/scaffold/**", "!$test"]
+          files: ["**/internal/scaffold/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
-            - github.com/kindsmith/kindsmith/generator/internal/compile
-            - github.com/kindsmith/kindsmith/generator/internal/check
-            - github.com/kindsmith/kindsmith/generator/internal/output
-            - github.com/kindsmith/kindsmith/generator/internal/emit
-            - github.com/kindsmith/kindsmith/generator/internal/scaffold
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/compile
+            - github.com/kindsmith/kindsmith/internal/check
+            - github.com/kindsmith/kindsmith/internal/output
+            - github.com/kindsmith/kindsmith/internal/emit
+            - github.com/kindsmith/kindsmith/internal/scaffold
         importer:
           list-mode: lax
-          files: ["**/generator/internal/importer/**", "!$test"]
+          files: ["**/internal/importer/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
-            - github.com/kindsmith/kindsmith/generator/internal/compile
-            - github.com/kindsmith/kindsmith/generator/internal/check
-            - github.com/kindsmith/kindsmith/generator/internal/output
-            - github.com/kindsmith/kindsmith/generator/internal/emit
-            - github.com/kindsmith/kindsmith/generator/internal/scaffold
-            - github.com/kindsmith/kindsmith/generator/internal/importer
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/compile
+            - github.com/kindsmith/kindsmith/internal/check
+            - github.com/kindsmith/kindsmith/internal/output
+            - github.com/kindsmith/kindsmith/internal/emit
+            - github.com/kindsmith/kindsmith/internal/scaffold
+            - github.com/kindsmith/kindsmith/internal/importer
         render:
           list-mode: lax
-          files: ["**/generator/internal/emit/render/**", "!$test"]
+          files: ["**/internal/emit/render/**", "!$test"]
           deny: *internal
           allow:
-            - github.com/kindsmith/kindsmith/generator/internal/util
-            - github.com/kindsmith/kindsmith/generator/internal/diag
-            - github.com/kindsmith/kindsmith/generator/internal/openapi
-            - github.com/kindsmith/kindsmith/generator/internal/model
-            - github.com/kindsmith/kindsmith/generator/internal/syntax
-            - github.com/kindsmith/kindsmith/generator/internal/output
-            - github.com/kindsmith/kindsmith/generator/internal/emit
-            - github.com/kindsmith/kindsmith/generator/internal/compile
+            - github.com/kindsmith/kindsmith/internal/util
+            - github.com/kindsmith/kindsmith/internal/diag
+            - github.com/kindsmith/kindsmith/internal/openapi
+            - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/syntax
+            - github.com/kindsmith/kindsmith/internal/output
+            - github.com/kindsmith/kindsmith/internal/emit
+            - github.com/kindsmith/kindsmith/internal/compile
         testutil:
-          files: ["!$test", "!**/generator/internal/testutil/**"]
+          files: ["!$test", "!**/internal/testutil/**"]
           deny:
-            - pkg: github.com/kindsmith/kindsmith/generator/internal/testutil
+            - pkg: github.com/kindsmith/kindsmith/internal/testutil
               desc: only tests and tools use it
     errcheck:
       exclude-functions:

@@ -51,7 +51,7 @@ golden: ## Rewrite the expected output of the cases in specs/.
 .PHONY: record-release
 record-release: ## Store what later releases must stay compatible with: make record-release NAME=v1.0.0.
 	$(if $(NAME),,$(error name the release: make record-release NAME=v1.0.0))
-	go test ./generator/internal/testutil/compat -count 1 -record "$(NAME)"
+	go test ./internal/testutil/compat -count 1 -record "$(NAME)"
 	go test ./cmd/kindsmith -count 1 -run TestReleasedCommands -record "$(NAME)"
 	cd golden && go test ./compat -count 1 -record "$(NAME)"
 
@@ -75,7 +75,7 @@ CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
 
 .PHONY: bench
 bench: build $(CONTROLLER_GEN) bin/generators/client-gen ## Time kindsmith beside the tools that it replaces: make bench [SPEC=file] [CRDS=dir] [RUNS=11].
-	go run ./generator/internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
+	go run ./internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
 		-generators "$(abspath bin/generators)" $(if $(RUNS),-runs $(RUNS)) $(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
 
 FUZZTIME ?= 10m
@@ -89,7 +89,7 @@ fuzz: ## Run each fuzzer in turn: make fuzz [FUZZTIME=10m].
 
 .PHONY: catalog
 catalog: ## Rebuild the embedded catalog of Kubernetes types.
-	go run ./generator/internal/compile/typereader/mkcatalog generator/internal/compile/typereader/catalog
+	go run ./internal/compile/typereader/mkcatalog internal/compile/typereader/catalog
 
 VERSION ?= $(or $(shell git describe --tags --always --dirty 2>/dev/null),devel)
 PLATFORMS ?= $(shell go env GOOS)_$(shell go env GOARCH)
@@ -112,16 +112,16 @@ FORCE:
 .PHONY: corpus
 corpus: $(HELM) ## Import the CRDs of each project under CORPUS=dir, and check the result.
 	$(if $(CORPUS),,$(error name the directory of projects: make corpus CORPUS=dir))
-	go run ./generator/internal/testutil/corpus "$(CORPUS)"
+	go run ./internal/testutil/corpus "$(CORPUS)"
 	corpus=$$(cd "$(CORPUS)" && pwd) && cd golden && go test ./e2e -timeout 60m -run OnTheCorpus -corpus "$$corpus" -helm "$(abspath $(HELM))"
-	go test ./generator/internal/emit/jsonschemas -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
+	go test ./internal/emit/jsonschemas -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
 
 MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
 PACKAGES ?= ...
 
 .PHONY: import-go
 import-go: $(CONTROLLER_GEN) ## Import a published Go module, and compare with controller-gen: make import-go [MODULE=path@version] [PACKAGES=apis/...].
-	go test ./generator/internal/importer/fromgo -count 1 -timeout 60m -v -run TestPublishedModule \
+	go test ./internal/importer/fromgo -count 1 -timeout 60m -v -run TestPublishedModule \
 		-module "$(MODULE)" -packages "$(PACKAGES)" -controller-gen "$(abspath $(CONTROLLER_GEN))"
 
 APIDIFF := bin/apidiff/apidiff

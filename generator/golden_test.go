@@ -16,10 +16,10 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile"
-	"github.com/kindsmith/kindsmith/generator/internal/diag"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
-	"github.com/kindsmith/kindsmith/generator/internal/output"
+	"github.com/kindsmith/kindsmith/internal/compile"
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/emit/render"
+	"github.com/kindsmith/kindsmith/internal/output"
 )
 
 var update = flag.Bool("update", false, "rewrite golden/cases and each case's diagnostics.txt")

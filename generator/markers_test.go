@@ -3,9 +3,9 @@ package generator
 import (
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/markers"
-	"github.com/kindsmith/kindsmith/generator/internal/testutil/markerstest"
+	"github.com/kindsmith/kindsmith/internal/compile"
+	"github.com/kindsmith/kindsmith/internal/emit/markers"
+	"github.com/kindsmith/kindsmith/internal/testutil/markerstest"
 )
 
 func TestControllerGenBuildsEqualCRDs(t *testing.T) {

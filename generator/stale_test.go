@@ -4,10 +4,10 @@ import (
 	"path"
 	"testing"
 
-	"github.com/kindsmith/kindsmith/generator/internal/compile"
-	"github.com/kindsmith/kindsmith/generator/internal/emit/render"
-	"github.com/kindsmith/kindsmith/generator/internal/output"
-	"github.com/kindsmith/kindsmith/generator/internal/testutil/projecttest"
+	"github.com/kindsmith/kindsmith/internal/compile"
+	"github.com/kindsmith/kindsmith/internal/emit/render"
+	"github.com/kindsmith/kindsmith/internal/output"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 )
 
 const everyOutput = `kindsmith: v1

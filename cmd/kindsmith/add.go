@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newAdd(session *tool.Session) *cobra.Command {
+func newAdd(session *cli.Session) *cobra.Command {
 	var (
-		target   tool.Target
+		target   cli.Target
 		specPath string
 	)
 	command := &cobra.Command{
@@ -33,19 +33,19 @@ Nothing is written unless the spec still loads.`,
 }
 
 // addTargetFlags gives a command the flags that name a spec and a part of it.
-func addTargetFlags(command *cobra.Command, target *tool.Target, specPath *string, version, kind string) {
+func addTargetFlags(command *cobra.Command, target *cli.Target, specPath *string, version, kind string) {
 	flags := command.Flags()
 	flags.StringVar(&target.Group, "group", "", "the API `GROUP`; may be left out if the spec has only one")
 	flags.StringVar(&target.Version, "version", "", version)
 	flags.StringVar(&target.Kind, "kind", "", kind)
-	flags.StringVar(specPath, "spec", tool.DefaultSpec, "the root `FILE` of the spec")
+	flags.StringVar(specPath, "spec", cli.DefaultSpec, "the root `FILE` of the spec")
 	// These fail only for a flag that does not exist.
 	_ = command.MarkFlagRequired("version")
 	_ = command.MarkFlagFilename("spec", "yaml", "yml", "json")
 	for name, key := range map[string]string{"group": "group", "version": "version", "kind": "kinds"} {
 		_ = command.RegisterFlagCompletionFunc(name,
 			func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-				return tool.Declared(*specPath, key), cobra.ShellCompDirectiveNoFileComp
+				return cli.Declared(*specPath, key), cobra.ShellCompDirectiveNoFileComp
 			})
 	}
 }

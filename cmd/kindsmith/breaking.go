@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newBreaking(session *tool.Session) *cobra.Command {
+func newBreaking(session *cli.Session) *cobra.Command {
 	var against baselineFlag
 	command := &cobra.Command{
 		Use:   "breaking [SPEC] --against REF",

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newCheck(session *tool.Session) *cobra.Command {
+func newCheck(session *cli.Session) *cobra.Command {
 	var against baselineFlag
 	command := &cobra.Command{
 		Use:   "check [SPEC]",

@@ -11,18 +11,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 var record = flag.String("record", "", "store today's commands, flags and codes as those of the release with this name")
 
 // TestReleasedCommands looks for the commands, flags and diagnostic codes of each earlier release.
 func TestReleasedCommands(t *testing.T) {
-	root := newRoot(&tool.Session{})
+	root := newRoot(&cli.Session{})
 	root.InitDefaultHelpCmd()
 	root.InitDefaultVersionFlag()
 	now := commandLines(root)
-	for _, entry := range tool.Codes() {
+	for _, entry := range cli.Codes() {
 		code, _, _ := strings.Cut(entry, "\t")
 		now = append(now, "kindsmith explain "+code+"\n")
 	}

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 // newCompletion replaces cobra's own command, which has no examples and takes an unknown shell without an error.
-func newCompletion(session *tool.Session) *cobra.Command {
+func newCompletion(session *cli.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion SHELL",
 		Short: "Print the completion script for bash, zsh, fish or powershell",

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newEject(session *tool.Session) *cobra.Command {
+func newEject(session *cli.Session) *cobra.Command {
 	var dryRun bool
 	command := &cobra.Command{
 		Use:   "eject [SPEC]",

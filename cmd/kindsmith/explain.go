@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newExplain(session *tool.Session) *cobra.Command {
+func newExplain(session *cli.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "explain [CODE]",
 		Short: "Say what a diagnostic means and how to fix it",
@@ -19,7 +19,7 @@ func newExplain(session *tool.Session) *cobra.Command {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveNoFileComp
 			}
-			return tool.Codes(), cobra.ShellCompDirectiveNoFileComp
+			return cli.Codes(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {

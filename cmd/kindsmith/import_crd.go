@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newImportCRD(session *tool.Session, target *tool.ImportTarget) *cobra.Command {
+func newImportCRD(session *cli.Session, target *cli.ImportTarget) *cobra.Command {
 	var adopt bool
 	command := &cobra.Command{
 		Use:   "crd PATH...",

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newImportGo(session *tool.Session, target *tool.ImportTarget) *cobra.Command {
+func newImportGo(session *cli.Session, target *cli.ImportTarget) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "go PACKAGE...",
 		Short: "Write a spec from kubebuilder-style Go packages",

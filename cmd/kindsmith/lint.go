@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newLint(session *tool.Session) *cobra.Command {
+func newLint(session *cli.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "lint [SPEC]",
 		Short: "Check the spec against the Kubernetes API conventions",

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/term"
 
 	_ "github.com/kindsmith/kindsmith/cmd/kindsmith/internal/ballast"
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 // The exit statuses, besides 0.
@@ -19,12 +19,12 @@ const (
 )
 
 func main() {
-	session := &tool.Session{
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Format: tool.Text,
+	session := &cli.Session{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Format: cli.Text,
 		Colour: takesColour(os.Stderr), ColourStdout: takesColour(os.Stdout),
 	}
 	switch err := execute(session, os.Args[1:]); {
-	case errors.Is(err, tool.ErrFindings):
+	case errors.Is(err, cli.ErrFindings):
 		os.Exit(exitFindings)
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "kindsmith:", err)

@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newRemove(session *tool.Session) *cobra.Command {
+func newRemove(session *cli.Session) *cobra.Command {
 	var (
-		target   tool.Target
+		target   cli.Target
 		specPath string
 	)
 	command := &cobra.Command{

@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 // commands lists the subcommands. Each is wired in a file of its own.
-var commands = []func(*tool.Session) *cobra.Command{
+var commands = []func(*cli.Session) *cobra.Command{
 	newInit,
 	newAdd,
 	newRemove,
@@ -28,7 +28,7 @@ var commands = []func(*tool.Session) *cobra.Command{
 	newLint,
 }
 
-func newRoot(session *tool.Session) *cobra.Command {
+func newRoot(session *cli.Session) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "kindsmith",
 		Short: "Turn a YAML spec into Kubernetes API packages and CRDs",
@@ -49,7 +49,7 @@ Exit status: 0 if all is well, 1 if there are findings, 2 for wrong usage or an 
 	root.PersistentFlags().Var(&session.Format, "format", "how to print diagnostics: text, json or github")
 	root.PersistentFlags().BoolVar(&session.Strict, "strict", false, "fail on warnings too")
 	// This fails only for a flag that does not exist.
-	_ = root.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(tool.Formats, cobra.ShellCompDirectiveNoFileComp))
+	_ = root.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(cli.Formats, cobra.ShellCompDirectiveNoFileComp))
 	for _, command := range commands {
 		root.AddCommand(command(session))
 	}
@@ -57,7 +57,7 @@ Exit status: 0 if all is well, 1 if there are findings, 2 for wrong usage or an 
 }
 
 // execute runs a command line. An error from before the command's own work is wrong usage, and points at the help.
-func execute(session *tool.Session, args []string) error {
+func execute(session *cli.Session, args []string) error {
 	root, started := newRoot(session), false
 	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		// cobra checks these only after this hook.
@@ -79,7 +79,7 @@ func execute(session *tool.Session, args []string) error {
 // specArgument returns the spec that a command with an optional SPEC argument is to read.
 func specArgument(args []string) string {
 	if len(args) == 0 {
-		return tool.DefaultSpec
+		return cli.DefaultSpec
 	}
 	return args[0]
 }

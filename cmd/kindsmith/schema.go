@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newSchema(session *tool.Session) *cobra.Command {
+func newSchema(session *cli.Session) *cobra.Command {
 	var file string
 	var tests bool
 	command := &cobra.Command{

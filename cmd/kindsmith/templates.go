@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newTemplates(session *tool.Session) *cobra.Command {
+func newTemplates(session *cli.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "templates DIR",
 		Short: "Copy the built-in templates, to override them",

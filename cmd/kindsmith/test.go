@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newTest(session *tool.Session) *cobra.Command {
-	var opts tool.TestOptions
+func newTest(session *cli.Session) *cobra.Command {
+	var opts cli.TestOptions
 	command := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Run table tests of what the API accepts, refuses and stores, offline",
@@ -23,7 +23,7 @@ PATH is a file, a directory, or - for standard input. Without one, it runs those
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&opts.Spec, "spec", tool.DefaultSpec, "the spec that declares the kinds")
+	flags.StringVar(&opts.Spec, "spec", cli.DefaultSpec, "the spec that declares the kinds")
 	flags.StringVar(&opts.Run, "run", "", "run only the tests whose names match this `REGEXP`")
 	flags.BoolVar(&opts.Coverage, "coverage", false, "warn of each constraint that no test has seen refuse a value")
 	flags.BoolVar(&opts.Suggest, "suggest", false, "print tests for the constraints that no test has seen refuse a value")

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-func newValidate(session *tool.Session) *cobra.Command {
-	var opts tool.ValidateOptions
+func newValidate(session *cli.Session) *cobra.Command {
+	var opts cli.ValidateOptions
 	command := &cobra.Command{
 		Use:   "validate FILE...",
 		Short: "Validate custom resources as the API server would, offline",
@@ -25,7 +25,7 @@ FILE is a file, a directory, or - for standard input. Objects of groups that are
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&opts.Spec, "spec", tool.DefaultSpec, "the spec that declares the kinds")
+	flags.StringVar(&opts.Spec, "spec", cli.DefaultSpec, "the spec that declares the kinds")
 	flags.StringArrayVar(&opts.Old, "old", nil,
 		"a file or directory of stored objects; one with the same kind and name is validated as their update")
 	flags.BoolVar(&opts.Status, "status", false, "also validate status, as a write to the status subresource")
@@ -34,7 +34,7 @@ FILE is a file, a directory, or - for standard input. Objects of groups that are
 	return command
 }
 
-func addGatesFlag(command *cobra.Command, session *tool.Session) {
+func addGatesFlag(command *cobra.Command, session *cli.Session) {
 	command.Flags().Var(&session.Gates, "gates",
 		"the gates that are on, or \"\" for none (default: as in the spec's sets of CRDs)")
 }

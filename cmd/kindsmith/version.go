@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 // release is set by `make dist`. Other builds have the version that the go command records.
 var release string
 
-func newVersion(session *tool.Session) *cobra.Command {
+func newVersion(session *cli.Session) *cobra.Command {
 	return &cobra.Command{
 		Use:               "version",
 		Short:             "Print the version of kindsmith and of its Kubernetes code",

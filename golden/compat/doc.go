@@ -1,3 +1,3 @@
 // Package compat tests that today's generated conversions restore objects from the annotations that earlier
-// releases wrote. generator/internal/testutil/compat/README.md says how to add a release.
+// releases wrote. internal/testutil/compat/README.md says how to add a release.
 package compat

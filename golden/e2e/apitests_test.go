@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
 	"github.com/kindsmith/kindsmith/golden/apiserver"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 // apiTest is a test as `kindsmith test --suggest` writes it.
@@ -29,10 +29,10 @@ type apiTest struct {
 func suggestedTests(t *testing.T, spec string) []apiTest {
 	t.Helper()
 	var out bytes.Buffer
-	session := tool.Session{Stdout: &out, Stderr: io.Discard}
-	must(t, session.Test(tool.TestOptions{Spec: spec, Suggest: true}))
+	session := cli.Session{Stdout: &out, Stderr: io.Discard}
+	must(t, session.Test(cli.TestOptions{Spec: spec, Suggest: true}))
 	session.Stdin = bytes.NewReader(out.Bytes())
-	must(t, session.Test(tool.TestOptions{Spec: spec, Paths: []string{"-"}}))
+	must(t, session.Test(cli.TestOptions{Spec: spec, Paths: []string{"-"}}))
 	var tests []apiTest
 	for decoder := utilyaml.NewYAMLToJSONDecoder(&out); ; {
 		var file struct {

@@ -14,9 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	"github.com/kindsmith/kindsmith/golden/cases"
+	"github.com/kindsmith/kindsmith/internal/cli"
 	"github.com/kindsmith/kindsmith/specs"
 )
 
@@ -24,7 +24,7 @@ import (
 func TestWhatBreakingPassesUpgrades(t *testing.T) {
 	t.Parallel()
 	server := apiserver.Start(t)
-	session := &tool.Session{Stdout: io.Discard, Stderr: io.Discard}
+	session := &cli.Session{Stdout: io.Discard, Stderr: io.Discard}
 	upgraded := 0
 	for seed := range uint64(12) {
 		dir := t.TempDir()
@@ -148,7 +148,7 @@ kinds:
         c: {type: list<string>, uniqueItems: false, minItems: 0}
 `), 0o600))
 	var log strings.Builder
-	if err := (&tool.Session{Stdout: &log, Stderr: &log}).Generate(path, false); err != nil {
+	if err := (&cli.Session{Stdout: &log, Stderr: &log}).Generate(path, false); err != nil {
 		t.Fatal(log.String())
 	}
 	checkStoredAsWritten(t, server, filepath.Join(dir, "config/crd/bases"))
@@ -161,7 +161,7 @@ func TestCRDsAreStoredAsWrittenOnTheCorpus(t *testing.T) {
 	if *corpus == "" {
 		t.Skip("it needs -corpus")
 	}
-	server, session := apiserver.Start(t), &tool.Session{Stdout: io.Discard, Stderr: io.Discard}
+	server, session := apiserver.Start(t), &cli.Session{Stdout: io.Discard, Stderr: io.Discard}
 	projects, err := os.ReadDir(*corpus)
 	must(t, err)
 	for _, project := range projects {
@@ -171,7 +171,7 @@ func TestCRDsAreStoredAsWrittenOnTheCorpus(t *testing.T) {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "kindsmith.yaml")
 		must(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/corpus\n"), 0o600))
-		must(t, session.ImportCRD([]string{filepath.Join(*corpus, project.Name())}, tool.ImportTarget{Spec: path}, false))
+		must(t, session.ImportCRD([]string{filepath.Join(*corpus, project.Name())}, cli.ImportTarget{Spec: path}, false))
 		must(t, session.Generate(path, false))
 		checkStoredAsWritten(t, server, filepath.Join(dir, "config/crd/bases"))
 	}

@@ -14,8 +14,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
 	"github.com/kindsmith/kindsmith/golden/apiserver"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 var helmProgram = flag.String("helm", "", "the path of Helm")
@@ -80,9 +80,9 @@ func TestChartsEqualThePlainCRDsOnTheCorpus(t *testing.T) {
 	for _, crdDir := range dirs {
 		t.Run(filepath.Base(filepath.Dir(crdDir)), func(t *testing.T) {
 			t.Parallel()
-			spec, session := writeSpec(t, nil), tool.Session{Stdout: io.Discard, Stderr: io.Discard}
+			spec, session := writeSpec(t, nil), cli.Session{Stdout: io.Discard, Stderr: io.Discard}
 			c := newChart(t, filepath.Dir(spec), os.DevNull)
-			must(t, session.ImportCRD([]string{crdDir}, tool.ImportTarget{Spec: spec, Force: true}, false))
+			must(t, session.ImportCRD([]string{crdDir}, cli.ImportTarget{Spec: spec, Force: true}, false))
 			text, err := os.ReadFile(spec)
 			must(t, err)
 			text = formatKey.ReplaceAll(text, []byte("$0\noutput: {crd: [plain, {path: templates, helm: {if: .Values.crds.enabled}}]}"))

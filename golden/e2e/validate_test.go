@@ -20,8 +20,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kindsmith/kindsmith/generator/tool"
 	"github.com/kindsmith/kindsmith/golden/apiserver"
+	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 var corpus = flag.String("corpus", "", "a directory of projects, each with crds/ and examples/")
@@ -32,7 +32,7 @@ const uncheckedVersion = "unchecked"
 func TestValidateAgreesWithTheServer(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/validate")))
-	session := tool.Session{Stdout: t.Output(), Stderr: t.Output()}
+	session := cli.Session{Stdout: t.Output(), Stderr: t.Output()}
 	must(t, session.Generate(dir, false))
 	seeds := append(apiserver.ReadObjects(t, filepath.Join(dir, "samples")),
 		apiserver.ReadObjects(t, filepath.Join(dir, "resources.yaml"))...)
@@ -57,8 +57,8 @@ func TestValidateAgreesWithTheServerOnTheCorpus(t *testing.T) {
 		t.Run(filepath.Base(filepath.Dir(crdDir)), func(t *testing.T) {
 			dir, crds := t.TempDir(), apiserver.ReadCRDs(t, crdDir)
 			must(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/m\n"), 0o644))
-			session := tool.Session{Stdout: t.Output(), Stderr: t.Output()}
-			target := tool.ImportTarget{Spec: filepath.Join(dir, tool.DefaultSpec)}
+			session := cli.Session{Stdout: t.Output(), Stderr: t.Output()}
+			target := cli.ImportTarget{Spec: filepath.Join(dir, cli.DefaultSpec)}
 			must(t, session.ImportCRD([]string{crdDir}, target, false))
 			installWithUncheckedVersion(t, server, crds)
 			examples := slices.DeleteFunc(apiserver.ReadObjects(t, filepath.Join(crdDir, "../examples")),
@@ -171,7 +171,7 @@ func compareExchanges(t *testing.T, dir string, exchanges []exchange) {
 		fmt.Fprintln(&sent, jsonLine(t, e.sent))
 		fmt.Fprintln(&old, jsonLine(t, e.old))
 	}
-	opts := tool.ValidateOptions{Spec: dir, Paths: []string{filepath.Join(dir, "sent.json")}}
+	opts := cli.ValidateOptions{Spec: dir, Paths: []string{filepath.Join(dir, "sent.json")}}
 	must(t, os.WriteFile(opts.Paths[0], sent.Bytes(), 0o644))
 	if exchanges[0].old != nil {
 		opts.Old, opts.Status = []string{filepath.Join(dir, "old.json")}, true
@@ -181,7 +181,7 @@ func compareExchanges(t *testing.T, dir string, exchanges []exchange) {
 		Line              int
 		Severity, Message string
 	}
-	must(t, json.Unmarshal(validateOutput(t, tool.JSON, opts), &findings))
+	must(t, json.Unmarshal(validateOutput(t, cli.JSON, opts), &findings))
 	messages := map[int][]string{}
 	for _, finding := range findings {
 		if finding.Severity == "error" {
@@ -189,7 +189,7 @@ func compareExchanges(t *testing.T, dir string, exchanges []exchange) {
 		}
 	}
 	opts.Print = true
-	printed := apiserver.ParseObjects(t, validateOutput(t, tool.Text, opts))
+	printed := apiserver.ParseObjects(t, validateOutput(t, cli.Text, opts))
 	for i, e := range exchanges {
 		var stored *unstructured.Unstructured
 		if len(messages[i]) == 0 && len(printed) > 0 {
@@ -246,11 +246,11 @@ func jsonLine(t *testing.T, object *unstructured.Unstructured) string {
 }
 
 // validateOutput returns what validate prints. Findings are no failure here.
-func validateOutput(t *testing.T, format tool.Format, opts tool.ValidateOptions) []byte {
+func validateOutput(t *testing.T, format cli.Format, opts cli.ValidateOptions) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	session := tool.Session{Stdout: &out, Stderr: io.Discard, Format: format}
-	if err := session.Validate(opts); err != nil && !errors.Is(err, tool.ErrFindings) {
+	session := cli.Session{Stdout: &out, Stderr: io.Discard, Format: format}
+	if err := session.Validate(opts); err != nil && !errors.Is(err, cli.ErrFindings) {
 		t.Fatal(err)
 	}
 	return out.Bytes()

@@ -1,0 +1,197 @@
+package apitest
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/model/sample"
+	"github.com/kindsmith/kindsmith/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
+)
+
+// The limits of the search for one constraint.
+const (
+	mostUses   = 4
+	mostValues = 400
+)
+
+// suggester writes the tests of one run.
+type suggester struct {
+	*Runner
+	builders map[*model.Kind]*sample.Builder
+	// documents has the tests of each kind, and kinds their order.
+	documents map[*model.Kind]*yamldoc.Node
+	kinds     []*model.Kind
+}
+
+// Suggest returns a file of tests that pass and cover constraints, and the constraints for which it found none.
+func (r *Runner) Suggest(constraints []Constraint) (file []byte, unsolved []Constraint) {
+	s := &suggester{Runner: r, builders: map[*model.Kind]*sample.Builder{}, documents: map[*model.Kind]*yamldoc.Node{}}
+	var text bytes.Buffer
+	for _, c := range constraints {
+		if !slices.ContainsFunc(c.uses[:min(len(c.uses), mostUses)], func(u use) bool { return s.solve(c, u) }) {
+			unsolved = append(unsolved, c)
+			fmt.Fprintf(&text, "# Not solved: %q\n", c.describe())
+		}
+	}
+	var documents []*yamldoc.Node
+	for _, kind := range s.kinds {
+		documents = append(documents, s.documents[kind])
+	}
+	text.Write(yamldoc.Layout{Block: []string{"tests"}}.Print(documents...))
+	return text.Bytes(), unsolved
+}
+
+func (s *suggester) builder(u use) *sample.Builder {
+	if s.builders[u.kind] == nil {
+		// The CRD is valid, so its schema compiles. Values that are not found show as constraints that are not solved.
+		s.builders[u.kind], _ = sample.NewBuilder(u.kind, u.subject.Schemas[u.kind.Version()], u.subject.validator, new(diag.List))
+	}
+	return s.builders[u.kind]
+}
+
+// solve adds a test in which a constraint refuses a value at one of its uses. It prefers one with no other problem.
+func (s *suggester) solve(c Constraint, u use) bool {
+	builder := s.builder(u)
+	var best *Test
+	fewest := math.MaxInt
+	for place := range builder.Places(u.path) {
+		inside, outside := boundary(c.Keyword, u, place)
+		tried := 0
+		for value := range outside {
+			test := testOf(u, builder.Minimal(), place, value)
+			if text, problems := s.refusal(test, c, u); text != "" && problems < fewest {
+				test.Name, test.Refused = c.describe(), []model.Located[string]{{Value: text}}
+				best, fewest = &test, problems
+			}
+			if tried++; fewest == 1 || tried == mostValues || best != nil && tried > mostValues/10 {
+				break
+			}
+		}
+		if best == nil {
+			continue
+		}
+		s.add(u.kind, *best)
+		if edge := testOf(u, builder.Minimal(), place, inside); inside != nil {
+			if _, failure := s.run(edge); failure == nil {
+				edge.Name = c.describe() + ", and takes the last value within it"
+				s.add(u.kind, edge)
+			}
+		}
+		return true
+	}
+	return false
+}
+
+// testOf returns the steps that write a value at a place: as a change to it, if the rule looks at the old value.
+func testOf(u use, base jsonval.Object, place sample.Place, value any) Test {
+	test, from := Test{Base: base}, base
+	objects := []jsonval.Object{place.With(value)}
+	if u.rule != nil && strings.Contains(u.rule.Rule, "oldSelf") {
+		objects = []jsonval.Object{place.Object, objects[0]}
+	}
+	for i, object := range objects {
+		patch := mergePatch(from, object)
+		status, hasStatus := patch["status"].(jsonval.Object)
+		if hasStatus = hasStatus && u.kind.HasStatusSubresource(); hasStatus {
+			delete(patch, "status")
+		}
+		switch {
+		case i == 0:
+			test.Steps = append(test.Steps, Step{Verb: "create", Patch: patch})
+		case !hasStatus:
+			test.Steps = append(test.Steps, Step{Verb: "update", Patch: patch})
+		}
+		if hasStatus {
+			test.Steps = append(test.Steps, Step{Verb: "status", Patch: jsonval.Object{"status": status}})
+		}
+		from = object
+	}
+	return test
+}
+
+// mergePatch returns what turns one object into another. The library's version rounds large integers.
+func mergePatch(from, to jsonval.Object) jsonval.Object {
+	patch := jsonval.Object{}
+	for key := range from {
+		if to[key] == nil {
+			patch[key] = nil
+		}
+	}
+	for key, value := range to {
+		old, wasObject := from[key].(jsonval.Object)
+		object, isObject := value.(jsonval.Object)
+		switch {
+		case jsonval.Equal(from[key], value):
+		case wasObject && isObject:
+			patch[key] = mergePatch(old, object)
+		default:
+			patch[key] = value
+		}
+	}
+	return patch
+}
+
+// refusal returns a text that the last step is refused with only because of the constraint, and counts its problems.
+func (s *suggester) refusal(test Test, c Constraint, u use) (text string, problems int) {
+	test.Refused = []model.Located[string]{{}}
+	last, failure := s.run(test)
+	if failure != nil {
+		return "", 0
+	}
+	keys, problems := last.refusers()
+	if !slices.Contains(keys, constraintKey{c.Pos, c.Keyword}) {
+		return "", 0
+	}
+	for _, problem := range last.Problems {
+		_, detail, hasDetail := strings.Cut(problem.Message, " in body ")
+		switch isRule := problem.Code == server.BrokenRule; {
+		case isRule != (u.rule != nil):
+		case isRule && u.rule.MessageExpression != "" && problems == 1:
+			return problem.Message[strings.LastIndex(problem.Message, ": ")+1:], problems
+		case isRule:
+			text := cmp.Or(strings.TrimSpace(u.rule.Message), "failed rule: "+strings.TrimSpace(u.rule.Rule))
+			if strings.Contains(problem.Message, text) {
+				return text, problems
+			}
+		case !strings.Contains(problem.Message, u.sign) || !strings.HasSuffix(problem.Path, u.name):
+		case u.sign == junctorSign:
+			return problem.Message, problems
+		case hasDetail:
+			return path.Ext("." + problem.Path)[1:] + " in body " + detail, problems
+		default:
+			return problem.Path + ": " + u.sign, problems
+		}
+	}
+	return "", 0
+}
+
+func (s *suggester) add(kind *model.Kind, test Test) {
+	if s.documents[kind] == nil {
+		document := yamldoc.FromJSON(jsonval.Object{"base": test.Base})
+		document.Set("tests", &yamldoc.Node{Kind: yamldoc.Sequence})
+		s.documents[kind], s.kinds = document, append(s.kinds, kind)
+	}
+	node := yamldoc.FromJSON(jsonval.Object{"name": test.Name})
+	for _, step := range test.Steps {
+		if earlier := node.Get(step.Verb); earlier != nil {
+			// Two writes to the status are a list.
+			node.Set(step.Verb, yamldoc.FromJSON([]any{earlier.JSON(), step.Patch}))
+		} else {
+			node.Set(step.Verb, yamldoc.FromJSON(step.Patch))
+		}
+	}
+	for _, text := range test.Refused {
+		node.Set("refused", yamldoc.FromJSON(strings.TrimSpace(text.Value)))
+	}
+	tests := s.documents[kind].Get("tests")
+	tests.Items = append(tests.Items, node)
+}

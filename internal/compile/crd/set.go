@@ -1,0 +1,90 @@
+package crd
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	ctcrd "sigs.k8s.io/controller-tools/pkg/crd"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/internal/util/parallel"
+)
+
+// ForSet returns a valid CRD as a set has it. Only a set's conversion block, or a rule that reads embedded metadata,
+// can make it invalid: see CheckSet.
+func ForSet(definition *model.CRD, set *model.CRDSet) *model.CRD {
+	changed := *definition.CRD
+	changed.Labels, changed.Annotations = joined(changed.Labels, set.Labels), joined(changed.Annotations, set.Annotations)
+	if set.Conversions != nil {
+		resource := definition.Resource
+		changed.Spec.Conversion = cmp.Or(set.Conversions[resource.Kind+"."+resource.Group], set.Conversions[resource.Kind])
+	}
+	if set.NoDescriptions || set.MaxDescriptionLength > 0 || set.NoEmbeddedMetadata {
+		changed.Schemas = map[string]*openapi.Schema{}
+		for version, schema := range definition.Schemas {
+			changed.Schemas[version] = schema.Transform(func(s *openapi.Schema) { slim(s, set) })
+		}
+	}
+	return &model.CRD{CRD: &changed, Resource: definition.Resource, Target: definition.Target}
+}
+
+// embeddedMetadata lists the properties that a nested ObjectMeta has.
+var embeddedMetadata = []string{"annotations", "finalizers", "labels", "name", "namespace"}
+
+func slim(s *openapi.Schema, set *model.CRDSet) {
+	if set.NoDescriptions {
+		s.Description = ""
+	} else if limit := set.MaxDescriptionLength; limit > 0 && len(s.Description) > limit {
+		cut := apiextensionsv1.JSONSchemaProps{Description: s.Description}
+		ctcrd.TruncateDescription(&cut, limit)
+		s.Description = cut.Description
+	}
+	if set.NoEmbeddedMetadata && len(s.Properties) == len(embeddedMetadata) && slices.Equal(s.PropertyNames(), embeddedMetadata) {
+		s.Properties = nil
+	}
+}
+
+// CheckSet reports what the server refuses of the changes that a set makes to its CRDs.
+func CheckSet(set *model.CRDSet, diags *diag.List) {
+	if len(set.Conversions) == 0 && !set.NoEmbeddedMetadata {
+		return
+	}
+	var found []string
+	for _, problems := range parallel.Map(withoutRepeats(set.CRDs), func(crd *openapi.CRD) field.ErrorList {
+		if !set.NoEmbeddedMetadata {
+			// Only the conversion block is new.
+			for version := range crd.Schemas {
+				crd.Schemas[version] = &openapi.Schema{Type: "object"}
+			}
+		}
+		problems, _ := server.ValidateCRD(crd)
+		return problems
+	}) {
+		for _, problem := range problems {
+			if set.NoEmbeddedMetadata || strings.HasPrefix(problem.Field, "spec.conversion") {
+				found = append(found, problem.Field+": "+describe(problem))
+			}
+		}
+	}
+	if found != nil {
+		diags.Errorf(set.Pos, diag.CRDRefused, "the server refuses a CRD of this set: %s", found[0]).
+			WithHint("look at the set's `conversion` and `embeddedMetadata`")
+	}
+}
+
+func joined(own, more map[string]string) map[string]string {
+	if len(more) == 0 {
+		return own
+	}
+	all := map[string]string{}
+	maps.Copy(all, own)
+	maps.Copy(all, more)
+	return all
+}

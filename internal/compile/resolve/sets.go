@@ -1,0 +1,152 @@
+package resolve
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/internal/util/pathname"
+)
+
+// readSets reads `output.crd`.
+func (r *keyReader) readSets(entry spec.Entry) []model.CRDSet {
+	switch {
+	case entry.Node == nil:
+		return []model.CRDSet{{Path: model.DefaultCRDDirectory, MayLeaveProject: true}}
+	case entry.Node.Kind != yamldoc.Sequence:
+		set := r.readSet(entry.Node)
+		set.MayLeaveProject = entry.Node.Kind == yamldoc.Scalar
+		return []model.CRDSet{set}
+	case len(entry.Node.Items) == 0:
+		r.diags.Errorf(entry.Pos, diag.InvalidValue, "the list of sets is empty").WithHint("add a path, or remove the key")
+		return r.readSets(spec.Entry{})
+	}
+	var sets []model.CRDSet
+	for _, node := range entry.Node.Items {
+		sets = append(sets, r.readSet(node))
+	}
+	return sets
+}
+
+func (r *keyReader) readSet(node *yamldoc.Node) model.CRDSet {
+	at, block := spec.Entry{Written: "crd", Node: node}, spec.Block(nil)
+	if node.Kind == yamldoc.Mapping {
+		block = spec.Read(node, spec.CRDSet, new(diag.List))
+		at = block.Get("path")
+	}
+	descriptions := block.Flag("descriptions")
+	set := model.CRDSet{
+		Pos: node.Pos, Path: r.relativePath(at, model.DefaultCRDDirectory), FileName: block.Text("fileName"),
+		Kinds: locatedItems(block.Get("kinds").Node), NoDescriptions: descriptions != nil && !*descriptions,
+	}
+	set.OneFile, set.Header, set.AsYQ = isYAMLFile(set.Path), block.Text("header"), block.Text("style") == "yq"
+	set.MaxDescriptionLength = int(jsonval.Get[int64](block.Get("maxDescriptionLength").Value))
+	set.NoEmbeddedMetadata = block.Get("embeddedMetadata").Value == false
+	set.Conversions = r.readConversions(block.Get("conversion").Node)
+	for _, gate := range block.Get("gates").Node.Elements() {
+		set.Gates = append(set.Gates, r.gate(gate))
+	}
+	if kinds := block.Get("kinds"); kinds.Node != nil && set.Kinds == nil {
+		r.diags.Errorf(kinds.Pos, diag.InvalidValue, "the list of kinds is empty").WithHint("leave it out for all kinds")
+	}
+	r.checkFileName(block.Get("fileName"), set)
+	var labels, annotations map[string]string
+	set.Labels, labels = r.readMetadata(block.Get("labels"), block.Has("helm"), metav1validation.ValidateLabels)
+	set.Annotations, annotations = r.readMetadata(block.Get("annotations"), block.Has("helm"), apivalidation.ValidateAnnotations)
+	if block.Has("helm") {
+		set.Helm = r.readHelm(block.Block("helm"))
+		set.Helm.Labels, set.Helm.Annotations = labels, annotations
+	}
+	return set
+}
+
+func (r *keyReader) readConversions(node *yamldoc.Node) map[string]*apiextensionsv1.CustomResourceConversion {
+	if node == nil {
+		return nil
+	}
+	conversions := map[string]*apiextensionsv1.CustomResourceConversion{}
+	for _, pair := range node.Entries() {
+		conversion := &apiextensionsv1.CustomResourceConversion{}
+		err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(jsonval.Get[jsonval.Object](pair.Value.JSON()), conversion, true)
+		if err != nil || conversion.Strategy == "" {
+			r.diags.Errorf(pair.Pos, diag.InvalidValue, "this is not the conversion block of a CRD: %v", cmp.Or(err, errors.New("it has no strategy"))).
+				WithHint("write it as the CRD has it, with `strategy` and `webhook`")
+		}
+		conversions[pair.Key] = conversion
+	}
+	return conversions
+}
+
+func isYAMLFile(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+
+var fileNamePattern = regexp.MustCompile(`^([\w.@+-]|\{(group|plural|singular|kind)\})+$`)
+
+func (r *keyReader) checkFileName(entry spec.Entry, set model.CRDSet) {
+	switch {
+	case entry.Node == nil:
+	case set.OneFile:
+		r.diags.Errorf(entry.Pos, diag.Conflict, "%s is one file, so the set takes no fileName", set.Path).
+			WithHint("remove it, or name a directory")
+	case !fileNamePattern.MatchString(set.FileName) || !isYAMLFile(set.FileName):
+		r.diags.Errorf(entry.Node.Pos, diag.OutputPath, "%q is not the name of a YAML file", set.FileName).
+			WithHint("write one such as crd-{plural}.yaml; the placeholders are {group}, {plural}, {singular} and {kind}")
+	}
+}
+
+// readMetadata reads labels or annotations, and sets apart those whose values only Helm can work out.
+func (r *keyReader) readMetadata(
+	entry spec.Entry, isHelm bool, validate func(map[string]string, *field.Path) field.ErrorList,
+) (fixed, templated map[string]string) {
+	fixed, templated = map[string]string{}, map[string]string{}
+	for _, pair := range entry.Node.Entries() {
+		value := pair.Value.Text
+		if isHelm && strings.Contains(value, "{{") {
+			templated[pair.Key], value = r.templateText(value, pair.Value.Pos), ""
+		} else {
+			fixed[pair.Key] = value
+		}
+		if problems := validate(map[string]string{pair.Key: value}, field.NewPath(entry.Written)); len(problems) > 0 {
+			r.diags.Errorf(pair.Pos, diag.CRDRefused, "the server refuses %q: %s", pair.Key, problems[0].Detail).
+				WithHint("a key is a name with an optional domain before it, and only a set with `helm` takes {{ }}")
+		}
+	}
+	return fixed, templated
+}
+
+// readKustomization needs the sets.
+func (r *keyReader) readKustomization(entry spec.Entry) {
+	const name = "kustomization.yaml"
+	out := &r.api.Output
+	if entry.Node == nil || entry.Value == false {
+		return
+	}
+	out.KustomizedSet = slices.IndexFunc(out.Sets, func(set model.CRDSet) bool { return set.Helm == nil })
+	if out.KustomizedSet < 0 {
+		r.diags.Errorf(entry.Pos, diag.Conflict, "kustomize cannot read Helm templates").WithHint("add a set without `helm`")
+		return
+	}
+	dir := out.Sets[out.KustomizedSet].Directory()
+	if entry.Value != true {
+		if dir = r.relativePath(entry, dir); path.Base(dir) == name {
+			dir = path.Dir(dir)
+		}
+		isBelow := func(set model.CRDSet) bool { return set.Helm == nil && pathname.Contains(dir, set.Path) }
+		out.KustomizedSet = max(out.KustomizedSet, slices.IndexFunc(out.Sets, isBelow))
+	}
+	out.Kustomization = path.Join(dir, name)
+}

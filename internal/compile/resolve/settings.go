@@ -1,0 +1,51 @@
+package resolve
+
+import (
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi/release"
+	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+)
+
+const defaultGoPattern = "api/{group}/{version}"
+
+// readSettings reads what holds for the whole spec.
+func readSettings(r keyReader, parsed *spec.Spec) {
+	first := parsed.Documents[0]
+	output, check := first.Block.Block("output"), first.Block.Block("check")
+	r.readGates(first.Get("gates").Node)
+	r.api.Output = model.Output{
+		Sets: r.readSets(output.Get("crd")),
+		JSONSchemas: model.Located[string]{
+			Value: r.relativePath(output.Get("jsonSchemas"), ""), Pos: output.Get("jsonSchemas").Pos,
+		},
+		Docs:    r.relativePath(output.Get("docs"), ""),
+		Samples: r.relativePath(output.Get("samples"), ""),
+		Header: model.Located[string]{
+			Value: r.relativePath(output.Get("header"), ""), Pos: output.Get("header").Pos,
+		},
+		Templates: model.Located[string]{
+			Value: r.relativePath(output.Get("templates"), ""), Pos: output.Get("templates").Pos,
+		},
+		Embed: isSet(output.Flag("embed")), CodeGenerator: isSet(output.Flag("codeGenerator")),
+	}
+	r.readKustomization(output.Get("kustomization"))
+	if node := first.Get("kubernetes").Node; node != nil {
+		var err error
+		if r.api.Target, err = release.Parse(node.Text); err != nil {
+			r.diags.Errorf(node.Pos, diag.InvalidValue, "%v", err).
+				WithHint("name the oldest that the CRDs must work on, from %q to %q", release.Oldest, release.BuiltIn)
+		}
+	}
+	guards := first.Flag("guards")
+	r.api.Guards = r.api.Target != 0 && (guards == nil || *guards || first.Has("group"))
+	r.api.Check = model.Check{
+		Enable:    locatedItems(check.Get("enable").Node),
+		Disable:   locatedItems(check.Get("disable").Node),
+		Resources: locatedItems(check.Get("resources").Node),
+		Tests:     locatedItems(check.Get("tests").Node),
+	}
+	for _, doc := range parsed.Documents {
+		r.readWaivers(doc.Get("waive").Node, diag.Pos{}, diag.Pos{})
+	}
+}

@@ -1,0 +1,185 @@
+package jsonschemas
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/internal/model/shorthand"
+	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/openapi/release"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
+)
+
+// converter turns OpenAPI into JSON Schema. The server prunes and defaults before it validates, and JSON Schema does
+// neither, so the result describes a value as it is sent.
+type converter struct{ target release.Release }
+
+// place is what a node's parent says about it.
+type place struct {
+	// takesNull is set where the server drops a null or replaces it with the default.
+	takesNull bool
+	// preserved is set in a list that keeps the unknown fields of its items.
+	preserved, isResource bool
+	// constrains is set below allOf and its kin. It is the schema to which the node only adds constraints.
+	constrains jsonval.Object
+}
+
+// structure returns the schema that has the types and defaults of a node.
+func (at place) structure(node jsonval.Object) jsonval.Object {
+	if at.constrains != nil {
+		return at.constrains
+	}
+	return node
+}
+
+// sameKeywords mean the same in both languages.
+var sameKeywords = strings.Fields(`title description default enum pattern multipleOf minimum maximum minLength maxLength
+	minItems maxItems minProperties maxProperties required type`)
+
+// sameFormats are those that JSON Schema defines, and reads much as the server does.
+var sameFormats = []string{"date", "date-time", "email", "ipv4", "ipv6"}
+
+const base64Pattern = `^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$`
+
+func (c converter) node(in jsonval.Object, at place) jsonval.Object {
+	out := jsonval.Object{}
+	for _, keyword := range sameKeywords {
+		if value, ok := in[keyword]; ok {
+			out[keyword] = value
+		}
+	}
+	if example, ok := in["example"]; ok {
+		out["examples"] = []any{example}
+	}
+	c.scalar(in, out)
+	at.preserved = at.preserved || in[openapi.PreserveUnknown] == true
+	if items := jsonval.Get[jsonval.Object](in, "items"); items != nil {
+		out["items"] = c.node(items, place{
+			takesNull: items["default"] != nil, preserved: at.preserved, constrains: jsonval.Get[jsonval.Object](at.constrains, "items"),
+		})
+		if in[openapi.ListType] == "set" {
+			out["uniqueItems"] = true
+		}
+	}
+	c.object(in, out, at)
+	junctors := c.junctors(in, at.structure(in))
+	if at.takesNull || in["nullable"] == true {
+		allowNull(out, in["nullable"] != true)
+		if len(junctors) > 0 {
+			junctors = jsonval.Object{"if": jsonval.Object{"type": "null"}, "else": junctors}
+		}
+	}
+	maps.Copy(out, junctors)
+	return out
+}
+
+func (c converter) scalar(in, out jsonval.Object) {
+	if in[openapi.IntOrString] == true {
+		out["type"] = []any{"integer", "string"}
+	}
+	switch format := jsonval.Get[string](in, "format"); {
+	case slices.Contains(sameFormats, format):
+		out["format"] = format
+	case format == "byte" && out["pattern"] == nil:
+		out["pattern"] = base64Pattern
+	case format == "int32" && in["type"] == "integer" && c.target.Has(release.NumberFormats):
+		out["minimum"], out["maximum"] = cmp.Or[any](out["minimum"], math.MinInt32), cmp.Or[any](out["maximum"], math.MaxInt32)
+	}
+	for exclusive, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
+		if in[exclusive] == true && in[bound] != nil {
+			out[exclusive] = in[bound]
+			delete(out, bound)
+		}
+	}
+}
+
+func (c converter) object(in, out jsonval.Object, at place) {
+	properties := jsonval.Object{}
+	required := slices.DeleteFunc(jsonval.Strings(in["required"]), func(name string) bool {
+		return jsonval.Get[any](at.structure(in), "properties", name, "default") != nil
+	})
+	for name, property := range jsonval.Get[jsonval.Object](in, "properties") {
+		inner := place{
+			takesNull: !slices.Contains(required, name), constrains: jsonval.Get[jsonval.Object](at.constrains, "properties", name),
+		}
+		properties[name] = c.node(jsonval.Get[jsonval.Object](property), inner)
+		// An absent property stands for its default, which a branch may not take.
+		if fallback := inner.constrains["default"]; fallback != nil && !admits(jsonval.Get[jsonval.Object](property), fallback) {
+			properties[name], required = c.node(jsonval.Get[jsonval.Object](property), place{constrains: inner.constrains}), append(required, name)
+		}
+	}
+	for _, name := range required {
+		// A null that the server drops does not count as there.
+		if at.constrains != nil && properties[name] == nil && !jsonval.Get[bool](at.constrains, "properties", name, "nullable") {
+			properties[name] = jsonval.Object{"not": jsonval.Object{"type": "null"}}
+		}
+	}
+	delete(out, "required")
+	require(out, required...)
+	if at.isResource || in[openapi.EmbeddedResource] == true {
+		addResourceFields(out, properties)
+	}
+	if len(properties) > 0 {
+		out["properties"] = properties
+	}
+	switch values := jsonval.Get[jsonval.Object](in, "additionalProperties"); {
+	case values != nil:
+		out["additionalProperties"] = c.node(values, place{takesNull: true})
+	case in["additionalProperties"] == true:
+		// Such entries have no schema, so every field in them is unknown.
+		closed := jsonval.Object{"additionalProperties": false}
+		out["additionalProperties"] = jsonval.Object{"additionalProperties": false, "items": closed}
+	case in["type"] == "object" && !at.preserved && at.constrains == nil:
+		out["additionalProperties"] = false
+	}
+}
+
+func (c converter) junctors(in, structure jsonval.Object) jsonval.Object {
+	out := jsonval.Object{}
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		var branches []any
+		for _, branch := range jsonval.Get[[]any](in, keyword) {
+			branches = append(branches, c.node(jsonval.Get[jsonval.Object](branch), place{constrains: structure}))
+		}
+		// The type says what the usual anyOf of an int-or-string does.
+		if branches != nil && !jsonval.Equal(branches, shorthand.IntOrStringForms) {
+			out[keyword] = branches
+		}
+	}
+	if not := jsonval.Get[jsonval.Object](in, "not"); not != nil {
+		out["not"] = c.node(not, place{constrains: structure})
+	}
+	return out
+}
+
+// admits reports whether a branch takes a value, as far as enums tell. They are how branches pick a property's value.
+func admits(branch jsonval.Object, value any) bool {
+	if not := jsonval.Get[jsonval.Object](branch, "not"); not["enum"] != nil && admits(not, value) {
+		return false
+	}
+	enum := jsonval.Get[[]any](branch, "enum")
+	return enum == nil || slices.ContainsFunc(enum, func(item any) bool { return jsonval.Equal(item, value) })
+}
+
+// allowNull adds null to the type. A null that the server stores is held to the enum, and one that it drops is not.
+func allowNull(schema jsonval.Object, isDropped bool) {
+	switch typ := schema["type"].(type) {
+	case string:
+		schema["type"] = []any{typ, "null"}
+	case []any:
+		schema["type"] = append(typ, "null")
+	}
+	if enum := jsonval.Get[[]any](schema, "enum"); enum != nil && isDropped {
+		schema["enum"] = append(slices.Clip(enum), nil)
+	}
+}
+
+func require(schema jsonval.Object, names ...string) {
+	if names = append(names, jsonval.Strings(schema["required"])...); len(names) > 0 {
+		slices.Sort(names)
+		schema["required"] = jsonval.List(slices.Compact(names))
+	}
+}

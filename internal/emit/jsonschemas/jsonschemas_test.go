@@ -1,0 +1,156 @@
+package jsonschemas
+
+import (
+	"errors"
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/internal/testutil/importtest"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
+	"github.com/kindsmith/kindsmith/internal/testutil/randobject"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/specs"
+)
+
+var corpus = flag.String("corpus", "", "a directory of projects, each with crds and examples")
+
+// judges are a JSON Schema validator and the server, for one version of a CRD.
+type judges struct {
+	schema    *jsonschema.Schema
+	validator *server.Validator
+}
+
+func newJudges(t *testing.T, c *model.CRD, version string) judges {
+	t.Helper()
+	compiler := jsonschema.NewCompiler()
+	document, err := jsonschema.UnmarshalJSON(strings.NewReader(jsonval.Text(Of(c, version))))
+	if err := errors.Join(err, compiler.AddResource("kind.json", document)); err != nil {
+		t.Fatal(err)
+	}
+	schema, err := compiler.Compile("kind.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return judges{schema, server.NewValidator(c.CRD, c.Target)}
+}
+
+// beyondJSONSchema matches the problems that docs/shipping.md names as the server's alone.
+var beyondJSONSchema = regexp.MustCompile(`Duplicate value|must be of type (uuid|uri|duration|cidr|hostname|byte|date)|\.(apiVersion|kind|metadata)\b.*: `)
+
+// compare reports whether the server accepts an object.
+func (j judges) compare(t *testing.T, object jsonval.Object) bool {
+	t.Helper()
+	// The server ignores the status of a new object.
+	delete(object, "status")
+	problems := j.validator.Create(object).Problems
+	sent, _ := jsonschema.UnmarshalJSON(strings.NewReader(jsonval.Text(object)))
+	err := j.schema.Validate(sent)
+	shared := slices.DeleteFunc(slices.Clone(problems), func(p server.Problem) bool {
+		return p.Code == server.BrokenRule || beyondJSONSchema.MatchString(p.Message)
+	})
+	// The server's type check lets any list pass for a string with a format, though Go cannot decode it.
+	isListForText := err != nil && strings.Contains(err.Error(), "got array, want")
+	if err != nil && len(problems) == 0 && !isListForText || err == nil && len(shared) > 0 {
+		t.Errorf("the server says %.600v, and the JSON Schema %.600v\n%.1500s", problems, err, jsonval.Text(object))
+	}
+	return len(problems) == 0
+}
+
+// damaged returns a copy of a value with one part removed, added or replaced.
+func damaged(value any, rng *rand.Rand) any {
+	switch value := runtime.DeepCopyJSONValue(value).(type) {
+	case jsonval.Object:
+		keys := jsonval.Keys(value)
+		switch choice := rng.IntN(10); {
+		case choice == 0 || len(keys) == 0:
+			value["unknown"] = "x"
+		case choice == 1:
+			delete(value, keys[rng.IntN(len(keys))])
+		default:
+			key := keys[rng.IntN(len(keys))]
+			value[key] = damaged(value[key], rng)
+		}
+		return value
+	case []any:
+		if len(value) > 0 && rng.IntN(5) > 0 {
+			value[0] = damaged(value[0], rng)
+			return value
+		}
+	}
+	others := []any{nil, "", "x y", int64(-1), int64(1) << 40, 0.5, true, []any{}, jsonval.Object{}}
+	return others[rng.IntN(len(others))]
+}
+
+func (j judges) compareMutations(t *testing.T, object jsonval.Object, count int, rng *rand.Rand) (accepted int) {
+	t.Helper()
+	j.compare(t, object)
+	for range count {
+		changed := maps.Clone(object)
+		if object["spec"] != nil {
+			changed["spec"] = damaged(object["spec"], rng)
+		}
+		if j.compare(t, changed) {
+			accepted++
+		}
+	}
+	return accepted
+}
+
+func TestAgreesWithTheServer(t *testing.T) {
+	accepted := 0
+	for seed := range uint64(12) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		for _, c := range projecttest.Load(t, string(specs.Random(seed))).CRDs {
+			j := newJudges(t, c, "v1")
+			for range 10 {
+				object := randobject.New(c.Schemas["v1"], rng)
+				object["apiVersion"], object["kind"] = c.Spec.Group+"/v1", c.Spec.Names.Kind
+				accepted += j.compareMutations(t, object, 10, rng)
+			}
+		}
+	}
+	if accepted < 100 {
+		t.Errorf("the server accepts only %d objects, which proves little", accepted)
+	}
+}
+
+func TestAgreesWithTheServerOnTheCorpus(t *testing.T) {
+	if *corpus == "" {
+		t.Skip("needs -corpus")
+	}
+	dirs, _ := filepath.Glob(filepath.Join(*corpus, "*", "crds"))
+	for _, dir := range dirs {
+		t.Run(filepath.Base(filepath.Dir(dir)), func(t *testing.T) {
+			t.Parallel()
+			examples, err := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}.Read(filepath.Join(dir, "../examples"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			rng := rand.New(rand.NewPCG(1, 0))
+			for _, c := range importtest.Load(t, dir).CRDs {
+				for _, version := range c.Spec.Versions {
+					j := sync.OnceValue(func() judges { return newJudges(t, c, version.Name) })
+					for _, example := range examples {
+						if version.Served && example.Kind() == c.Spec.Names.Kind && example.APIVersion() == c.Spec.Group+"/"+version.Name {
+							j().compareMutations(t, example.JSON(), 30, rng)
+						}
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,144 @@
+// Package repository takes the directory of a Go module, and gives what its repository has around the API: the files
+// with its CRDs, its licence notice, its clients, and the lines that run generators.
+package repository
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/internal/util/pathname"
+)
+
+// Repository is what a walk has found. Its paths are absolute.
+type Repository struct {
+	// Dir is the root of the module's git repository, or else the module's directory.
+	Dir string
+	// Copies are the directories and files that hold CRDs.
+	Copies []*Copy
+	// Webhooks has, by the name of a CRD, a conversion block that some file or patch gives it.
+	Webhooks map[string]*yamldoc.Node
+	// Commands are the lines of Makefiles and scripts that run a generator.
+	Commands []Command
+	// Clients are the directories of client-gen's clientsets.
+	Clients []string
+	// notices are the files that may hold a licence notice.
+	notices []string
+}
+
+// Command is a line that runs controller-gen for CRDs or deep copies, or runs code-generator.
+type Command struct {
+	Path string
+	Line int
+	Text string
+	// IsCodeGenerator is set for code-generator.
+	IsCodeGenerator bool
+}
+
+// Read walks the repository of a module: an API that is a module of its own has its CRDs outside. It skips what it cannot read.
+func Read(module string) *Repository {
+	dir := rootOf(module)
+	r := &Repository{Dir: dir, Webhooks: map[string]*yamldoc.Node{}}
+	var files []*File
+	// otherModule is the last one met that is neither inside this module nor around it. Its scripts are for its own code.
+	var otherModule string
+	isUnrelated := func(path string) bool { return !pathname.Contains(path, module) && !pathname.Contains(module, path) }
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		switch name := strings.ToLower(filepath.Base(path)); {
+		case err != nil:
+			return fs.SkipDir
+		case entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains(foreignDirectories, name)):
+			return fs.SkipDir
+		case entry.IsDir() && isUnrelated(path) && !pathname.Contains(otherModule, path) && exists(path, "go.mod"):
+			otherModule = path
+		case !entry.Type().IsRegular():
+		case filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml":
+			if file := r.readManifest(path); file != nil {
+				files = append(files, file)
+			}
+		case pathname.Contains(otherModule, path):
+		case name == "clientset.go" && filepath.Base(filepath.Dir(path)) != "fake":
+			r.Clients = append(r.Clients, filepath.Dir(path))
+		case noticeName.MatchString(name):
+			r.notices = append(r.notices, path)
+		case scriptName.MatchString(name):
+			r.readCommands(path)
+		}
+		return nil
+	})
+	r.Copies = sortIntoCopies(files)
+	return r
+}
+
+// rootOf returns the nearest directory with a .git. One in the home directory is for settings, and does not count.
+func rootOf(module string) string {
+	home, _ := os.UserHomeDir()
+	for dir := module; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(dir, ".git") {
+			return dir
+		}
+	}
+	return module
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+var (
+	foreignDirectories = []string{"vendor", "node_modules", "third_party", "bin", "_bin", "_output"}
+	noticeName         = regexp.MustCompile(`boilerplate|header|^licen[sc]e[-_.].*\.txt$`)
+	scriptName         = regexp.MustCompile(`^(gnu)?makefile|^justfile$|^magefile\.go$|\.(mk|sh|py|bash)$`)
+	controllerGen      = regexp.MustCompile(`(?i)controller.?gen[^\n]*\s(crd|object)\b|controller.?gen[^\n]*output:crd|^\s+(crd|object)(:\w+=|\s+(paths|output))|^\s*CRD_OPTIONS`)
+	codeGenerator      = regexp.MustCompile(`kube::codegen::gen_(helpers|register)|generate-(internal-)?groups\.sh"?\s+[^$\s]|(deepcopy|defaulter|register)-?gen\}?"?(\s+\\|\s+-)`)
+	maxDescLen         = regexp.MustCompile(`maxDescLen=(\d+)`)
+)
+
+func (r *Repository) readCommands(path string) {
+	data, _ := yamldoc.ReadFile(path)
+	for i, line := range strings.Split(yamldoc.Decode(data), "\n") {
+		isCodeGenerator := codeGenerator.MatchString(line)
+		if text := strings.TrimSpace(line); !strings.HasPrefix(text, "#") && (isCodeGenerator || controllerGen.MatchString(line)) {
+			r.Commands = append(r.Commands, Command{path, i + 1, text, isCodeGenerator})
+		}
+	}
+}
+
+// DescriptionLimits lists the values of controller-gen's maxDescLen that the commands have.
+func (r *Repository) DescriptionLimits() []int {
+	var limits []int
+	for _, command := range r.Commands {
+		if match := maxDescLen.FindStringSubmatch(command.Text); match != nil {
+			limit, _ := strconv.Atoi(match[1]) // Too many digits give no limit.
+			limits = append(limits, limit)
+		}
+	}
+	return limits
+}
+
+// Notice returns a Go comment that says what a licence notice does, whatever its years, or "". It prefers one that is
+// not meant for generated files only.
+func (r *Repository) Notice(notice string) string {
+	var found []string
+	for _, path := range r.notices {
+		data, _ := yamldoc.ReadFile(path)
+		if text := strings.TrimSpace(yamldoc.Decode(data)); strings.HasPrefix(text, "/") && Wording(text) == Wording(notice) {
+			found = append(found, path)
+		}
+	}
+	if found == nil {
+		return ""
+	}
+	return slices.MinFunc(found, func(a, b string) int { return len(a) - len(b) })
+}
+
+var notWording = regexp.MustCompile(`\bYEAR\b|[^\pL]+`)
+
+// Wording returns the letters of a notice, which stay when its years and its comment signs change.
+func Wording(notice string) string { return notWording.ReplaceAllString(notice, "") }

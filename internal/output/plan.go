@@ -1,0 +1,211 @@
+package output
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+)
+
+// Action is what happens to a file.
+type Action string
+
+// The actions.
+const (
+	Create Action = "create"
+	Update Action = "update"
+	Remove Action = "remove"
+)
+
+// Change is one difference between the disk and what a spec wants.
+type Change struct {
+	Action Action
+	// Location is the file's path from the working directory.
+	Location string
+	Old, New []byte
+
+	filePath
+	// mode is that of the file that is replaced.
+	mode fs.FileMode
+}
+
+// filePath is a file's name within the innermost output directory that holds it.
+type filePath struct {
+	directory *directory
+	name      string
+}
+
+func (p filePath) location() string { return filepath.Join(p.directory.location, p.name) }
+func (p filePath) full() string     { return filepath.Join(p.directory.full, p.name) }
+
+// Plan is the difference between the disk and a target.
+type Plan struct {
+	// Changes are sorted by location.
+	Changes   []Change
+	Unchanged int
+	// Kept has the locations of the user's copies of generated files.
+	Kept []string
+
+	target      Target
+	diags       *diag.List
+	directories []*directory
+	// wanted has the absolute path of each file of the target, and present those that exist.
+	wanted    map[string]bool
+	present   []fs.FileInfo
+	leftovers []filePath
+}
+
+// Compare works out what Write would do, and changes nothing. A file that it could not write is an error in diags.
+func Compare(target Target, diags *diag.List) (*Plan, error) {
+	p := &Plan{target: target, diags: diags, wanted: map[string]bool{}}
+	defer p.close()
+	return p, p.compare()
+}
+
+func (p *Plan) compare() error {
+	for _, path := range p.target.Directories {
+		location := p.target.Locate(path)
+		if slices.ContainsFunc(p.directories, func(f *directory) bool { return f.location == location }) {
+			continue
+		}
+		f, err := openDirectory(location)
+		if err != nil {
+			return err
+		}
+		p.directories = append(p.directories, f)
+	}
+	// Inner directories come first, so that find meets them first.
+	slices.SortStableFunc(p.directories, func(a, b *directory) int { return len(b.full) - len(a.full) })
+
+	byLowerCase := map[string]string{}
+	for _, file := range p.target.Files {
+		location := p.target.Locate(file.Path)
+		at, inside := p.find(absolute(location))
+		// Some file systems do not tell case apart, and a checkout has to work on all.
+		earlier, taken := byLowerCase[strings.ToLower(location)]
+		byLowerCase[strings.ToLower(location)] = location
+		switch {
+		case !inside:
+			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "%s is outside the output directories", location)
+		case taken:
+			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "two generated files would be %s", earlier).
+				WithHint("give each kind of output a directory of its own, and names that differ in more than case")
+		default:
+			if err := p.want(at, file); err != nil {
+				return err
+			}
+		}
+	}
+	for _, f := range p.directories {
+		if err := f.walk(func(name string) error { return p.consider(filePath{f, name}) }); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(p.Changes, func(a, b Change) int { return strings.Compare(a.Location, b.Location) })
+	return nil
+}
+
+func (p *Plan) close() {
+	for _, f := range p.directories {
+		if f.root != nil {
+			_ = f.root.Close() // A directory's handle holds no data.
+		}
+	}
+}
+
+func (p *Plan) find(full string) (filePath, bool) {
+	for _, f := range p.directories {
+		if name, err := filepath.Rel(f.full, full); err == nil && name != "." && filepath.IsLocal(name) {
+			return filePath{f, name}, true
+		}
+	}
+	return filePath{}, false
+}
+
+// want plans one file of the target.
+func (p *Plan) want(at filePath, file File) error {
+	p.wanted[at.full()] = true
+	info, err := at.directory.stat(at.name, false)
+	if obstacle, ok := errors.AsType[*obstacleError](err); ok {
+		p.diags.Errorf(diag.Pos{File: filePath{at.directory, obstacle.name}.location()}, diag.NotOwned, "this is %s, and stands in the way of generated files", obstacle.is).
+			WithHint("remove it, or change the output directory. No link inside an output directory is followed")
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if info == nil {
+		p.Changes = append(p.Changes, Change{Action: Create, Location: at.location(), New: file.Content, filePath: at})
+		return nil
+	}
+	p.present = append(p.present, info)
+	old, err := at.directory.root.ReadFile(at.name)
+	if err != nil {
+		return at.directory.failure("read", at.name, err)
+	}
+	content, ok := file.Content, true
+	if !sameText(old, content) {
+		content, ok = p.claim(at, file, old)
+	}
+	switch {
+	case ok && sameText(old, content):
+		p.Unchanged++
+	case ok:
+		p.Changes = append(p.Changes, Change{Action: Update, Location: at.location(), Old: old, New: content, filePath: at, mode: info.Mode()})
+	}
+	return nil
+}
+
+// consider plans the removal of a file that was found in an output directory, if it is this spec's and no longer wanted.
+func (p *Plan) consider(at filePath) error {
+	if innermost, _ := p.find(at.full()); innermost != at || p.wanted[at.full()] {
+		return nil
+	}
+	if isTemporary(at.name) {
+		p.leftovers = append(p.leftovers, at)
+		return nil
+	}
+	owner := p.ownership(at, at.directory.head(at.name))
+	if !owner.mine {
+		return nil
+	}
+	info, err := at.directory.stat(at.name, false)
+	// A wanted file has a second name where case is not told apart, or where an output directory is a link.
+	if info == nil || slices.ContainsFunc(p.present, func(wanted fs.FileInfo) bool { return os.SameFile(wanted, info) }) {
+		return err
+	}
+	change := Change{Action: Remove, Location: at.location(), filePath: at, mode: info.Mode()}
+	if change.Old, err = at.directory.root.ReadFile(at.name); err != nil {
+		return at.directory.failure("read", at.name, err)
+	}
+	isRenamed := slices.ContainsFunc(p.Changes, func(c Change) bool {
+		return c.Action == Create && filepath.Ext(c.name) != ".go" && sameText(c.New, change.Old)
+	})
+	if !isRenamed && p.target.CouldWrite != nil && !p.target.CouldWrite(filepath.Base(at.name), change.Old) {
+		p.Kept = append(p.Kept, at.location())
+		return nil
+	}
+	if len(owner.others) > 0 {
+		rest, ok := p.share(at, owner.others)
+		if !ok {
+			return nil
+		}
+		if rest != nil {
+			change.Action, change.New = Update, rest
+		}
+	}
+	p.Changes = append(p.Changes, change)
+	return nil
+}
+
+// sameText ignores the line endings that git may give a checkout.
+func sameText(a, b []byte) bool {
+	return bytes.Equal(a, b) || bytes.Equal(withLF(a), withLF(b))
+}
+
+func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }

@@ -1,0 +1,204 @@
+// Package spec is the spec format: its keys, how files become documents, type expressions, and `extends`.
+package spec
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/internal/util/parallel"
+)
+
+// FormatVersion is the version of the format that this release reads.
+const FormatVersion = "v1"
+
+// Files is where spec files come from: the disk, a git commit or memory.
+type Files interface {
+	ReadFile(path string) ([]byte, error)
+	// Glob lists, sorted, the files that match a pattern relative to dir.
+	Glob(dir, pattern string) ([]string, error)
+	// Identity returns the same text for any two paths of one file.
+	Identity(path string) string
+}
+
+// Disk reads from the file system.
+type Disk struct{}
+
+// ReadFile implements Files.
+func (Disk) ReadFile(path string) ([]byte, error) { return yamldoc.ReadFile(path) }
+
+// Glob implements Files.
+func (Disk) Glob(dir, pattern string) ([]string, error) {
+	matches, err := filepath.Glob(joinPattern(dir, pattern))
+	var files []string
+	for _, match := range matches {
+		if info, err := os.Stat(match); err == nil && info.Mode().IsRegular() {
+			files = append(files, match)
+		}
+	}
+	return files, err
+}
+
+// Identity implements Files.
+func (Disk) Identity(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// Spec is the documents of a root file and of all that it includes.
+type Spec struct {
+	Path string
+	// Documents starts with the first document of the root file. It is empty if a file could not be understood.
+	Documents []Doc
+}
+
+// Doc is one document.
+type Doc struct {
+	Node *yamldoc.Node
+	Block
+}
+
+// Load reads a spec. It returns an error only if the root file cannot be read.
+func Load(path string, files Files, sources diag.Sources, diags *diag.List) (*Spec, error) {
+	data, err := files.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{files: files, sources: sources, diags: diags, seen: map[string]bool{files.Identity(path): true}}
+	l.add(parse(file{path: path, data: data}))
+	if l.unreadable {
+		return &Spec{Path: path}, nil
+	}
+	if len(l.documents) == 0 {
+		diags.Errorf(diag.Pos{File: path, Line: 1, Column: 1}, diag.FormatVersion, "the spec is empty").
+			WithHint("`kindsmith init` writes one to start from")
+	}
+	return &Spec{Path: path, Documents: l.documents}, nil
+}
+
+// FromNodes makes a spec of documents that were built in memory.
+func FromNodes(path string, nodes []*yamldoc.Node, diags *diag.List) *Spec {
+	result := &Spec{Path: path}
+	for _, node := range nodes {
+		result.Documents = append(result.Documents, Doc{node, Read(node, Document, diags)})
+	}
+	return result
+}
+
+type loader struct {
+	files      Files
+	sources    diag.Sources
+	diags      *diag.List
+	seen       map[string]bool
+	documents  []Doc
+	unreadable bool
+}
+
+// file is one file of a spec. parse fills in what follows from its data, and can run for several at once.
+type file struct {
+	path     string
+	data     []byte
+	nodes    []*yamldoc.Node
+	complete bool
+	sources  diag.Sources
+	diags    diag.List
+}
+
+func parse(f file) file {
+	f.sources = diag.Sources{}
+	f.nodes, f.complete = yamldoc.Parse(f.path, f.data, yamldoc.Spec, f.sources, &f.diags)
+	return f
+}
+
+// add takes in a file's documents, and then the files that they include.
+// Of two that include a file, the outer one counts.
+func (l *loader) add(f file) {
+	maps.Copy(l.sources, f.sources)
+	l.diags.Merge(&f.diags)
+	l.unreadable = l.unreadable || !f.complete
+	var includes []*yamldoc.Node
+	for _, node := range f.nodes {
+		if !l.understood(node) {
+			l.unreadable = true
+			return
+		}
+		document := Doc{node, Read(node, Document, l.diags)}
+		for _, key := range []string{"kubernetes", "gates", "output", "check"} {
+			if len(l.documents) > 0 && document.Has(key) {
+				l.diags.Errorf(document.Get(key).Pos, diag.Conflict, "%q belongs in the first document of the root file", key).
+					WithHint("move it there")
+			}
+		}
+		l.documents = append(l.documents, document)
+		includes = append(includes, document.Get("include").Node.Elements()...)
+	}
+	var included []file
+	for _, pattern := range includes {
+		included = append(included, l.read(filepath.Dir(f.path), pattern)...)
+	}
+	for _, parsed := range parallel.Map(included, parse) {
+		l.add(parsed)
+	}
+}
+
+// understood reports whether a document is in a format whose keys this release can check.
+func (l *loader) understood(node *yamldoc.Node) bool {
+	version := node.Get("kindsmith")
+	switch {
+	case node.Kind != yamldoc.Mapping:
+		l.diags.Errorf(node.Pos, diag.InvalidValue, "a document is a mapping, not %s", node.Describe()).
+			WithHint("a spec starts with `kindsmith: %s`", FormatVersion)
+	case node.Get("kind").String() == "CustomResourceDefinition":
+		l.diags.Errorf(node.Pos, diag.FormatVersion, "this is a CRD, not a spec").
+			WithHint("`kindsmith import crd` writes a spec from it")
+	case !version.IsNull() && version.String() != FormatVersion:
+		l.diags.Errorf(version.Pos, diag.FormatVersion,
+			"format version %s is not known: this release reads %s", version.Describe(), FormatVersion).
+			WithHint("write `kindsmith: %s`, or upgrade kindsmith if the spec is for a newer release", FormatVersion)
+	case version.IsNull() && len(l.documents) == 0:
+		l.diags.Errorf(node.Pos, diag.FormatVersion, "the spec does not state its format version").
+			WithHint("start it with `kindsmith: %s`", FormatVersion)
+		return true
+	default:
+		return true
+	}
+	return false
+}
+
+// read returns the matching files that have not been read yet, so a cycle ends and a pattern may match its own file.
+func (l *loader) read(dir string, pattern *yamldoc.Node) (files []file) {
+	matches, err := l.files.Glob(dir, filepath.FromSlash(pattern.Text))
+	if err == nil && len(matches) == 0 {
+		err = errors.New("no such file")
+	}
+	for _, path := range matches {
+		identity := l.files.Identity(path)
+		if l.seen[identity] {
+			continue
+		}
+		l.seen[identity] = true
+		var data []byte
+		if data, err = l.files.ReadFile(path); err != nil {
+			break
+		}
+		files = append(files, file{path: path, data: data})
+	}
+	if err != nil {
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err
+		}
+		l.unreadable = true
+		l.diags.Errorf(pattern.Pos, diag.Include, "cannot include %q: %v", pattern.Text, err).
+			WithHint("paths are relative to the file that includes them")
+	}
+	return files
+}
