@@ -55,7 +55,7 @@ record-release: ## Store what later releases must stay compatible with: make rec
 	go test ./cmd/kindsmith -count 1 -run TestReleasedCommands -record "$(NAME)"
 	cd golden && go test ./compat -count 1 -record "$(NAME)"
 
-# The oldest releases that generated code supports, as docs/install.md states them.
+# The oldest releases that generated code supports, as docs/how-to/install.md states them.
 OLDEST_LANGUAGE := 1.24.0
 OLDEST_KUBERNETES := v0.34.0
 OLDEST_GO ?= go

@@ -18,7 +18,7 @@ func newRemove(session *cli.Session) *cobra.Command {
 are rewritten so that they stay as they were, with your comments, and the moves on
 both sides of it are joined. The storage version is refused.
 
-On a live cluster, first follow "Retire a version" in docs/versions.md.`,
+On a live cluster, first follow "Retire a version" in docs/how-to/versions.md.`,
 		Example: `  # A version
   kindsmith remove --version v1alpha1
 

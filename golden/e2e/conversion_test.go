@@ -29,7 +29,7 @@ import (
 	tasksv1 "github.com/kindsmith/kindsmith/golden/cases/versions/api/tasks/v1"
 )
 
-// serveConversions starts a manager with the webhooks as docs/versions.md shows them, and says how to reach it.
+// serveConversions starts a manager with the webhooks as docs/how-to/versions.md shows them, and says how to reach it.
 func serveConversions(t *testing.T, server *apiserver.Server) *apiextensionsv1.WebhookClientConfig {
 	const host = "127.0.0.1"
 	check := func(err error) {

@@ -213,7 +213,7 @@ func (h *history) writeBoth(version string, before *unstructured.Unstructured) {
 	}
 }
 
-// allowForLimits makes up for two of the limits in docs/versions.md.
+// allowForLimits makes up for two of the limits in docs/how-to/versions.md.
 func (h *history) allowForLimits(version string, before, after *unstructured.Unstructured) {
 	shown := func(object *unstructured.Unstructured) any {
 		return h.side(version).view(specAndStatus(object))["spec"]
@@ -240,7 +240,7 @@ func entryKeys(job *unstructured.Unstructured) []string {
 	return slices.AppendSeq(keys, maps.Keys(pools))
 }
 
-// isServerFault reports whether the server has refused a null of its own making, as docs/versions.md describes.
+// isServerFault reports whether the server has refused a null of its own making, as docs/how-to/versions.md describes.
 func isServerFault(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), `Invalid value: "null"`) || strings.Contains(err.Error(), "metadata of type <nil>"))
 }

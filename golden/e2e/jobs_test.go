@@ -158,7 +158,7 @@ func someKeys(r *rand.Rand) []any {
 // pickWrite returns a random write through a version. before is the Job of the single version, or nil.
 func (h *history) pickWrite(version string, before *unstructured.Unstructured) func(side) error {
 	ctx, part, manager := h.Context(), "spec", string(rune('a'+h.IntN(3)))
-	// Only a manager that stays with its version has labels: see the limits in docs/versions.md.
+	// Only a manager that stays with its version has labels: see the limits in docs/how-to/versions.md.
 	labelled := h.IntN(4) == 0
 	if labelled {
 		manager = "labelling-" + version

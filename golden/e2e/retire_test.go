@@ -18,7 +18,7 @@ import (
 	tasks "github.com/kindsmith/kindsmith/golden/cases/versions/api/install"
 )
 
-// TestRetireAVersion follows docs/versions.md to take v1beta1 out of specs/versions, which gives specs/retired.
+// TestRetireAVersion follows docs/how-to/versions.md to take v1beta1 out of specs/versions, which gives specs/retired.
 func TestRetireAVersion(t *testing.T) {
 	server := apiserver.Start(t)
 	var isRemoved atomic.Bool

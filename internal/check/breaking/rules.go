@@ -29,7 +29,7 @@ const (
 	goType
 )
 
-// rules has every rule, in the order of docs/ci.md.
+// rules has every rule, in the order of docs/how-to/ci.md.
 var rules []*rule
 
 func define(name string, r rule) *rule {
@@ -68,7 +68,7 @@ var (
 	onceStoredVersionRemoved = define("once-stored-version-removed", rule{
 		summary:  "A version was removed that an earlier commit stored objects in.",
 		breaks:   "upgrades of the clusters whose status.storedVersions still has it",
-		advice:   "follow \"Retire a version\" in docs/versions.md on each cluster, and then waive this",
+		advice:   "follow \"Retire a version\" in docs/how-to/versions.md on each cluster, and then waive this",
 		warnOnly: true,
 	})
 	storageLosesData = define("storage-loses-data", rule{

@@ -11,7 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/model"
 )
 
-// The exported fields and methods in this file are what users' templates see. docs/templates.md lists them.
+// The exported fields and methods in this file are what users' templates see. docs/reference/templates.md lists them.
 
 // Package is the data of a template for a package.
 type Package struct {

@@ -15,10 +15,10 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// guideBlocks returns the blocks of docs/spec.md that open with a word, such as yaml.
+// guideBlocks returns the blocks of docs/reference/spec.md that open with a word, such as yaml.
 func guideBlocks(t *testing.T, opening string) []string {
 	t.Helper()
-	page, err := os.ReadFile(filepath.Join(repository, "docs", "spec.md"))
+	page, err := os.ReadFile(filepath.Join(repository, "docs", "reference", "spec.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

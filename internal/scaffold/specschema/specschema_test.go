@@ -22,7 +22,7 @@ import (
 
 const repository = "../../.."
 
-var update = flag.Bool("update", false, "rewrite docs/spec-reference.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/keys.md")
 
 func decodeSchema(t *testing.T) any {
 	t.Helper()
@@ -169,7 +169,7 @@ func TestCompletionsAreTypes(t *testing.T) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	path := filepath.Join(repository, "docs", "spec-reference.md")
+	path := filepath.Join(repository, "docs", "reference", "keys.md")
 	if *update {
 		if err := os.WriteFile(path, Reference(), 0o644); err != nil {
 			t.Fatal(err)
