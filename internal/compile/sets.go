@@ -1,8 +1,6 @@
 package compile
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,20 +93,8 @@ func (p *Project) checkInProject(output model.Located[string]) {
 	if err != nil || output.Value == "" || filepath.IsLocal(output.Value) {
 		return
 	}
-	root := cmp.Or(nearest(dir, ".git"), nearest(dir, "go.work"), nearest(dir, "go.mod"), dir)
-	if !pathname.Contains(root, filepath.Join(dir, output.Value)) {
+	if !pathname.Contains(pathname.RepositoryRoot(dir), filepath.Join(dir, output.Value)) {
 		p.Diags.Errorf(output.Pos, diag.OutputPath, "%s is outside the project", output.Value).
 			WithHint("name a path inside the repository, or inside the Go module if there is none")
 	}
-}
-
-// nearest returns dir or the first directory above it that holds a name, or "".
-func nearest(dir, name string) string {
-	if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-		return dir
-	}
-	if parent := filepath.Dir(dir); parent != dir {
-		return nearest(parent, name)
-	}
-	return ""
 }

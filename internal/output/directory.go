@@ -7,7 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
 
 // directory is an output directory. All access goes through its root, which no name or link can leave.
@@ -20,14 +21,35 @@ type directory struct {
 	plain map[string]bool
 }
 
+func newDirectory(location, full string) *directory {
+	return &directory{location: location, full: full, plain: map[string]bool{".": true}}
+}
+
 func openDirectory(location string) (*directory, error) {
-	f := &directory{location: location, full: absolute(location), plain: map[string]bool{".": true}}
+	f := newDirectory(location, absolute(location))
 	root, err := os.OpenRoot(f.full)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, f.failure("open", ".", err)
 	}
 	f.root = root
 	return f, nil
+}
+
+// create opens the directory, and makes it first if it does not exist.
+func (f *directory) create() (err error) {
+	if f.root == nil {
+		if err = os.MkdirAll(f.full, 0o777); err == nil {
+			f.root, err = os.OpenRoot(f.full)
+		}
+	}
+	return err
+}
+
+func (f *directory) close() {
+	if f.root != nil {
+		_ = f.root.Close() // A directory's handle holds no data.
+		f.root = nil
+	}
 }
 
 // failure words an I/O error with the path that the user knows, which is never that of a temporary file.
@@ -94,7 +116,7 @@ func (f *directory) walk(visit func(name string) error) error {
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			return visit(filepath.FromSlash(name))
-		case entry.IsDir() && name != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "vendor" || entry.Name() == "node_modules"):
+		case entry.IsDir() && name != "." && pathname.IsForeignDir(entry.Name()):
 			return fs.SkipDir
 		}
 		return nil

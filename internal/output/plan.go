@@ -30,7 +30,7 @@ type Change struct {
 	Old, New []byte
 
 	filePath
-	// mode is that of the file that is replaced.
+	// mode is that of the file that is replaced or removed. If it is a link's, Old holds the link's target.
 	mode fs.FileMode
 }
 
@@ -112,9 +112,7 @@ func (p *Plan) compare() error {
 
 func (p *Plan) close() {
 	for _, f := range p.directories {
-		if f.root != nil {
-			_ = f.root.Close() // A directory's handle holds no data.
-		}
+		f.close()
 	}
 }
 

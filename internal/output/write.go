@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -22,9 +23,7 @@ func isTemporary(name string) bool {
 	return strings.HasPrefix(base, temporaryPrefix) && strings.HasSuffix(base, temporarySuffix)
 }
 
-// Write makes the disk match the target, unless diags has or gets an error. It writes every new content to a
-// temporary file before it replaces the first file, so a full disk or a read-only directory leaves all as it was,
-// and a kill leaves each file whole.
+// Write makes the disk match the target, unless diags has or gets an error. It makes all of the changes or none.
 func Write(target Target, diags *diag.List) (*Plan, error) {
 	unlock, err := lock(target)
 	if err != nil {
@@ -36,87 +35,95 @@ func Write(target Target, diags *diag.List) (*Plan, error) {
 	if err := p.compare(); err != nil || diags.Errors() > 0 {
 		return p, err
 	}
-	return p, p.apply()
-}
-
-func (p *Plan) apply() error {
 	for _, leftover := range p.leftovers {
 		if err := leftover.remove(); err != nil {
-			return err
+			return p, err
 		}
 	}
-	staged := make([]filePath, len(p.Changes))
+	return p, apply(p.Changes)
+}
+
+// apply makes all of the changes or none. It writes every new content to a temporary file before it replaces the
+// first file, so a full disk or a read-only directory leaves all as it was, and a kill leaves each file whole.
+func apply(changes []Change) error {
+	var writes, removals []Change
+	var staged []filePath
 	defer func() {
 		for _, temporary := range staged {
-			if temporary.directory != nil && temporary.directory.root != nil {
-				_ = temporary.remove() // The next run sweeps up what is left.
-			}
+			_ = temporary.remove() // In an output directory, the next run removes what is left.
 		}
 	}()
-	for i, change := range p.Changes {
+	for _, change := range changes {
+		if err := change.directory.create(); err != nil {
+			return change.directory.failure("write", change.name, err)
+		}
 		if change.Action == Remove {
+			removals = append(removals, change)
 			continue
 		}
-		staged[i] = filePath{change.directory, filepath.Join(filepath.Dir(change.name), temporaryPrefix+rand.Text()+temporarySuffix)}
-		if err := change.stage(staged[i].name); err != nil {
+		name := filepath.Join(filepath.Dir(change.name), temporaryPrefix+rand.Text()+temporarySuffix)
+		writes, staged = append(writes, change), append(staged, filePath{change.directory, name})
+		if err := change.stage(name); err != nil {
 			return change.directory.failure("write", change.name, err)
 		}
 	}
-	for i, change := range p.Changes {
+	// Removals come last, so that a kill never leaves a renamed file under neither name.
+	ordered := slices.Concat(writes, removals)
+	for i, change := range ordered {
+		var err error
 		if change.Action == Remove {
-			continue
+			err = change.remove()
+		} else if err = change.directory.root.Rename(staged[0].name, change.name); err != nil {
+			err = change.directory.failure("replace", change.name, err)
+		} else {
+			staged = staged[1:]
 		}
-		if err := change.directory.root.Rename(staged[i].name, change.name); err != nil {
-			return change.directory.failure("replace", change.name, err)
-		}
-		staged[i] = filePath{}
-	}
-	for _, change := range p.Changes {
-		if change.Action != Remove {
-			continue
-		}
-		if err := change.remove(); err != nil {
-			return err
+		if err != nil {
+			return errors.Join(err, revert(ordered[:i]))
 		}
 	}
 	return nil
 }
 
-// stage writes the new content under a temporary name.
-func (c Change) stage(temporary string) (err error) {
-	if c.directory.root == nil {
-		if err := os.MkdirAll(c.directory.full, 0o777); err != nil {
-			return err
+// revert takes back changes that were made, the last one first.
+func revert(changes []Change) (err error) {
+	for _, change := range slices.Backward(changes) {
+		if change.Action == Create {
+			change.Action = Remove
+		} else {
+			change.Action, change.New = Update, change.Old
 		}
-		if c.directory.root, err = os.OpenRoot(c.directory.full); err != nil {
-			return err
-		}
+		err = errors.Join(err, apply([]Change{change}))
 	}
+	return err
+}
+
+// stage writes the new content under a temporary name.
+func (c Change) stage(temporary string) error {
+	root := c.directory.root
 	if parent := filepath.Dir(temporary); !c.directory.plain[parent] {
-		if err := c.directory.root.MkdirAll(parent, 0o777); err != nil {
+		if err := root.MkdirAll(parent, 0o777); err != nil {
 			return err
 		}
 		c.directory.plain[parent] = true
 	}
-	file, err := c.directory.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	if c.mode&fs.ModeSymlink != 0 {
+		return root.Symlink(string(c.New), temporary)
+	}
+	if c.Action == Create {
+		return root.WriteFile(temporary, c.New, 0o666)
+	}
+	if err := root.WriteFile(temporary, c.New, c.mode.Perm()); err != nil {
 		return err
 	}
-	_, err = file.Write(c.New)
-	if err == nil && c.Action == Update {
-		err = file.Chmod(c.mode.Perm())
-	}
-	if closing := file.Close(); err == nil {
-		err = closing
-	}
-	return err
+	return root.Chmod(temporary, c.mode.Perm()) // The umask has taken bits away.
 }
 
 // remove removes a file, and then the directories above it that it leaves empty, up to the output directory.
 func (p filePath) remove() error {
 	err := p.directory.root.Remove(p.name)
-	for parent := filepath.Dir(p.name); parent != "." && p.directory.root.Remove(parent) == nil; parent = filepath.Dir(parent) {
-		delete(p.directory.plain, parent)
+	for dir := filepath.Dir(p.name); dir != "." && p.directory.root.Remove(dir) == nil; dir = filepath.Dir(dir) {
+		delete(p.directory.plain, dir)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return p.directory.failure("remove", p.name, err)
@@ -124,7 +131,8 @@ func (p filePath) remove() error {
 	return nil
 }
 
-// LockSpec waits until no other run edits a spec or writes to its module, and keeps those waiting until unlock is called.
+// LockSpec waits until no other run edits a spec or writes to its module.
+// Other runs then wait until unlock is called.
 func LockSpec(specPath string) (unlock func()) {
 	if _, err := os.Stat(filepath.Dir(specPath)); err != nil {
 		return func() {}

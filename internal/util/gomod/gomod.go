@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
 
 // Module is a module on disk. The methods accept a nil Module, which requires nothing.
@@ -27,18 +29,18 @@ func Find(dir string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	for ; ; dir = filepath.Dir(dir) {
-		name := filepath.Join(dir, "go.mod")
-		if data, err := os.ReadFile(name); err == nil {
-			return parse(name, data)
-		}
-		if dir == filepath.Dir(dir) {
-			return nil, nil
-		}
+	if dir = pathname.Nearest(dir, "go.mod"); dir == "" {
+		return nil, nil
 	}
+	name := filepath.Join(dir, "go.mod")
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return parse(name, data)
 }
 
-// parsed has the modules that were read, by a source. Every package and output directory asks for its own.
+// parsed caches modules by their source, because each package and each output directory looks for its module.
 var parsed sync.Map
 
 type source struct{ name, text string }
@@ -121,10 +123,8 @@ func (m *Module) Workspace() string {
 	if setting := os.Getenv("GOWORK"); setting != "" {
 		return strings.TrimSuffix(setting, "off")
 	}
-	for dir := m.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
-			return filepath.Join(dir, "go.work")
-		}
+	if dir := pathname.Nearest(m.Dir, "go.work"); dir != "" {
+		return filepath.Join(dir, "go.work")
 	}
 	return ""
 }
