@@ -15,13 +15,14 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 )
 
 // Options say where a spec and its Go types come from.
 type Options struct {
 	// Files is nil for the disk.
-	Files spec.Files
+	Files input.FS
 	// Progress, if not nil, is told of slow work before it starts.
 	Progress func(string)
 	// WithoutModule accepts a spec outside any Go module, for work that writes no Go.
@@ -51,7 +52,7 @@ func Load(path string, options Options) (*Project, error) {
 	// The first steps use one core, so use another to prepare what the later ones need.
 	go server.Prepare()
 	if options.Files == nil {
-		options.Files = spec.Disk{}
+		options.Files = input.Disk{}
 	}
 	p := &Project{Path: path, Dir: filepath.Dir(path), Sources: diag.Sources{}, Diags: new(diag.List)}
 	var err error

@@ -8,7 +8,7 @@ import (
 )
 
 func TestReplaceAllCanBeUndone(t *testing.T) {
-	workspace(t)
+	t.Chdir(t.TempDir())
 	put(t, "real/spec.yaml", "old")
 	must(t, os.Chmod("real/spec.yaml", 0o600))
 	must(t, os.Symlink("real/spec.yaml", "link.yaml"))

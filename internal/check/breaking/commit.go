@@ -14,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/gitref"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 )
 
@@ -114,7 +115,7 @@ func committedCRDs(p *compile.Project, files *gitref.Files) ([]*openapi.CRD, err
 	if sets[i].OneFile {
 		pattern = filepath.Base(sets[i].Path)
 	}
-	paths, err := files.Glob(filepath.Join(p.Dir, filepath.FromSlash(sets[i].Directory())), pattern)
+	paths, err := input.Glob(files, filepath.Join(p.Dir, filepath.FromSlash(sets[i].Directory())), pattern)
 	if err != nil {
 		return nil, err
 	}

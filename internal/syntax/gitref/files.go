@@ -7,10 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
+	"testing/fstest"
 
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
@@ -21,10 +20,13 @@ const (
 	modeSubmodule = "160000"
 )
 
+var fileModes = map[string]fs.FileMode{modeDir: fs.ModeDir, modeLink: fs.ModeSymlink, modeSubmodule: fs.ModeDir}
+
 // maxLinks ends a cycle of symbolic links.
 const maxLinks = 40
 
-// Files implements spec.Files for a commit. Paths are those of the work tree; one outside the repository is read from disk.
+// Files implements input.FS for a commit. It takes the paths of the work tree, and reads a path outside the
+// repository from the disk.
 type Files struct {
 	repo repository
 	// dir is the absolute form of repo.dir, and prefix its path in the repository.
@@ -53,7 +55,7 @@ func readTree(repo repository, commit, prefix string) (*Files, error) {
 		head, name, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(head); len(fields) == 3 {
 			f.entries[name] = entry{mode: fields[0], id: fields[2]}
-			f.children[path.Dir(name)] = append(f.children[path.Dir(name)], path.Base(name))
+			f.children[path.Dir(name)] = append(f.children[path.Dir(name)], name)
 		}
 	}
 	return f, nil
@@ -119,78 +121,46 @@ func (f *Files) blob(id string) ([]byte, error) {
 	return data, err
 }
 
-// ReadFile implements spec.Files.
+// Open implements input.FS.
+func (f *Files) Open(file string) (fs.File, error) { return f.open(file, f.blob) }
+
+// Stat implements input.FS. It does not run git to read a file, so every size is 0.
+func (f *Files) Stat(file string) (fs.FileInfo, error) {
+	opened, err := f.open(file, func(string) ([]byte, error) { return nil, nil })
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return opened.Stat()
+}
+
+// ReadFile implements input.FS.
 func (f *Files) ReadFile(file string) ([]byte, error) {
+	opened, err := f.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return yamldoc.ReadAll(opened)
+}
+
+func (f *Files) open(file string, read func(id string) ([]byte, error)) (fs.File, error) {
 	name, err := f.locate(file)
 	switch {
 	case errors.Is(err, errOutside):
-		return spec.Disk{}.ReadFile(file)
-	case err == nil && f.entries[name].mode == modeDir:
-		err = errors.New("is a directory")
+		return os.Open(file)
+	case err != nil:
+		return nil, &fs.PathError{Op: "open", Path: file, Err: err}
+	case f.entries[name].mode == modeDir:
+		listing := fstest.MapFS{}
+		for _, child := range f.children[name] {
+			listing[path.Base(child)] = &fstest.MapFile{Mode: fileModes[f.entries[child].mode]}
+		}
+		return listing.Open(".")
 	}
+	data, err := read(f.entries[name].id)
 	if err != nil {
-		return nil, &fs.PathError{Op: "read", Path: file, Err: err}
-	}
-	return f.blob(f.entries[name].id)
-}
-
-// Glob implements spec.Files.
-func (f *Files) Glob(dir, pattern string) ([]string, error) {
-	if _, err := filepath.Match(pattern, ""); err != nil {
 		return nil, err
 	}
-	matches := []string{dir}
-	for segment := range strings.SplitSeq(filepath.ToSlash(pattern), "/") {
-		var next []string
-		for _, parent := range matches {
-			for _, name := range f.matchIn(parent, segment) {
-				next = append(next, filepath.Join(parent, name))
-			}
-		}
-		matches = next
-	}
-	matches = slices.DeleteFunc(matches, func(match string) bool { return !f.isFile(match) })
-	slices.Sort(matches)
-	return matches, nil
-}
-
-// matchIn lists the names in a directory that match one segment of a pattern. A plain name need not exist.
-func (f *Files) matchIn(dir, segment string) []string {
-	if !strings.ContainsAny(segment, `*?[\`) {
-		return []string{segment}
-	}
-	directory, err := f.locate(dir)
-	names := slices.Clone(f.children[directory])
-	if errors.Is(err, errOutside) {
-		// A directory that cannot be read has no matches, as with filepath.Glob.
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		matched, err := path.Match(segment, name)
-		return err != nil || !matched
-	})
-}
-
-func (f *Files) isFile(file string) bool {
-	name, err := f.locate(file)
-	if errors.Is(err, errOutside) {
-		info, err := os.Stat(file)
-		return err == nil && info.Mode().IsRegular()
-	}
-	if err != nil {
-		// ReadFile tells of any other trouble.
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	return f.entries[name].mode != modeDir
-}
-
-// Identity implements spec.Files.
-func (f *Files) Identity(file string) string {
-	if name, err := f.locate(file); err == nil {
-		return name
-	}
-	return spec.Disk{}.Identity(file)
+	return fstest.MapFS{path.Base(name): {Data: data, Sys: name}}.Open(path.Base(name))
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 )
 
 func git(t *testing.T, dir string, args ...string) {
@@ -58,12 +58,12 @@ func TestACommitReadsAsTheDiskDid(t *testing.T) {
 		"a[1]/linked -> ../shared", "a[1]/apis/link.yaml -> ../../top.yaml", "a[1]/apis/dangling.yaml -> nowhere")
 	must(t, os.WriteFile(filepath.Join(root, "../outside.yaml"), []byte("outside"), 0o644))
 	dir := filepath.Join(root, "a[1]")
-	read := func(files spec.Files) map[string]string {
+	read := func(files input.FS) map[string]string {
 		contents := map[string]string{}
 		for _, pattern := range []string{
 			"spec.yaml", "apis/*.yaml", "*/*.yaml", "../top.yaml", "../*/s.yaml", "../../*.yaml", "none.yaml", "apis",
 		} {
-			matches, err := files.Glob(dir, pattern)
+			matches, err := input.Glob(files, dir, pattern)
 			must(t, err)
 			for _, match := range matches {
 				data, err := files.ReadFile(match)
@@ -73,7 +73,7 @@ func TestACommitReadsAsTheDiskDid(t *testing.T) {
 		}
 		return contents
 	}
-	want := read(spec.Disk{})
+	want := read(input.Disk{})
 	for _, name := range []string{"a[1]/apis", "a[1]/linked", "shared", "top.yaml"} {
 		must(t, os.RemoveAll(filepath.Join(root, name)))
 	}
@@ -82,9 +82,14 @@ func TestACommitReadsAsTheDiskDid(t *testing.T) {
 	if diff := cmp.Diff(want, read(files)); diff != "" || len(want) != 6 {
 		t.Errorf("%d patterns match\n%s", len(want), diff)
 	}
-	a, b := files.Identity(filepath.Join(dir, "apis/link.yaml")), files.Identity(filepath.Join(root, "top.yaml"))
-	if a != b {
-		t.Errorf("a link is %q, and its target %q", a, b)
+	stat := func(path string) fs.FileInfo {
+		info, err := files.Stat(filepath.Join(dir, path))
+		must(t, err)
+		return info
+	}
+	link := stat("apis/link.yaml")
+	if !input.SameFile(link, stat("../top.yaml")) || input.SameFile(link, stat("spec.yaml")) {
+		t.Error("a link must be the same file as its target, and as no other")
 	}
 	if _, err := files.ReadFile(filepath.Join(dir, "new.yaml")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a file that the commit lacks gives %v", err)

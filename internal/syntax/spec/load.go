@@ -5,54 +5,17 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/parallel"
 )
 
 // FormatVersion is the version of the format that this release reads.
 const FormatVersion = "v1"
-
-// Files is where spec files come from: the disk, a git commit or memory.
-type Files interface {
-	ReadFile(path string) ([]byte, error)
-	// Glob lists, sorted, the files that match a pattern relative to dir.
-	Glob(dir, pattern string) ([]string, error)
-	// Identity returns the same text for any two paths of one file.
-	Identity(path string) string
-}
-
-// Disk reads from the file system.
-type Disk struct{}
-
-// ReadFile implements Files.
-func (Disk) ReadFile(path string) ([]byte, error) { return yamldoc.ReadFile(path) }
-
-// Glob implements Files.
-func (Disk) Glob(dir, pattern string) ([]string, error) {
-	matches, err := filepath.Glob(joinPattern(dir, pattern))
-	var files []string
-	for _, match := range matches {
-		if info, err := os.Stat(match); err == nil && info.Mode().IsRegular() {
-			files = append(files, match)
-		}
-	}
-	return files, err
-}
-
-// Identity implements Files.
-func (Disk) Identity(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
-}
 
 // Spec is the documents of a root file and of all that it includes.
 type Spec struct {
@@ -68,12 +31,13 @@ type Doc struct {
 }
 
 // Load reads a spec. It returns an error only if the root file cannot be read.
-func Load(path string, files Files, sources diag.Sources, diags *diag.List) (*Spec, error) {
+func Load(path string, files input.FS, sources diag.Sources, diags *diag.List) (*Spec, error) {
 	data, err := files.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	l := &loader{files: files, sources: sources, diags: diags, seen: map[string]bool{files.Identity(path): true}}
+	l := &loader{files: files, sources: sources, diags: diags}
+	l.isNew(path)
 	l.add(parse(file{path: path, data: data}))
 	if l.unreadable {
 		return &Spec{Path: path}, nil
@@ -95,10 +59,10 @@ func FromNodes(path string, nodes []*yamldoc.Node, diags *diag.List) *Spec {
 }
 
 type loader struct {
-	files      Files
+	files      input.FS
 	sources    diag.Sources
 	diags      *diag.List
-	seen       map[string]bool
+	seen       []fs.FileInfo
 	documents  []Doc
 	unreadable bool
 }
@@ -120,7 +84,7 @@ func parse(f file) file {
 }
 
 // add takes in a file's documents, and then the files that they include.
-// Of two that include a file, the outer one counts.
+// If two files include the same file, it takes its place from the outer one.
 func (l *loader) add(f file) {
 	maps.Copy(l.sources, f.sources)
 	l.diags.Merge(&f.diags)
@@ -174,18 +138,32 @@ func (l *loader) understood(node *yamldoc.Node) bool {
 	return false
 }
 
+// isNew reports whether a file is met for the first time, under any of its names, and remembers it.
+func (l *loader) isNew(path string) bool {
+	info, err := l.files.Stat(path)
+	if err != nil {
+		return true // Reading the file reports the error.
+	}
+	if slices.ContainsFunc(l.seen, func(seen fs.FileInfo) bool { return input.SameFile(seen, info) }) {
+		return false
+	}
+	l.seen = append(l.seen, info)
+	return true
+}
+
 // read returns the matching files that have not been read yet, so a cycle ends and a pattern may match its own file.
 func (l *loader) read(dir string, pattern *yamldoc.Node) (files []file) {
-	matches, err := l.files.Glob(dir, filepath.FromSlash(pattern.Text))
+	matches, err := input.Glob(l.files, dir, pattern.Text)
 	if err == nil && len(matches) == 0 {
-		err = errors.New("no such file")
+		// Glob hides why a file cannot be reached.
+		if _, err = l.files.Stat(filepath.Join(dir, pattern.Text)); err == nil || errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("no such file")
+		}
 	}
 	for _, path := range matches {
-		identity := l.files.Identity(path)
-		if l.seen[identity] {
+		if !l.isNew(path) {
 			continue
 		}
-		l.seen[identity] = true
 		var data []byte
 		if data, err = l.files.ReadFile(path); err != nil {
 			break

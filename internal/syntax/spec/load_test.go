@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 )
 
 // loadFiles loads root.yaml, and returns the version of each document and the diagnostics.
@@ -24,7 +25,7 @@ func loadFiles(t *testing.T, files map[string]string) (versions, problems string
 		}
 	}
 	var diags diag.List
-	loaded, err := Load(filepath.Join(directory, "root.yaml"), Disk{}, diag.Sources{}, &diags)
+	loaded, err := Load(filepath.Join(directory, "root.yaml"), input.Disk{}, diag.Sources{}, &diags)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +49,7 @@ func TestIncludesAreReadOnceAndInOrder(t *testing.T) {
 }
 
 func TestMissingRootIsAnIOError(t *testing.T) {
-	if _, err := Load(filepath.Join(t.TempDir(), "none.yaml"), Disk{}, diag.Sources{}, new(diag.List)); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := Load(filepath.Join(t.TempDir(), "none.yaml"), input.Disk{}, diag.Sources{}, new(diag.List)); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }
