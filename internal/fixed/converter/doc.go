@@ -1,0 +1,2 @@
+// Package converter converts objects between the versions of a kind.
+package converter
