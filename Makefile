@@ -101,7 +101,7 @@ dist: $(PLATFORMS:%=dist/kindsmith_%.tar.gz) ## Build release archives in dist/:
 dist/kindsmith_%.tar.gz: FORCE
 	rm -rf dist/$* && mkdir -p dist/$*
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) \
-		go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)' -o dist/$*/ ./cmd/kindsmith
+		go build -trimpath -ldflags '-s -w -X github.com/kindsmith/kindsmith/internal/cli.release=$(VERSION)' -o dist/$*/ ./cmd/kindsmith
 	cp -R README.md docs dist/$*/
 	cd dist/$* && tar -czf ../$(@F) *
 	rm -rf dist/$*

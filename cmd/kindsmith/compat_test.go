@@ -12,18 +12,18 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/kindsmith/kindsmith/internal/cli"
+	"github.com/kindsmith/kindsmith/internal/diag"
 )
 
 var record = flag.String("record", "", "store today's commands, flags and codes as those of the release with this name")
 
 // TestReleasedCommands looks for the commands, flags and diagnostic codes of each earlier release.
 func TestReleasedCommands(t *testing.T) {
-	root := newRoot(&cli.Session{})
+	root := new(cli.Session).Command()
 	root.InitDefaultHelpCmd()
 	root.InitDefaultVersionFlag()
 	now := commandLines(root)
-	for _, entry := range cli.Codes() {
-		code, _, _ := strings.Cut(entry, "\t")
+	for _, code := range diag.Codes() {
 		now = append(now, "kindsmith explain "+code+"\n")
 	}
 	if *record != "" {

@@ -1,66 +1,28 @@
 package cli
 
 import (
-	"slices"
+	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/internal/compile"
-	"github.com/kindsmith/kindsmith/internal/diag"
-	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/scaffold"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 )
 
-// Add puts a kind or a version into a spec. It does not generate, because what it adds is there to be edited.
-func (s *Session) Add(specPath string, target Target) error {
-	return s.editSpec(specPath, target, scaffold.Add, "added", "Edit it, then run `kindsmith generate`.")
-}
+func (s *Session) addCommand() *cobra.Command {
+	edit := specEdit{
+		plan: scaffold.Add, verb: "added", next: "Edit it, then run `kindsmith generate`.",
+		versionHelp: "a new `VERSION`, or the one that gets the kind", kindHelp: "the `KIND` to add",
+	}
+	return s.editCommand(edit, &cobra.Command{
+		Use:   "add --group GROUP --version VERSION [--kind KIND]",
+		Short: "Add a kind or a version to a spec",
+		Long: `Add a kind, a version or both to a spec. A new version extends the group's latest,
+and each kind stays stored in the version that it was stored in.
 
-// Remove takes a version, or a kind of one version, out of a spec.
-func (s *Session) Remove(specPath string, target Target) error {
-	return s.editSpec(specPath, target, scaffold.Remove, "removed", "Run `kindsmith generate`.")
-}
+Your lines and comments stay as they are; where one has to change, add says so.
+Nothing is written unless the spec still loads.`,
+		Example: `  # A new kind
+  kindsmith add --group database.example.com --version v1 --kind Backup
 
-// editSpec holds the lock of generate from the reading of a spec to the saving of its edit.
-func (s *Session) editSpec(
-	specPath string, target Target, plan func(*compile.Project, Target, spec.Files) (*scaffold.Edit, error), verb, next string,
-) error {
-	defer output.LockSpec(specPath)()
-	loaded, err := s.loadToRead(specPath)
-	if err != nil {
-		return err
-	}
-	if loaded.Failed() {
-		defer s.summaryf("nothing was %s: fix the spec first", verb)
-		return s.report(loaded.Report())
-	}
-	edit, err := plan(loaded, target, spec.Disk{})
-	if err != nil {
-		return err
-	}
-	if err := edit.Save(); err != nil {
-		return err
-	}
-	for _, note := range edit.Notes() {
-		s.summaryf("%s", note)
-	}
-	s.summaryf("%s", next)
-	return s.report(nil)
-}
-
-// Declared lists what a spec's documents state under group, version or kinds, for shell completion.
-// It reads no Go packages, and gives what it can of a spec that has errors.
-func Declared(specPath, key string) []string {
-	loaded, err := spec.Load(specPath, spec.Disk{}, diag.Sources{}, new(diag.List))
-	if err != nil {
-		return nil
-	}
-	var names []string
-	for _, document := range loaded.Documents {
-		names = append(names, document.Node.Get(key).Keys()...)
-		if name := document.Text(key); name != "" {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+  # A new version
+  kindsmith add --group database.example.com --version v2`,
+	})
 }

@@ -3,10 +3,50 @@ package cli
 import (
 	"errors"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/check/breaking"
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 )
+
+func (s *Session) breakingCommand() *cobra.Command {
+	var against baselineFlag
+	run := func(specPath string) error { return s.Breaking(specPath, string(against)) }
+	command := withSpecArgument(run, &cobra.Command{
+		Use:   "breaking [SPEC] --against REF",
+		Short: "Report the changes that break the API's users",
+		Long: `Report the changes to the CRDs and the Go packages that break their users.
+
+REF is a git ref, another spec, or CRDs in a file, a directory or standard input (-).
+The work tree is not touched. Breaks in alpha versions are warnings, and "waive: [CODE]"
+in the spec accepts a finding.`,
+		Example: `  kindsmith breaking --against origin/main
+  kindsmith breaking --against ../release-1.2/kindsmith.yaml
+  kubectl get crd -o yaml | kindsmith breaking --against -`,
+	})
+	command.Flags().Var(&against, "against", "the git ref, spec or CRDs to compare with")
+	// This fails only for a flag that does not exist.
+	_ = command.MarkFlagRequired("against")
+	s.addGatesFlag(command)
+	return command
+}
+
+// baselineFlag is the value of --against. It refuses to be empty, so that an unset variable in CI cannot switch the
+// check off.
+type baselineFlag string
+
+func (b *baselineFlag) Set(value string) error {
+	if value == "" {
+		return errors.New("name a git ref, a spec or a directory of CRDs")
+	}
+	*b = baselineFlag(value)
+	return nil
+}
+
+func (*baselineFlag) Type() string { return "REF" }
+
+func (b *baselineFlag) String() string { return string(*b) }
 
 // Breaking reports the incompatible changes since a git ref, another spec or a set of CRDs.
 func (s *Session) Breaking(specPath, against string) error {
@@ -27,7 +67,7 @@ func (s *Session) Breaking(specPath, against string) error {
 	if baseline.Empty() {
 		return s.reportWithSummary(p, p.Report(), "nothing to compare with")
 	}
-	breaking.Compare(baseline, p, s.Gates.names())
+	breaking.Compare(baseline, p, s.gates)
 	return s.reportWithSummary(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
 }
 

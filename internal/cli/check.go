@@ -5,15 +5,36 @@ import (
 	"io"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/output"
 )
 
-// Check compares a spec's files with the disk and validates its resources, and changes nothing.
-// Unless against is empty, it also does the work of Breaking and Lint.
-func (s *Session) Check(specPath, against string) error {
+func (s *Session) checkCommand() *cobra.Command {
+	var against baselineFlag
+	run := func(specPath string) error { return s.check(specPath, string(against)) }
+	command := withSpecArgument(run, &cobra.Command{
+		Use:   "check [SPEC]",
+		Short: "Fail if the generated files are not up to date",
+		Long: `Compare the generated files with what the spec gives, and write nothing.
+
+Files that are changed, missing or stale are shown as a unified diff. The resources
+that the spec lists under check.resources are validated. With --against, the same report has
+the findings of "breaking" and "lint" too.`,
+		Example: `  kindsmith check
+  kindsmith check --against origin/main --format github`,
+	})
+	command.Flags().Var(&against, "against",
+		"also lint, and report breaking changes since this git ref, spec or directory of CRDs")
+	return command
+}
+
+// check compares a spec's files with the disk and validates its resources, and changes nothing.
+// Unless against is empty, it also looks for breaking changes and lints.
+func (s *Session) check(specPath, against string) error {
 	p, err := s.load(specPath)
 	if err != nil {
 		return err
@@ -65,8 +86,7 @@ func (s *Session) checkDrift(p *compile.Project) (*output.Plan, error) {
 	for _, change := range plan.Changes {
 		pos := diag.Pos{File: change.Location, Line: change.FirstLine(), Column: 1}
 		d := p.Diags.Errorf(pos, diag.Drift, "%s", driftMessages[change.Action])
-		if s.Format == JSON || s.Format == GitHub {
-			// Standard output holds nothing but records.
+		if s.printsRecords() {
 			d.WithHint("run `kindsmith generate`\n%s", s.diffHint(change.Diff()))
 		} else if _, err := io.WriteString(s.Stdout, paintDiff(change.Diff(), s.ColourStdout)); err != nil {
 			return nil, err

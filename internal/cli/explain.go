@@ -5,8 +5,34 @@ import (
 	"io"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/diag"
 )
+
+func (s *Session) explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain [CODE]",
+		Short: "Say what a diagnostic means and how to fix it",
+		Long: "Say what a diagnostic means and how to fix it. Its code is the word in brackets\n" +
+			"at its end. Without a code, list them all.",
+		Example: `  kindsmith explain cel-cost
+  kindsmith explain`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveNoFileComp
+			}
+			return codeCompletions(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return s.listCodes()
+			}
+			return s.explain(args[0])
+		},
+	}
+}
 
 // areas has the heading of each area's codes, in the order in which they are listed.
 var areas = []struct {
@@ -22,8 +48,8 @@ var areas = []struct {
 	{diag.AreaBreaking, "Incompatible changes, from `kindsmith breaking`"},
 }
 
-// Explain prints what a diagnostic's code means. The code may still have the brackets that it was printed with.
-func (s *Session) Explain(code string) error {
+// explain prints what a diagnostic's code means. The code may still have the brackets that it was printed with.
+func (s *Session) explain(code string) error {
 	explanation, known := diag.Explain(diag.Code(strings.Trim(code, "[]")))
 	if !known {
 		if match := diag.Closest(code, diag.Codes()); match != "" {
@@ -44,8 +70,8 @@ func (s *Session) Explain(code string) error {
 	return err
 }
 
-// ListCodes prints every code with its summary.
-func (s *Session) ListCodes() error {
+// listCodes prints every code with its summary.
+func (s *Session) listCodes() error {
 	width := 0
 	for _, code := range diag.Codes() {
 		width = max(width, len(code))
@@ -64,8 +90,8 @@ func (s *Session) ListCodes() error {
 	return err
 }
 
-// Codes lists every code with its summary after a tab, which is the form that shell completion takes.
-func Codes() []string {
+// codeCompletions lists every code with its summary after a tab, which is the form that shell completion takes.
+func codeCompletions() []string {
 	codes := diag.Codes()
 	for i, code := range codes {
 		explanation, _ := diag.Explain(diag.Code(code))

@@ -5,11 +5,30 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/output"
 )
+
+func (s *Session) generateCommand() *cobra.Command {
+	var dryRun bool
+	run := func(specPath string) error { return s.Generate(specPath, dryRun) }
+	command := withSpecArgument(run, &cobra.Command{
+		Use:   "generate [SPEC]",
+		Short: "Write the Go packages and CRDs of a spec",
+		Long: `Write the Go packages and CRDs of a spec, kindsmith.yaml by default.
+
+Only files that differ are written, and files that the spec no longer generates
+are removed. If the spec has an error, nothing changes.`,
+		Example: `  kindsmith generate
+  kindsmith generate apis/billing.yaml --dry-run`,
+	})
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "list what would change, and write nothing")
+	return command
+}
 
 // Generate writes a spec's files and removes its stale ones. With dryRun, it only lists what would change.
 func (s *Session) Generate(specPath string, dryRun bool) error {
@@ -59,7 +78,8 @@ func (s *Session) write(p *compile.Project, target output.Target, dryRun bool) e
 		}
 	}
 	for _, location := range plan.Kept {
-		s.summaryf("kept %s: it says that it is generated, but kindsmith writes no such file; if it is yours, delete its first line", location)
+		s.summaryf("kept %s: it says that it is generated, but kindsmith writes no such file; "+
+			"if it is yours, delete its first line", location)
 	}
 	s.summaryf("%s: %s", p.Path, summary)
 	return nil

@@ -1,11 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
@@ -36,4 +41,35 @@ func (s *Session) loadWith(specPath string, options compile.Options) (*compile.P
 	options.Progress = announce
 	go render.Prepare()
 	return compile.Load(specPath, options)
+}
+
+// addGatesFlag lets a command's user choose the gates that are on.
+func (s *Session) addGatesFlag(command *cobra.Command) {
+	command.Flags().StringSliceVar(&s.gates, "gates", nil,
+		"the `names` of the gates that are on, or \"\" for none (default: as in the spec's sets of CRDs)")
+}
+
+// gated takes a project without errors, and returns it with the gates of --gates on.
+// Without that flag, the gates of the first set of CRDs are on.
+func (s *Session) gated(p *compile.Project) (*compile.Project, error) {
+	if s.gates == nil {
+		return p.Default(), nil
+	}
+	declared := p.API.GateNames()
+	for i, name := range s.gates {
+		if s.gates[i] = strings.TrimSpace(name); s.gates[i] != "" && !slices.Contains(declared, s.gates[i]) {
+			return nil, fmt.Errorf("%s declares no gate %q; its gates are: %s",
+				p.Path, s.gates[i], cmp.Or(strings.Join(declared, ", "), "none"))
+		}
+	}
+	return p.WithGates(s.gates), nil
+}
+
+// loadGated is loadToRead with the gates of --gates on. The project that it returns may have errors.
+func (s *Session) loadGated(specPath string) (*compile.Project, error) {
+	p, err := s.loadToRead(specPath)
+	if err != nil || p.Failed() {
+		return p, err
+	}
+	return s.gated(p)
 }

@@ -1,5 +1,4 @@
-// Package cli does the work of kindsmith's commands. A Session takes a command's arguments, runs the steps from
-// spec to files, and prints the diagnostics and a summary.
+// Package cli is kindsmith's commands. Each has a file with its flags, its help and what it does.
 package cli
 
 import (
@@ -16,7 +15,8 @@ import (
 // DefaultSpec is the spec that commands read when none is named.
 const DefaultSpec = "kindsmith.yaml"
 
-// ErrFindings means that a command ran and has reported what it found. Any other error is wrong usage or an I/O failure.
+// ErrFindings means that a command ran and has reported what it found.
+// Any other error is wrong usage or an I/O failure.
 var ErrFindings = errors.New("there are findings")
 
 // Format is the form in which diagnostics are printed.
@@ -29,12 +29,11 @@ const (
 	GitHub Format = "github"
 )
 
-// Formats lists the formats by name.
-var Formats = []string{string(Text), string(JSON), string(GitHub)}
+var formats = []string{string(Text), string(JSON), string(GitHub)}
 
 // Set implements pflag.Value.
 func (f *Format) Set(name string) error {
-	if !slices.Contains(Formats, name) {
+	if !slices.Contains(formats, name) {
 		return errors.New("the formats are text, json and github")
 	}
 	*f = Format(name)
@@ -53,9 +52,11 @@ type Session struct {
 	Format         Format
 	// Strict makes warnings fail the run.
 	Strict bool
-	Gates  Gates
 	// Colour is set if Stderr takes ANSI colours, and ColourStdout if Stdout does.
 	Colour, ColourStdout bool
+
+	// gates is nil unless --gates was given.
+	gates []string
 }
 
 // report prints diagnostics, and returns ErrFindings if they fail the run.
@@ -81,12 +82,17 @@ func (s *Session) report(diagnostics []diag.Diagnostic) error {
 
 // fails reports whether diagnostics fail the run.
 func (s *Session) fails(diagnostics []diag.Diagnostic) bool {
-	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool { return s.Strict && !d.IsAdvisory() || d.Severity == diag.Error })
+	return slices.ContainsFunc(diagnostics, func(d diag.Diagnostic) bool {
+		return d.Severity == diag.Error || s.Strict && !d.IsAdvisory()
+	})
 }
+
+// printsRecords reports whether the diagnostics take standard output, in a format for programs.
+func (s *Session) printsRecords() bool { return s.Format == JSON || s.Format == GitHub }
 
 // prose is where text for people goes: standard output, unless a machine format has taken it.
 func (s *Session) prose() io.Writer {
-	if s.Format == JSON || s.Format == GitHub {
+	if s.printsRecords() {
 		return s.Stderr
 	}
 	return s.Stdout

@@ -6,14 +6,32 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/templates"
 )
 
-// Templates copies the built-in templates into a directory. A file that is already there stays as it is.
-func (s *Session) Templates(dir string) error {
+func (s *Session) templatesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "templates DIR",
+		Short: "Copy the built-in templates, to override them",
+		Long: `Copy the built-in templates into a directory. A file that is already there stays as it is.
+
+With "output: {templates: DIR}" in the spec, a file in the directory replaces the template
+of its name, and a {{define}} replaces one block. A template in DIR/package or DIR/kind
+adds a file to each package or for each kind.`,
+		Example:           "  kindsmith templates hack/templates",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeDirectory,
+		RunE:              func(_ *cobra.Command, args []string) error { return s.copyTemplates(args[0]) },
+	}
+}
+
+// copyTemplates copies the built-in templates into a directory. A file that is already there stays as it is.
+func (s *Session) copyTemplates(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}

@@ -5,10 +5,37 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/check/apitest"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 )
+
+func (s *Session) testCommand() *cobra.Command {
+	var opts TestOptions
+	command := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Run table tests of what the API accepts, refuses and stores, offline",
+		Long: `Run table tests of what the API accepts, refuses and stores, with the API server's own code.
+PATH is a file, a directory, or - for standard input. Without one, it runs those under check.tests in the spec.`,
+		Example: `  kindsmith test
+  kindsmith test --run storage tests/mysql.yaml
+  kindsmith test --coverage --strict
+  kindsmith test --suggest > suggested.yaml`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			opts.Paths = args
+			return s.Test(opts)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&opts.Spec, "spec", DefaultSpec, "the spec that declares the kinds")
+	flags.StringVar(&opts.Run, "run", "", "run only the tests whose names match this `REGEXP`")
+	flags.BoolVar(&opts.Coverage, "coverage", false, "warn of each constraint that no test has seen refuse a value")
+	flags.BoolVar(&opts.Suggest, "suggest", false, "print tests for the constraints that no test has seen refuse a value")
+	s.addGatesFlag(command)
+	return command
+}
 
 // TestOptions says what Test runs.
 type TestOptions struct {
@@ -27,7 +54,7 @@ func (s *Session) Test(opts TestOptions) error {
 	if err != nil {
 		return fmt.Errorf("--run: %w", err)
 	}
-	if opts.Suggest && (s.Format == JSON || s.Format == GitHub) {
+	if opts.Suggest && s.printsRecords() {
 		return fmt.Errorf("--suggest and --format %s both need standard output", s.Format)
 	}
 	p, err := s.loadGated(opts.Spec)

@@ -5,11 +5,41 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/check/resources"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
+
+func (s *Session) validateCommand() *cobra.Command {
+	var opts ValidateOptions
+	command := &cobra.Command{
+		Use:   "validate FILE...",
+		Short: "Validate custom resources as the API server would, offline",
+		Long: `Validate custom resources as the API server would, offline.
+
+FILE is a file, a directory, or - for standard input. Objects of groups that are not in the spec are skipped.`,
+		Example: `  kindsmith validate config/samples
+  kustomize build overlays/prod | kindsmith validate -
+  kubectl get mysqls -A -o yaml | kindsmith validate --old - deploy/
+  kindsmith validate --print db.yaml`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			opts.Paths = args
+			return s.Validate(opts)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&opts.Spec, "spec", DefaultSpec, "the spec that declares the kinds")
+	flags.StringArrayVar(&opts.Old, "old", nil,
+		"a file or directory of stored objects; one with the same kind and name is validated as their update")
+	flags.BoolVar(&opts.Status, "status", false, "also validate status, as a write to the status subresource")
+	flags.BoolVar(&opts.Print, "print", false, "print each valid object as the server would store it")
+	s.addGatesFlag(command)
+	return command
+}
 
 // ValidateOptions says what Validate validates.
 type ValidateOptions struct {
@@ -24,7 +54,7 @@ type ValidateOptions struct {
 
 // Validate validates custom resources as the API server would.
 func (s *Session) Validate(opts ValidateOptions) error {
-	if opts.Print && s.Format != Text {
+	if opts.Print && s.printsRecords() {
 		return fmt.Errorf("--print and --format %s both need standard output", s.Format)
 	}
 	if slices.Contains(opts.Paths, "-") && slices.Contains(opts.Old, "-") {

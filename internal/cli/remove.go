@@ -1,17 +1,17 @@
-package main
+package cli
 
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/internal/cli"
+	"github.com/kindsmith/kindsmith/internal/scaffold"
 )
 
-func newRemove(session *cli.Session) *cobra.Command {
-	var (
-		target   cli.Target
-		specPath string
-	)
-	command := &cobra.Command{
+func (s *Session) removeCommand() *cobra.Command {
+	edit := specEdit{
+		plan: scaffold.Remove, verb: "removed", next: "Run `kindsmith generate`.",
+		versionHelp: "the `VERSION` to remove, or the one that loses the kind", kindHelp: "the `KIND` to remove",
+	}
+	return s.editCommand(edit, &cobra.Command{
 		Use:   "remove --version VERSION [--group GROUP] [--kind KIND]",
 		Short: "Take a version or a kind out of a spec",
 		Long: `Take a version, or one kind of it, out of a spec. The versions that extended it
@@ -24,10 +24,5 @@ On a live cluster, first follow "Retire a version" in docs/how-to/versions.md.`,
 
   # One kind of it
   kindsmith remove --version v1alpha1 --kind Backup`,
-		Args:              cobra.NoArgs,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(*cobra.Command, []string) error { return session.Remove(specPath, target) },
-	}
-	addTargetFlags(command, &target, &specPath, "the `VERSION` to remove, or the one that loses the kind", "the `KIND` to remove")
-	return command
+	})
 }

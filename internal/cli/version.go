@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"cmp"
@@ -8,14 +8,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
 // release is set by `make dist`. Other builds have the version that the go command records.
 var release string
 
-func newVersion(session *cli.Session) *cobra.Command {
+func (s *Session) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "version",
 		Short:             "Print the version of kindsmith and of its Kubernetes code",
@@ -23,7 +21,7 @@ func newVersion(session *cli.Session) *cobra.Command {
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Fprintln(session.Stdout, "kindsmith", version())
+			_, err := fmt.Fprintln(s.Stdout, "kindsmith", version())
 			return err
 		},
 	}

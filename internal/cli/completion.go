@@ -1,13 +1,11 @@
-package main
+package cli
 
 import (
 	"github.com/spf13/cobra"
-
-	"github.com/kindsmith/kindsmith/internal/cli"
 )
 
-// newCompletion replaces cobra's own command, which has no examples and takes an unknown shell without an error.
-func newCompletion(session *cli.Session) *cobra.Command {
+// completionCommand replaces cobra's own command, which has no examples and takes an unknown shell without an error.
+func (s *Session) completionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion SHELL",
 		Short: "Print the completion script for bash, zsh, fish or powershell",
@@ -23,13 +21,13 @@ Put the line for your shell in its start-up file. Bash needs bash-completion.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			switch root := command.Root(); args[0] {
 			case "bash":
-				return root.GenBashCompletionV2(session.Stdout, true)
+				return root.GenBashCompletionV2(s.Stdout, true)
 			case "zsh":
-				return root.GenZshCompletion(session.Stdout)
+				return root.GenZshCompletion(s.Stdout)
 			case "fish":
-				return root.GenFishCompletion(session.Stdout, true)
+				return root.GenFishCompletion(s.Stdout, true)
 			default:
-				return root.GenPowerShellCompletionWithDesc(session.Stdout)
+				return root.GenPowerShellCompletionWithDesc(s.Stdout)
 			}
 		},
 	}
