@@ -17,7 +17,7 @@ import (
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	"github.com/kindsmith/kindsmith/golden/cases"
 	"github.com/kindsmith/kindsmith/internal/cli"
-	"github.com/kindsmith/kindsmith/specs"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
 // TestWhatBreakingPassesUpgrades puts a random change that `breaking` passes on a server that has objects of the old CRD.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/generator"
 	"github.com/kindsmith/kindsmith/golden/apiserver"
-	"github.com/kindsmith/kindsmith/specs"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
 // TestRandomSpecsInstall shows that what generates, installs.

@@ -21,7 +21,7 @@ import (
 	"github.com/kindsmith/kindsmith/generator"
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	"github.com/kindsmith/kindsmith/golden/cases"
-	"github.com/kindsmith/kindsmith/specs"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
 var (

@@ -8,7 +8,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
-	"github.com/kindsmith/kindsmith/specs"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
 func TestLeavingOutRepeatsKeepsTheResult(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
+	"github.com/kindsmith/kindsmith/internal/syntax/kubebuilder"
 )
 
 // externals has the types of other Go packages that the spec has reached.
@@ -54,7 +55,7 @@ func (r *schemaReader) external(importPath, name string, fromCatalog bool) named
 	}
 	pkg := r.externals.packages[importPath]
 	if pkg == nil {
-		alias := naming.Package(typereader.AliasOf(importPath))
+		alias := naming.Package(kubebuilder.AliasOf(importPath))
 		pkg = &model.Package{
 			Location: model.Location{Name: path.Base(importPath), ImportPath: importPath, Alias: alias}, External: true,
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
-	"github.com/kindsmith/kindsmith/specs"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
 const header = "kindsmith: v1\noutput: {client: client}\n"

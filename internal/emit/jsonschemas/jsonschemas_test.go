@@ -22,8 +22,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/testutil/importtest"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/internal/testutil/randobject"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
-	"github.com/kindsmith/kindsmith/specs"
 )
 
 var corpus = flag.String("corpus", "", "a directory of projects, each with crds and examples")

@@ -14,8 +14,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
-	"github.com/kindsmith/kindsmith/specs"
 )
 
 var (

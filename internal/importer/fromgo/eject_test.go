@@ -13,7 +13,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/model"
-	"github.com/kindsmith/kindsmith/specs"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
 const repositoryRoot = "../../.."

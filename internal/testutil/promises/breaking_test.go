@@ -21,8 +21,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/internal/testutil/randobject"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
-	"github.com/kindsmith/kindsmith/specs"
 )
 
 var changes = flag.Int("changes", 100, "random changes to try on `breaking`")

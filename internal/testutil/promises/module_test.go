@@ -19,8 +19,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/output"
+	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
-	"github.com/kindsmith/kindsmith/specs"
 )
 
 const (

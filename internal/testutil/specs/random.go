@@ -1,4 +1,4 @@
-// Package specs holds example specs, a directory each, and makes random ones for property tests.
+// Package specs makes random specs, and random changes to a spec, for property tests.
 package specs
 
 import (
