@@ -55,7 +55,7 @@ record-release: ## Store what later releases must stay compatible with: make rec
 	go test ./cmd/kindsmith -count 1 -run TestReleasedCommands -record "$(NAME)"
 	cd golden && go test ./compat -count 1 -record "$(NAME)"
 
-# The oldest releases that generated code supports, as docs/how-to/install.md states them.
+# The oldest releases that generated code supports, as docs/reference/generated-code.md states them.
 OLDEST_LANGUAGE := 1.24.0
 OLDEST_KUBERNETES := v0.34.0
 OLDEST_GO ?= go
@@ -102,7 +102,7 @@ dist/kindsmith_%.tar.gz: FORCE
 	rm -rf dist/$* && mkdir -p dist/$*
 	CGO_ENABLED=0 GOOS=$(word 1,$(subst _, ,$*)) GOARCH=$(word 2,$(subst _, ,$*)) \
 		go build -trimpath -ldflags '-s -w -X github.com/kindsmith/kindsmith/internal/cli.release=$(VERSION)' -o dist/$*/ ./cmd/kindsmith
-	cp -R README.md docs dist/$*/
+	cp -R README.md CHANGELOG.md docs dist/$*/ && rm dist/$*/docs/*.go
 	cd dist/$* && tar -czf ../$(@F) *
 	rm -rf dist/$*
 

@@ -29,7 +29,7 @@ const (
 	goType
 )
 
-// rules has every rule, in the order of docs/how-to/ci.md.
+// rules has every rule, in the order of docs/reference/breaking-changes.md.
 var rules []*rule
 
 func define(name string, r rule) *rule {

@@ -218,11 +218,11 @@ func TestDocsListEveryRule(t *testing.T) {
 		}
 		table += fmt.Sprintf("| `%s` | %s | %s |\n", r.code, state, r.summary)
 	}
-	page, err := os.ReadFile("../../../docs/how-to/ci.md")
+	page, err := os.ReadFile("../../../docs/reference/lint.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(string(page), table+"\n") {
-		t.Errorf("docs/how-to/ci.md needs this table:\n%s", table)
+		t.Errorf("docs/reference/lint.md needs this table:\n%s", table)
 	}
 }

@@ -30,7 +30,7 @@ func define(name string, r rule) *rule {
 	return &r
 }
 
-// rules has every rule, in the order of docs/how-to/ci.md.
+// rules has every rule, in the order of docs/reference/lint.md.
 var rules = []*rule{
 	define("kind-description", rule{
 		check:   eachKind(kindDescription),

@@ -48,7 +48,7 @@ func newJudges(t *testing.T, c *model.CRD, version string) judges {
 	return judges{schema, server.NewValidator(c.CRD, c.Target)}
 }
 
-// beyondJSONSchema matches the problems that docs/how-to/shipping.md names as the server's alone.
+// beyondJSONSchema matches the problems that docs/reference/outputs.md names as the server's alone.
 var beyondJSONSchema = regexp.MustCompile(`Duplicate value|must be of type (uuid|uri|duration|cidr|hostname|byte|date)|\.(apiVersion|kind|metadata)\b.*: `)
 
 // compare reports whether the server accepts an object.
