@@ -217,6 +217,8 @@ type Kind struct {
 	Neighbour *Kind
 	Moved     []Move
 	Computed  []Located[string]
+	// Unpaired has the fields of Neighbour that `moved` maps to null: a field of that name here is another one.
+	Unpaired []Located[string]
 	// Joined are the steps that led from Neighbour to this version while there were versions between them.
 	Joined []JoinedStep
 	// Link pairs the fields with those of Neighbour. It is nil without one, and may be after an error.

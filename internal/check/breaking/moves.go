@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
@@ -24,12 +25,32 @@ func (c *comparison) moves(v versionPair) {
 				move.From.Value, kind.Neighbour.Version(), describeTarget(move))
 		}
 	}
+	for _, path := range unpaired(old, kind) {
+		c.report(moveChanged, v.pos("moved"), about, "%s of %s is now paired by its name",
+			path.Value, kind.Neighbour.Version())
+	}
+	for _, path := range unpaired(kind, old) {
+		c.report(moveChanged, path.Pos, about, "%s of %s is no longer paired by its name",
+			path.Value, kind.Neighbour.Version())
+	}
 	for _, move := range kind.Moved {
 		if couldHave(old, move) {
 			c.report(moveChanged, move.From.Pos, about, "%s of %s now moves to %s",
 				move.From.Value, kind.Neighbour.Version(), describeTarget(move))
 		}
 	}
+}
+
+// unpaired lists the fields that one of two states of a kind keeps apart, and the other pairs by their name.
+func unpaired(kind, other *model.Kind) []model.Located[string] {
+	return slices.DeleteFunc(slices.Clone(kind.Unpaired), func(text model.Located[string]) bool {
+		path, _ := openapi.ParsePath(text.Value) // The spec has loaded.
+		if other.Link == nil || other.Neighbour.Type.Schema.At(path) == nil {
+			return true
+		}
+		destination, isPaired := other.Link.Root.Follow(path)
+		return !isPaired || destination.Moved
+	})
 }
 
 func describeTarget(move model.Move) string {

@@ -138,7 +138,9 @@ func (p *pairer) linkVersions(resource *model.Resource) {
 	}
 }
 
-func hasRules(kind *model.Kind) bool { return len(kind.Moved)+len(kind.Computed)+len(kind.Joined) > 0 }
+func hasRules(kind *model.Kind) bool {
+	return len(kind.Moved)+len(kind.Unpaired)+len(kind.Computed)+len(kind.Joined) > 0
+}
 
 func (p *pairer) rejectRules(kind *model.Kind) {
 	if hasRules(kind) {

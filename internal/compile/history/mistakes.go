@@ -142,6 +142,10 @@ func (c *linkCheck) renames() {
 		byWord[nameStem(added.Name)] = append(byWord[nameStem(added.Name)], added)
 	}
 	var reported []openapi.Path
+	for _, text := range c.kind.Unpaired {
+		path, _ := openapi.ParsePath(text.Value) // There has been no error.
+		reported = append(reported, path)
+	}
 	for _, removed := range c.unpaired[model.Before] {
 		for _, added := range byWord[nameStem(removed.Name)] {
 			if slices.ContainsFunc(reported, removed.path.HasPrefix) || !c.couldMove(removed, added) {

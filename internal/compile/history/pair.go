@@ -49,7 +49,7 @@ func (p *pairer) pairStructs(types [2]*model.Type, rules []rule, firstUse string
 		if r.move != nil {
 			text = append(text, jsonval.Text(r.move.JSON())...)
 		}
-		text = strconv.AppendBool(text, r.isKey)
+		text = strconv.AppendBool(strconv.AppendBool(text, r.isKey), r.isUnpaired)
 	}
 	key := string(text)
 	if p.known[key] == nil {
@@ -86,7 +86,7 @@ func (p *pairer) fill(pair *model.StructPair, rules []rule) {
 		}
 	}
 	for i, r := range rules {
-		if !m.done[i] && r.computed() {
+		if !m.done[i] && r.computed() && !r.isUnpaired {
 			m.compute(r)
 		}
 	}

@@ -17,6 +17,8 @@ type rule struct {
 	move *model.Move
 	// isKey makes the rule name the key of a list's items, where the other side has a map.
 	isKey bool
+	// isUnpaired makes a rule with a path on the side Before keep that field from being paired by its name.
+	isUnpaired bool
 }
 
 func (r rule) computed() bool { return r.paths[model.Before] == nil || r.paths[model.After] == nil }
@@ -62,6 +64,9 @@ func readRules(kind *model.Kind, diags *diag.List) []rule {
 		default:
 			r.add(moved)
 		}
+	}
+	for _, text := range kind.Unpaired {
+		r.addUnpaired(text)
 	}
 	for _, moved := range levelChanges {
 		r.addFields(moved)
@@ -153,6 +158,20 @@ func (r *ruleReader) add(moved rule) {
 	if moved.move != nil {
 		own := slices.IndexFunc(r.rules, func(known rule) bool { return slices.Equal(known.paths[model.Before], moved.paths[model.Before]) })
 		r.rules[own].move = moved.move
+	}
+}
+
+func (r *ruleReader) addUnpaired(text model.Located[string]) {
+	p := r.resolve(model.Before, text)
+	movesInside := func(moved rule) bool { return !moved.isUnpaired && moved.paths[model.Before].HasPrefix(p) }
+	switch {
+	case p == nil:
+	case p[len(p)-1] == openapi.Each || slices.ContainsFunc(r.rules, movesInside):
+		r.diags.Errorf(text.Pos, diag.Moved, "%s cannot be left unpaired", p).
+			WithHint("name a field of which no part is moved")
+	default:
+		unpaired := rule{paths: [2]openapi.Path{model.Before: p}, pos: text.Pos, isUnpaired: true}
+		r.rules, r.taken[model.Before][p.String()] = append(r.rules, unpaired), unpaired
 	}
 }
 

@@ -146,6 +146,11 @@ func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 		return
 	}
 	kind.Moved = readMoves(block.Get("moved").Node)
+	for _, pair := range block.Get("moved").Node.Entries() {
+		if pair.Value.IsNull() {
+			kind.Unpaired = append(kind.Unpaired, model.Located[string]{Value: pair.Key, Pos: pair.Pos})
+		}
+	}
 	for _, pair := range block.Get("joined").Node.Entries() {
 		before, after, _ := strings.Cut(pair.Key, ">")
 		kind.Joined = append(kind.Joined, model.JoinedStep{
@@ -158,6 +163,9 @@ func (r *schemaReader) readVersionKeys(kind *model.Kind, block spec.Block) {
 func readMoves(node *yamldoc.Node) []model.Move {
 	var moves []model.Move
 	for _, pair := range node.Entries() {
+		if pair.Value.IsNull() {
+			continue
+		}
 		move := model.Move{From: model.Located[string]{Value: pair.Key, Pos: pair.Pos}}
 		move.To = move.From
 		if pair.Value.Kind == yamldoc.Scalar {

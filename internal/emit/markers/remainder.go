@@ -148,6 +148,9 @@ func addConversionKeys(keys jsonval.Object, kind *model.Kind) {
 	for _, move := range kind.Moved {
 		moved[move.From.Value] = move.JSON()
 	}
+	for _, path := range kind.Unpaired {
+		moved[path.Value] = nil
+	}
 	for _, path := range kind.Computed {
 		computed = append(computed, path.Value)
 	}

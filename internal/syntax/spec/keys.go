@@ -63,8 +63,8 @@ var Output = &Section{Name: "output", Keys: []Key{
 		Doc: "The directory of each Go package. `{group}` is the group's first label. Default: `api/{group}/{version}`.",
 	},
 	{
-		Name: "crd", Value: either(text, object(CRDSet), listOf(either(text, object(CRDSet)))),
-		Doc: "Where the CRDs go: a path, a set, or a list of either. Default: `config/crd/bases`.",
+		Name: "crd", Value: either(flag, text, object(CRDSet), listOf(either(text, object(CRDSet)))),
+		Doc: "Where the CRDs go: a path, a set, or a list of either. `false` writes none. Default: `config/crd/bases`.",
 	},
 	{Name: "jsonSchemas", Value: text, Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform."},
 	{Name: "client", Value: either(text, object(Client)), Doc: "A directory for typed clients and apply configurations."},
@@ -210,9 +210,9 @@ var VersionKeys = []Key{
 		Doc: "Fields for field selectors, each a JSON path or `{jsonPath: …}`.",
 	},
 	{
-		Name: "moved", Value: mapOf(either(text, object(Move))),
+		Name: "moved", Value: mapOf(Value{Form: EitherForm, Of: []Value{text, object(Move)}, Nullable: true}),
 		Doc: "Paths in the neighbouring version, each with its path here or with how its value changes. " +
-			"`[*]` steps into a list or map. Not inherited.",
+			"`null` keeps a field apart from one of the same name here. `[*]` steps into a list or map. Not inherited.",
 	},
 	{
 		Name: "joined", Value: mapOf(mapOf(text)),
