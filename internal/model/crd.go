@@ -32,6 +32,8 @@ type CRDSet struct {
 	// Path is a directory, or the file if OneFile is set.
 	Path    string
 	OneFile bool
+	// NotWritten is set by `crd: false`. The CRDs are still built, since all checks rest on them.
+	NotWritten bool
 	// FileName has placeholders. It is empty for controller-gen's names.
 	FileName string
 	// Kinds is nil for all.

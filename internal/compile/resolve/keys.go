@@ -112,7 +112,10 @@ func (r *keyReader) relativePath(entry spec.Entry, fallback string) string {
 		return fallback
 	}
 	text := entry.Node.Text
-	switch {
+	switch _, isFlag := entry.Node.Bool(); {
+	case isFlag:
+		r.diags.Errorf(entry.Node.Pos, diag.OutputPath, "%q takes a path, not %s", entry.Written, text).
+			WithHint("leave the key out, or write ./%s for a directory of that name", text)
 	case text == "", path.IsAbs(text), filepath.IsAbs(text):
 		r.diags.Errorf(entry.Node.Pos, diag.OutputPath,
 			"%q takes a path relative to the spec, not %q", entry.Written, text).

@@ -26,8 +26,8 @@ import (
 // readSets reads `output.crd`.
 func (r *keyReader) readSets(entry spec.Entry) []model.CRDSet {
 	switch {
-	case entry.Node == nil:
-		return []model.CRDSet{{Path: model.DefaultCRDDirectory, MayLeaveProject: true}}
+	case entry.Node == nil, entry.Value == true, entry.Value == false:
+		return []model.CRDSet{{Path: model.DefaultCRDDirectory, MayLeaveProject: true, NotWritten: entry.Value == false}}
 	case entry.Node.Kind != yamldoc.Sequence:
 		set := r.readSet(entry.Node)
 		set.MayLeaveProject = entry.Node.Kind == yamldoc.Scalar
@@ -92,7 +92,9 @@ func (r *keyReader) readConversions(node *yamldoc.Node) map[string]*apiextension
 	return conversions
 }
 
-func isYAMLFile(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+func isYAMLFile(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".yaml") || strings.EqualFold(path.Ext(name), ".yml")
+}
 
 var fileNamePattern = regexp.MustCompile(`^([\w.@+-]|\{(group|plural|singular|kind)\})+$`)
 
@@ -133,6 +135,11 @@ func (r *keyReader) readKustomization(entry spec.Entry) {
 	const name = "kustomization.yaml"
 	out := &r.api.Output
 	if entry.Node == nil || entry.Value == false {
+		return
+	}
+	if out.Sets[0].NotWritten {
+		r.diags.Errorf(entry.Pos, diag.Conflict, "with `crd: false` there are no CRDs for a kustomization to list").
+			WithHint("remove one of the two keys")
 		return
 	}
 	out.KustomizedSet = slices.IndexFunc(out.Sets, func(set model.CRDSet) bool { return set.Helm == nil })

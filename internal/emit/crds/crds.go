@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit"
@@ -37,6 +38,9 @@ func (Emitter) Directories(api *model.API) []string {
 
 // Files returns the files of each set, and the kustomization if the spec asks for one.
 func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
+	if in.API.Output.Sets[0].NotWritten {
+		return nil
+	}
 	// One encoder and one batch serve all sets, so that what they have in common is formatted once.
 	var encoder openapi.Encoder
 	var objects []jsonval.Object
@@ -80,9 +84,17 @@ func filesOf(set model.CRDSet, texts [][]byte) []output.File {
 func headerOf(set model.CRDSet) []byte {
 	var comment []byte
 	for line := range strings.Lines(strings.TrimRight(lineBreaks.Replace(set.Header), "\n")) {
-		comment = append(append(comment, strings.TrimSpace("# "+line)...), '\n')
+		comment = append(append(comment, strings.Map(printable, strings.TrimSpace("# "+line))...), '\n')
 	}
 	return comment
+}
+
+// printable replaces a character that YAML does not allow, even in a comment.
+func printable(r rune) rune {
+	if unicode.IsControl(r) && r != '\t' || r == '\ufeff' || r == '\ufffe' || r == '\uffff' {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // lineBreaks makes one kind of all that YAML counts as such.
