@@ -14,13 +14,14 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/internal/scaffold/yamledit"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
 // Add plans the edit that puts a kind, a version or both into a spec that has loaded without errors.
 // A new version extends the latest one. The group may be left out where the spec has only one.
-func Add(loaded *compile.Project, target Target, files spec.Files) (*Edit, error) {
+func Add(loaded *compile.Project, target Target, files input.FS) (*Edit, error) {
 	if groups := loaded.API.Groups; target.Group == "" {
 		if len(groups) != 1 {
 			return nil, fmt.Errorf("the spec has %d groups: name one with --group", len(groups))
@@ -30,12 +31,15 @@ func Add(loaded *compile.Project, target Target, files spec.Files) (*Edit, error
 	if err := target.check(); err != nil {
 		return nil, err
 	}
-	a := &adder{Target: target, project: loaded, group: &model.Group{}, edit: &Edit{Files: files}}
-	if i := slices.IndexFunc(loaded.API.Groups, func(g *model.Group) bool { return g.Name == target.Group }); i >= 0 {
+	e, err := newEditor(loaded, target, files)
+	if err != nil {
+		return nil, err
+	}
+	a := &adder{editor: e, group: &model.Group{}}
+	if i := slices.IndexFunc(loaded.API.Groups, func(g *model.Group) bool { return g.Name == a.Group }); i >= 0 {
 		a.group = loaded.API.Groups[i]
 	}
-	var err error
-	if i := slices.IndexFunc(a.group.Versions, func(p *model.Package) bool { return p.Version == target.Version }); i >= 0 {
+	if i := slices.IndexFunc(a.group.Versions, func(p *model.Package) bool { return p.Version == a.Version }); i >= 0 {
 		err = a.addKind(a.group.Versions[i])
 	} else {
 		err = a.addVersion()
@@ -43,14 +47,13 @@ func Add(loaded *compile.Project, target Target, files spec.Files) (*Edit, error
 	if err != nil {
 		return nil, err
 	}
-	return a.edit, a.edit.try(loaded.Path, strings.TrimSpace("add "+target.Group+"/"+target.Version+" "+target.Kind))
+	edit, _, err := a.finish("add")
+	return edit, err
 }
 
 type adder struct {
-	Target
-	project *compile.Project
-	group   *model.Group
-	edit    *Edit
+	*editor
+	group *model.Group
 }
 
 // resource returns the kind as other versions have it, or nil.
@@ -65,29 +68,56 @@ func (a *adder) resource() *model.Resource {
 
 func (a *adder) addKind(version *model.Package) error {
 	if a.Kind == "" {
-		return fmt.Errorf("%s: %s/%s exists already: name a new version, or a new kind with --kind", version.Pos, a.Group, a.Version)
+		return fmt.Errorf("%s: %s/%s exists already: name a new version, or a new kind with --kind",
+			version.Pos, a.Group, a.Version)
 	}
 	data, message := starter{Target: a.Target}, fmt.Sprintf("added kind %s to %s/%s", a.Kind, a.Group, a.Version)
 	if resource := a.resource(); resource != nil {
 		if err := a.checkFree(resource, version); err != nil {
 			return err
 		}
-		if err := a.keepStorage(resource); err != nil {
-			return err
-		}
+		a.keepStorage(resource)
 		data.Unconverted = resource.Conversion == nil
 		message += "; give it the fields of its other versions, or a conversion webhook"
 	} else if slices.ContainsFunc(a.group.Versions, func(p *model.Package) bool { return p.Extends == version }) {
 		data.Storage = true
 		message += "; it is stored there, and the versions that extend " + a.Version + " have it too"
 	}
-	documents := a.documents(version.Version)
-	for _, document := range slices.Backward(documents) {
-		if document.Get("kinds") != nil {
-			return a.insert(document, entry{path: []string{"kinds"}, text: data.render("kind"), message: message})
+	documents := a.documentsOf(version.Version)
+	d := documents[0]
+	for _, other := range documents {
+		if other.Node.Get("kinds") != nil {
+			d = other
 		}
 	}
-	return a.insert(documents[0], entry{text: "kinds:\n" + data.KindEntry(), message: message})
+	added, err := data.parse("new kind", d.file)
+	if err != nil {
+		return err
+	}
+	d.Borrow(added, "kinds", a.Kind)
+	kinds, _ := added.Node.Find("kinds")
+	if !d.Node.Get("kinds").IsNull() {
+		d.put(d.Node.Get("kinds"), kinds.Value.Pairs[0])
+	} else {
+		d.put(d.Node, kinds)
+	}
+	a.note(d, message, "kinds", a.Kind)
+	a.saveLast(d.file)
+	return nil
+}
+
+// put sets a key of one of the document's mappings. A new key goes last or, between braces, first: only there can it
+// be put without printing the others anew.
+func (d *document) put(mapping *yamldoc.Node, pair yamldoc.Pair) {
+	if d.IsFlow() && mapping.Get(pair.Key) == nil {
+		mapping.Pairs = slices.Insert(mapping.Pairs, 0, pair)
+	}
+	mapping.Set(pair.Key, pair.Value)
+}
+
+// saveLast has a file saved after those in which kinds gain `storage: true`.
+func (a *adder) saveLast(file *yamledit.File) {
+	a.files = append(slices.DeleteFunc(a.files, func(other *yamledit.File) bool { return other == file }), file)
 }
 
 // checkFree makes sure that a kind of other versions can join this one without changing them.
@@ -97,16 +127,17 @@ func (a *adder) checkFree(resource *model.Resource, version *model.Package) erro
 			return fmt.Errorf("%s: %s/%s has the kind %s already", kind.Pos, a.Group, a.Version, a.Kind)
 		}
 	}
-	for _, document := range a.documents(a.Version) {
-		if removal, found := document.Get("kinds").Find(a.Kind); found {
-			return fmt.Errorf("%s: this entry removes %s from %s: delete it to have the kind back", removal.Pos, a.Kind, a.Version)
+	for _, document := range a.documentsOf(a.Version) {
+		if removal, found := document.Node.Get("kinds").Find(a.Kind); found {
+			return fmt.Errorf("%s: this entry removes %s from %s: delete it to have the kind back",
+				removal.Pos, a.Kind, a.Version)
 		}
 	}
 	for _, kind := range resource.Versions {
 		for base := kind.Type.Package.Extends; base != nil; base = base.Extends {
 			if base == version {
-				return fmt.Errorf("%s: %s has %s and extends %s, so it would inherit the new fields: move this kind to %[4]s instead",
-					kind.Pos, kind.Version(), a.Kind, a.Version)
+				return fmt.Errorf("%s: %s has %s and extends %s, so it would inherit the new fields: "+
+					"move this kind to %[4]s instead", kind.Pos, kind.Version(), a.Kind, a.Version)
 			}
 		}
 	}
@@ -114,7 +145,7 @@ func (a *adder) checkFree(resource *model.Resource, version *model.Package) erro
 }
 
 func (a *adder) addVersion() error {
-	data, file := starter{Target: a.Target}, a.project.Path
+	data, file := starter{Target: a.Target}, a.files[0]
 	message := fmt.Sprintf("added %s/%s", a.Group, a.Version)
 	candidates := a.group.Versions
 	if resource := a.resource(); resource != nil {
@@ -126,24 +157,34 @@ func (a *adder) addVersion() error {
 	if len(candidates) > 0 {
 		base := slices.MaxFunc(candidates, func(p, q *model.Package) int { return compareAge(p.Version, q.Version) })
 		for _, kind := range base.Kinds {
-			if err := a.keepStorage(kind.Resource); err != nil {
-				return err
+			a.keepStorage(kind.Resource)
+		}
+		documents := a.documentsOf(base.Version)
+		data.Extends, file, message = base.Version, documents[0].file, message+", which extends "+base.Version
+		for _, d := range documents {
+			// A version inherits neither its gate nor its directory.
+			data.Gate = cmp.Or(data.Gate, d.Node.Get("gate").String())
+			if directory := d.Node.Get("go", "package").String(); directory != "" {
+				data.Package = path.Join(path.Dir(path.Clean(directory)), a.Version)
 			}
 		}
-		documents := a.documents(base.Version)
-		data.Extends, data.Package = base.Version, a.directoryBeside(documents)
-		file, message = documents[0].Pos.File, message+", which extends "+base.Version
+		if data.Gate != "" {
+			message += " and has its gate, " + data.Gate
+		}
 	} else if a.Kind == "" {
 		return a.unknownGroup()
 	}
 	if data.Kind != "" {
 		message += ", with kind " + a.Kind
 	}
-	text, err := a.edit.open(file)
+	added, err := data.parse("document", file)
 	if err != nil {
 		return err
 	}
-	return text.appendDocument(data.render("document"), message)
+	file.Documents = append(file.Documents, added)
+	a.note(&document{Document: added, file: file}, message)
+	a.saveLast(file)
+	return nil
 }
 
 func (a *adder) unknownGroup() error {
@@ -158,52 +199,20 @@ func (a *adder) unknownGroup() error {
 	return errors.New(message)
 }
 
-// directoryBeside returns the new version's directory if the one that it extends states its own, and else "".
-func (a *adder) directoryBeside(base []*yamldoc.Node) string {
-	for _, document := range base {
-		if directory := document.Get("go", "package").String(); directory != "" {
-			return path.Join(path.Dir(path.Clean(directory)), a.Version)
-		}
-	}
-	return ""
-}
-
 // keepStorage says `storage: true` where a kind is stored now, before it gains a second version.
-func (a *adder) keepStorage(resource *model.Resource) error {
+func (a *adder) keepStorage(resource *model.Resource) {
 	version := resource.Versions[0].Version()
-	for _, document := range a.documents(version) {
-		if len(resource.Versions) == 1 && document.Get("kinds", resource.Kind) != nil {
-			return a.insert(document, entry{
-				path: []string{"kinds", resource.Kind}, text: "storage: true\n",
-				message: fmt.Sprintf("added `storage: true`, so that %s stays stored as %s", resource.Kind, version),
-			})
+	for _, d := range a.documentsOf(version) {
+		kind := d.Node.Get("kinds", resource.Kind)
+		if len(resource.Versions) > 1 || kind == nil || !kind.Get("storage").IsNull() {
+			continue
 		}
+		kind = d.Node.Ensure("kinds", resource.Kind)
+		kind.Delete("storage")
+		kind.Pairs = slices.Insert(kind.Pairs, 0, yamldoc.Pair{Key: "storage", Value: yamldoc.FromJSON(true)})
+		message := fmt.Sprintf("added `storage: true`, so that %s stays stored as %s", resource.Kind, version)
+		a.note(d, message, "kinds", resource.Kind, "storage")
 	}
-	return nil
-}
-
-// documents returns those that add to a version of the group, as they were before the edit.
-func (a *adder) documents(version string) []*yamldoc.Node {
-	var nodes []*yamldoc.Node
-	for _, document := range a.project.Spec.Documents {
-		if document.Text("group") == a.Group && document.Text("version") == version {
-			nodes = append(nodes, document.Node)
-		}
-	}
-	return nodes
-}
-
-func (a *adder) insert(document *yamldoc.Node, e entry) error {
-	for _, earlier := range a.project.Spec.Documents {
-		if earlier.Node.Pos.File == document.Pos.File && earlier.Node.Pos.Compare(document.Pos) < 0 {
-			e.document++
-		}
-	}
-	text, err := a.edit.open(document.Pos.File)
-	if err != nil {
-		return err
-	}
-	return text.insert(e)
 }
 
 // compareAge orders versions as they are released: v1, v2alpha1, v2beta1, v2.

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"bytes"
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,8 +15,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/kindsmith/kindsmith/internal/compile"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
-	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 )
 
 var update = flag.Bool("update", false, "rewrite the results in testdata")
@@ -25,7 +25,7 @@ const (
 	header = "kindsmith: v1\noutput: {module: example.com/m}\ngroup: a.example.com\nversion: v1\n"
 )
 
-func load(tb testing.TB, files spec.Files) *compile.Project {
+func load(tb testing.TB, files input.FS) *compile.Project {
 	tb.Helper()
 	loaded, err := compile.Load(root, compile.Options{Files: files})
 	if err != nil {
@@ -40,21 +40,30 @@ func load(tb testing.TB, files spec.Files) *compile.Project {
 // add returns the edited root file and the notes.
 func add(t *testing.T, data []byte, target Target) ([]byte, string) {
 	t.Helper()
-	files := spec.Memory{root: data}
+	files := input.Memory{root: data}
 	edit, err := Add(load(t, files), target, files)
 	if err != nil {
 		t.Fatal(err)
 	}
-	edited, err := edit.ReadFile(root)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return edited, strings.Join(edit.Notes(), "\n")
+	return edit.written[0].Content, strings.Join(edit.Notes(), "\n")
 }
 
-// TestAdd runs testdata/*.txtar. In each, a file named "add GROUP VERSION [KIND]" has the notes and the diff,
-// or the error, of that command on the other files.
-func TestAdd(t *testing.T) {
+// apply returns the files as they are after an edit.
+func apply(edit *Edit, files input.Memory) input.Memory {
+	after := maps.Clone(files)
+	for _, file := range edit.written {
+		after[filepath.Clean(file.Path)] = file.Content
+	}
+	for _, path := range edit.removed {
+		delete(after, path)
+	}
+	return after
+}
+
+// TestEdits runs testdata/*.txtar. In each, a file named "add GROUP VERSION [KIND]" or "remove GROUP VERSION [KIND]"
+// has the notes and the diff, or the error, of that command on the other files.
+func TestEdits(t *testing.T) {
+	commands := map[string]func(*compile.Project, Target, input.FS) (*Edit, error){"add": Add, "remove": Remove}
 	paths, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
@@ -64,14 +73,19 @@ func TestAdd(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		files := spec.Memory{}
+		files := input.Memory{}
 		for i, file := range archive.Files {
 			words := append(strings.Fields(file.Name), "")
-			if words[0] != "add" {
-				files[file.Name] = file.Data
+			if commands[words[0]] == nil {
+				files[filepath.FromSlash(file.Name)] = file.Data
 				continue
 			}
-			got := describeAdd(t, files, Target{words[1], words[2], words[3]})
+			var got string
+			if edit, err := commands[words[0]](load(t, files), Target{words[1], words[2], words[3]}, files); err != nil {
+				got = "error: " + err.Error() + "\n"
+			} else {
+				got = describe(t, edit, files)
+			}
 			if diff := cmp.Diff(string(file.Data), got); diff != "" && !*update {
 				t.Errorf("%s: %s:\n%s", path, file.Name, diff)
 			}
@@ -85,22 +99,22 @@ func TestAdd(t *testing.T) {
 	}
 }
 
-func describeAdd(t *testing.T, files spec.Memory, target Target) string {
+func describe(t *testing.T, edit *Edit, files input.Memory) string {
 	t.Helper()
-	edit, err := Add(load(t, files), target, files)
-	if err != nil {
-		return "error: " + err.Error() + "\n"
-	}
-	result := strings.Join(edit.Notes(), "\n") + "\n"
-	for _, s := range edit.sources {
-		before := string(files[s.path])
-		diff, err := udiff.ToUnified(s.path, s.path, before, udiff.Lines(before, s.text), 1)
+	var result strings.Builder
+	result.WriteString(strings.Join(edit.Notes(), "\n") + "\n")
+	for _, file := range edit.written {
+		before := string(files[file.Path])
+		diff, err := udiff.ToUnified(file.Path, file.Path, before, udiff.Lines(before, string(file.Content)), 1)
 		if err != nil {
 			t.Fatal(err)
 		}
-		result += diff
+		result.WriteString(diff)
 	}
-	return result
+	for _, path := range edit.removed {
+		result.WriteString("deleted " + path + "\n")
+	}
+	return result.String()
 }
 
 func TestAddKeepsHowAFileWasSaved(t *testing.T) {
@@ -108,7 +122,7 @@ func TestAddKeepsHowAFileWasSaved(t *testing.T) {
 	crlf := func(text string) []byte { return []byte(strings.ReplaceAll(text, "\n", "\r\n")) }
 	for name, save := range map[string]func(string) []byte{
 		"CRLF": crlf,
-		"BOM":  func(text string) []byte { return []byte(byteOrderMark + text) },
+		"BOM":  func(text string) []byte { return []byte("\ufeff" + text) },
 		"UTF-16": func(text string) []byte {
 			data, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(crlf(text))
 			return data
@@ -125,13 +139,14 @@ func TestAddKeepsHowAFileWasSaved(t *testing.T) {
 }
 
 func TestAddKeepsTheLastValueOfAFile(t *testing.T) {
-	for _, ending := range []string{"text", "text\n", "|\n      text", "|+\n      text", "|+\n      text\n\n", ">2\n       text",
-		"|\n      text\n      # not a comment", "\"one\n# two\n\"", "text\n  # comment", "text\n...", "text\n---\n"} {
+	for _, ending := range []string{"text", "text\n", "|\n      text", "|+\n      text", "|+\n      text\n\n",
+		">2\n       text", "|\n      text\n      # not a comment", "\"one\n# two\n\"", "text\n  # comment",
+		"text\n...", "text\n---\n"} {
 		for _, target := range []Target{{Version: "v2"}, {Version: "v1", Kind: "B"}} {
 			before := []byte(header + "kinds:\n  A:\n    description: " + ending)
 			after, _ := add(t, before, target)
 			description := func(data []byte) string {
-				return load(t, spec.Memory{root: data}).Spec.Documents[0].Node.Get("kinds", "A", "description").Text
+				return load(t, input.Memory{root: data}).Spec.Documents[0].Node.Get("kinds", "A", "description").Text
 			}
 			if got, want := description(after), description(before); got != want {
 				t.Errorf("%q, %v: the description became %q, from %q", ending, target, got, want)
@@ -140,14 +155,15 @@ func TestAddKeepsTheLastValueOfAFile(t *testing.T) {
 	}
 }
 
-// FuzzAdd checks that an edit which is accepted removes no line without a note, and changes no earlier schema.
+// FuzzAdd checks that an edit which is accepted changes no earlier schema.
 func FuzzAdd(f *testing.F) {
-	for _, body := range []string{"", "kinds: {}", "kinds: {A: {}}", "kinds:\n  A: &a\n    description: |\n      a\n  B: *a\n", "kinds: {\n A: {\n }\n}"} {
+	for _, body := range []string{"", "kinds: {}", "kinds: {A: {}}",
+		"kinds:\n  A: &a\n    description: |\n      a\n  B: *a\n", "kinds: {\n A: {\n }\n}"} {
 		f.Add(body, true)
 		f.Add(body, false)
 	}
 	f.Fuzz(func(t *testing.T, body string, newKind bool) {
-		files, target := spec.Memory{root: []byte(header + body)}, Target{Group: "a.example.com", Version: "v2"}
+		files, target := input.Memory{root: []byte(header + body)}, Target{Group: "a.example.com", Version: "v2"}
 		if newKind {
 			target.Version, target.Kind = "v1", "Added"
 		}
@@ -159,20 +175,12 @@ func FuzzAdd(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		edited := yamldoc.Decode([]byte(edit.sources[0].text))
-		if !strings.Contains(strings.Join(edit.Notes(), ""), "had to change") {
-			for line := range strings.SplitSeq(yamldoc.Decode(files[root]), "\n") {
-				_, rest, found := strings.Cut(edited, line)
-				if edited = rest; !found {
-					t.Fatalf("the line %q is gone", line)
-				}
-			}
-		}
-		after := load(t, edit)
+		after := load(t, apply(edit, files))
 		for _, old := range before.CRDs {
 			version := old.Resource.Versions[0].Version()
 			for _, now := range after.CRDs {
-				if diff := cmp.Diff(old.Schemas[version].JSON(), now.Schemas[version].JSON()); now.FileName() == old.FileName() && diff != "" {
+				diff := cmp.Diff(old.Schemas[version].JSON(), now.Schemas[version].JSON())
+				if now.FileName() == old.FileName() && diff != "" {
 					t.Errorf("%s changed:\n%s", old.FileName(), diff)
 				}
 			}

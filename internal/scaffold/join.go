@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/internal/fixed/converter"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
@@ -33,12 +35,15 @@ func joinMoves(node *yamldoc.Node, neighbour, removed, kind *model.Kind) error {
 				}
 			}
 			// Stored objects name a step only if it could lose something.
-			if kind.Resource.Converts && slices.ContainsFunc(kind.Resource.Links, func(link *model.Link) bool { return link.Root.Lossy }) {
+			isLossy := func(link *model.Link) bool { return link.Root.Lossy }
+			if kind.Resource.Converts && slices.ContainsFunc(kind.Resource.Links, isLossy) {
 				joined.Set(step.Versions[model.Before]+">"+step.Versions[model.After], paths)
 			}
 		}
 	}
-	for _, pair := range []yamldoc.Pair{{Key: "moved", Value: moved}, {Key: "computed", Value: yamldoc.FromJSON(computed)}, {Key: "joined", Value: joined}} {
+	for _, pair := range []yamldoc.Pair{
+		{Key: "moved", Value: moved}, {Key: "computed", Value: yamldoc.FromJSON(computed)}, {Key: "joined", Value: joined},
+	} {
 		if len(pair.Value.Pairs)+len(pair.Value.Items) == 0 {
 			node.Delete(pair.Key)
 		} else {
@@ -62,7 +67,8 @@ func stepsTo(kind *model.Kind) []model.JoinedStep {
 func reversedSteps(steps []model.JoinedStep) []model.JoinedStep {
 	var back []model.JoinedStep
 	for _, step := range slices.Backward(steps) {
-		back = append(back, model.JoinedStep{Versions: [2]string{step.Versions[1], step.Versions[0]}, Moved: reversed(step.Moved)})
+		versions := [2]string{step.Versions[model.After], step.Versions[model.Before]}
+		back = append(back, model.JoinedStep{Versions: versions, Moved: reversed(step.Moved)})
 	}
 	return back
 }
@@ -93,36 +99,26 @@ func (j joiner) has(version int, path openapi.Path) bool {
 
 // follow returns where moves take a path. Only a move that ends at a field that the next version has applies.
 func (j joiner) follow(moves []model.Move, path openapi.Path, next int) openapi.Path {
-	followed, longest := path, 0
+	var applicable []converter.Move
 	for _, move := range moves {
-		from, to := move.Paths[model.Before], move.Paths[model.After]
-		// A move within entries also moves the list or map that has them.
-		for len(from) > 0 {
-			if len(from) > longest && path.HasPrefix(from) && j.has(next, to.Child(path[len(from):]...)) {
-				followed, longest = to.Child(path[len(from):]...), len(from)
+		for _, step := range spec.Moves(move.Paths[model.Before], move.Paths[model.After]) {
+			to, i := converter.Follow([]converter.Move{step}, converter.Path(path))
+			if i == 0 && j.has(next, openapi.Path(to)) {
+				applicable = append(applicable, step)
 			}
-			from, to = collectionOf(from), collectionOf(to)
 		}
 	}
-	return followed
+	followed, _ := converter.Follow(applicable, converter.Path(path))
+	return openapi.Path(followed)
 }
 
-// collectionOf returns the path of the innermost list or map that a path steps into, or nil.
-func collectionOf(path openapi.Path) openapi.Path {
-	for i, step := range slices.Backward(path) {
-		if step == openapi.Each {
-			return path[:i]
-		}
-	}
-	return nil
-}
-
+// join writes the joined moves into moved.
 func (j joiner) join(moved *yamldoc.Node) error {
 	var sources []openapi.Path
 	add := func(move model.Move, source func(openapi.Path) openapi.Path) {
 		from, to := move.Paths[model.Before], move.Paths[model.After]
-		for path := from; len(path) > 0; path = collectionOf(path) {
-			sources = append(sources, source(path))
+		for _, step := range spec.Moves(from, to) {
+			sources = append(sources, source(openapi.Path(step.From)))
 		}
 		// An object that moves into itself, or into its parent, moves field by field.
 		if from.Under(to) || to.Under(from) {
@@ -147,8 +143,10 @@ func (j joiner) join(moved *yamldoc.Node) error {
 	for _, from := range sources {
 		between := j.follow(j.first, from, 1)
 		to := j.follow(j.second, between, 2)
-		isObject := j.has(0, from) && j.has(2, to) && j.kinds[0].Type.Schema.At(from).PropertyNames() != nil
-		if !j.has(0, from) || !j.has(1, between) || !j.has(2, to) || moved.Get(from.String()) != nil || isObject && (from.Under(to) || to.Under(from)) {
+		if !j.isPaired(from, to) || moved.Get(from.String()) != nil {
+			continue
+		}
+		if j.kinds[0].Type.Schema.At(from).PropertyNames() != nil && (from.Under(to) || to.Under(from)) {
 			continue
 		}
 		move, err := joinValues(moveAt(j.first, from), moveAt(j.second, between))
@@ -162,7 +160,57 @@ func (j joiner) join(moved *yamldoc.Node) error {
 		joined = append(joined, move)
 		moved.Set(move.From.Value, yamldoc.FromJSON(move.JSON()))
 	}
+	if j.kinds[2].Resource.Converts {
+		paths, _ := j.unrelated(joined, nil, nil)
+		for _, path := range paths {
+			moved.Set(path.String(), yamldoc.FromJSON(nil))
+		}
+	}
 	return nil
+}
+
+// isPaired reports whether the two steps take a field of the first version to a path of the last one.
+func (j joiner) isPaired(from, to openapi.Path) bool {
+	between := j.follow(j.first, from, 1)
+	if !j.has(0, from) || !j.has(1, between) || !j.has(2, to) {
+		return false
+	}
+	paths := [3]openapi.Path{from, between, to}
+	for i, kind := range j.kinds {
+		neighbour := slices.Index(j.kinds[:], kind.Neighbour)
+		for _, text := range kind.Unpaired {
+			unpaired, _ := openapi.ParsePath(text.Value) // The spec has loaded.
+			if (i == 1 || neighbour == 1) && neighbour >= 0 && paths[neighbour].HasPrefix(unpaired) {
+				return false
+			}
+		}
+	}
+	return slices.Equal(j.follow(j.second, between, 2), to)
+}
+
+// unrelated returns the fields at or below a path of the first version that the joined moves would pair by their name
+// with a field of the last one, although the two steps did not. It also reports whether the steps paired anything
+// there. outer has the schemas on the way, to end recursion.
+func (j joiner) unrelated(joined []model.Move, path openapi.Path, outer []*model.Schema) ([]openapi.Path, bool) {
+	to := j.follow(joined, path, 2)
+	schema, target := j.kinds[0].Type.Schema.At(path).Underlying(), j.kinds[2].Type.Schema.At(to)
+	steps := schema.PropertyNames()
+	if schema.Element() != nil {
+		steps = []string{openapi.Each}
+	}
+	var found []openapi.Path
+	anyPaired := j.isPaired(path, to)
+	if slices.Contains(outer, schema) || anyPaired && target.Underlying() == schema {
+		return nil, anyPaired
+	}
+	for _, step := range steps {
+		inner, paired := j.unrelated(joined, path.Child(step), append(outer, schema))
+		found, anyPaired = append(found, inner...), anyPaired || paired
+	}
+	if !anyPaired && target != nil && slices.Equal(j.follow(reversed(joined), to, 0), path) {
+		return []openapi.Path{path}, false
+	}
+	return found, anyPaired
 }
 
 // moveAt returns the move of exactly one field, or a plain one.
@@ -183,13 +231,15 @@ func joinValues(first, second model.Move) (model.Move, error) {
 	case second.IsPlain():
 		return first, nil
 	case first.Values == nil || second.Values == nil:
-		return model.Move{}, errors.New("both change its type; make one of them plain, remove the version, and then state the move anew")
+		return model.Move{}, errors.New("both change its type; make one of them plain, " +
+			"remove the version, and then state the move anew")
 	}
 	joined, produced := model.Move{}, map[string]bool{}
 	for _, renamed := range first.Values {
 		between := keyOf(renamed.To).Value
 		produced[between], produced[renamed.From.Value] = true, true
-		if i := slices.IndexFunc(second.Values, func(next model.RenamedValue) bool { return next.From.Value == between }); i >= 0 {
+		isNext := func(next model.RenamedValue) bool { return next.From.Value == between }
+		if i := slices.IndexFunc(second.Values, isNext); i >= 0 {
 			renamed.To = second.Values[i].To
 		}
 		joined.Values = append(joined.Values, renamed)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/build"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/scaffold/specschema"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/util/gomod"
 )
@@ -44,7 +46,8 @@ func NewStart(specPath string, target Target, modulePath string) (*Start, error)
 		return nil, err
 	}
 	text := starter{Target: target, SchemaFile: specschema.FileName, Format: spec.FormatVersion}.render("spec")
-	if present, err := os.ReadFile(specPath); exists(specPath) && (err != nil || !strings.HasPrefix(text, string(present))) {
+	present, err := os.ReadFile(specPath)
+	if exists(specPath) && (err != nil || !strings.HasPrefix(text, string(present))) {
 		return nil, ExistsError(specPath)
 	}
 	if err := tryStarter(specPath, text); err != nil {
@@ -70,6 +73,20 @@ func NewStart(specPath string, target Target, modulePath string) (*Start, error)
 	return start, errors.Join(start.addDirective(dir, specName), start.addModule(dir, modulePath))
 }
 
+// Create writes all the files under dir or none, and fails rather than replace one.
+// undo takes back the files and directories that it made.
+func (s *Start) Create(dir string) (undo func(), err error) {
+	var files []output.File
+	for _, file := range s.Files {
+		file.Path = filepath.Join(dir, file.Path)
+		if !isUnwritten(file.Path, string(file.Content)) {
+			return nil, &fs.PathError{Op: "create", Path: file.Path, Err: fs.ErrExist}
+		}
+		files = append(files, file)
+	}
+	return output.ReplaceAll(files)
+}
+
 // ExistsError says that a project has been started already.
 func ExistsError(specPath string) error {
 	return fmt.Errorf("%s exists already: `kindsmith add` puts a kind or a version into it", specPath)
@@ -88,7 +105,8 @@ func exists(path string) bool {
 
 // tryStarter loads the starter in memory, so that a name which kindsmith refuses is found before a file is made.
 func tryStarter(specPath, text string) error {
-	loaded, err := compile.Load(specPath, compile.Options{Files: spec.Memory{specPath: []byte(text)}, WithoutModule: true})
+	files := input.Memory{specPath: []byte(text)}
+	loaded, err := compile.Load(specPath, compile.Options{Files: files, WithoutModule: true})
 	if err == nil && loaded.Failed() {
 		return refusal("start a spec with these names", loaded)
 	}
@@ -127,10 +145,12 @@ func (s *Start) addModule(dir, modulePath string) error {
 		return err
 	}
 	if present == nil {
-		return errors.New("there is no go.mod here or above: add --module example.com/operator, with a path of your own, to start one")
+		return errors.New("there is no go.mod here or above: " +
+			"add --module example.com/operator, with a path of your own, to start one")
 	}
 	if modulePath != "" && modulePath != present.Path {
-		return fmt.Errorf("%s exists already, for the module %s: leave out --module", filepath.Join(dir, "go.mod"), present.Path)
+		return fmt.Errorf("%s exists already, for the module %s: leave out --module",
+			filepath.Join(dir, "go.mod"), present.Path)
 	}
 	if version, _ := present.Version(apimachinery); version == "" {
 		s.GoGet = apimachinery + "@" + apimachineryVersion

@@ -24,7 +24,9 @@ func TestNewModulesGetOurOwnVersions(t *testing.T) {
 }
 
 func TestStarterLoadsWithAnyName(t *testing.T) {
-	for _, target := range []Target{{"database.example.com", "v1", "MySQL"}, {"1.2", "null", "True"}, {"load-gen.example.com", "v2alpha1", "N"}} {
+	for _, target := range []Target{
+		{"database.example.com", "v1", "MySQL"}, {"1.2", "null", "True"}, {"load-gen.example.com", "v2alpha1", "N"},
+	} {
 		text := starter{Target: target, Format: spec.FormatVersion}.render("spec")
 		kind := projecttest.Load(t, text).API.Resources()[0].Versions[0]
 		if got := (Target{kind.Resource.Group, kind.Version(), kind.Resource.Kind}); got != target {
@@ -35,9 +37,11 @@ func TestStarterLoadsWithAnyName(t *testing.T) {
 
 func TestStarterLoadsWithItsExamplesSwitchedOn(t *testing.T) {
 	text := starter{Target: Target{"a.example.com", "v1", "A"}, Format: spec.FormatVersion}.render("spec")
-	text = strings.NewReplacer("# docs:", "docs:", "# samples:", "samples:", "# types:", "types:", "\n#   ", "\n  ").Replace(text)
+	text = strings.NewReplacer("# docs:", "docs:", "# samples:", "samples:", "# types:", "types:", "\n#   ", "\n  ").
+		Replace(text)
 	loaded := projecttest.Load(t, text)
-	if loaded.API.Output.Docs == "" || loaded.Spec.Documents[0].Node.Get("types", "Backup", "properties", "every") == nil {
+	every := loaded.Spec.Documents[0].Node.Get("types", "Backup", "properties", "every")
+	if loaded.API.Output.Docs == "" || every == nil {
 		t.Errorf("the examples are not on in:\n%s", text)
 	}
 }

@@ -1,4 +1,5 @@
-// Package scaffold starts a spec, and adds kinds and versions to one without disturbing its text.
+// Package scaffold starts a spec, and adds kinds and versions to one or removes them. Package yamledit keeps the
+// rest of the spec's text as it is.
 package scaffold
 
 import (
@@ -15,27 +16,33 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/internal/scaffold/specschema"
+	"github.com/kindsmith/kindsmith/internal/scaffold/yamledit"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
 // Target names what to start or add.
 type Target struct{ Group, Version, Kind string }
 
-var (
-	kindName = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
-)
+// String names the target in a message.
+func (t Target) String() string { return strings.TrimSpace(t.Group + "/" + t.Version + " " + t.Kind) }
+
+var kindName = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
 
 // check makes sure that the names are fit to stand in a spec. Loading that spec validates the rest.
 func (t Target) check() error {
 	var problems []error
 	if validation.IsDNS1123Subdomain(t.Group) != nil {
-		problems = append(problems, fmt.Errorf("--group %q is not a domain in lower case, such as database.example.com", t.Group))
+		problems = append(problems,
+			fmt.Errorf("--group %q is not a domain in lower case, such as database.example.com", t.Group))
 	}
 	if validation.IsDNS1035Label(t.Version) != nil {
-		problems = append(problems, fmt.Errorf("--version %q is not a word in lower case, such as v1 or v1beta1", t.Version))
+		problems = append(problems,
+			fmt.Errorf("--version %q is not a word in lower case, such as v1 or v1beta1", t.Version))
 	}
 	if t.Kind != "" && !kindName.MatchString(t.Kind) {
-		problems = append(problems, fmt.Errorf("--kind %q is not a name of letters and digits that starts with a capital, such as MySQL", t.Kind))
+		problems = append(problems,
+			fmt.Errorf("--kind %q is not a name of letters and digits that starts with a capital, such as MySQL",
+				t.Kind))
 	}
 	return errors.Join(problems...)
 }
@@ -46,9 +53,9 @@ var starterText string
 // starter is what starter.tmpl prints.
 type starter struct {
 	Target
-	SchemaFile, Format   string
-	Extends, Package     string
-	Storage, Unconverted bool
+	SchemaFile, Format     string
+	Extends, Gate, Package string
+	Storage, Unconverted   bool
 }
 
 const testsFile = "kindsmith.tests.yaml"
@@ -64,6 +71,15 @@ func (s starter) render(name string) string {
 		panic(err) // The template is fixed, and its data cannot make it fail.
 	}
 	return strings.ReplaceAll(out.String(), "\r", "")
+}
+
+// parse returns what a template prints, as a document that is indented like a file.
+func (s starter) parse(name string, like *yamledit.File) (*yamledit.Document, error) {
+	file, err := yamledit.Parse(name, []byte(indent(s.render(name), 0, like.Step)))
+	if err != nil {
+		return nil, err
+	}
+	return file.Documents[0], nil
 }
 
 // Release is the target of a new spec.

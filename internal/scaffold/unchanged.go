@@ -19,9 +19,8 @@ func firstChange(was, now *compile.Project) string {
 			return "the name of " + crd.Name
 		}
 		old := *was.CRDs[i].CRD
-		old.Spec.Versions = slices.DeleteFunc(slices.Clone(old.Spec.Versions), func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-			return crd.Schemas[v.Name] == nil
-		})
+		isGone := func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return crd.Schemas[v.Name] == nil }
+		old.Spec.Versions = slices.DeleteFunc(slices.Clone(old.Spec.Versions), isGone)
 		if len(old.Differences(crd.CRD)) > 0 {
 			return "the CRD " + crd.Name
 		}

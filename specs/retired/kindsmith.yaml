@@ -40,13 +40,13 @@ kinds:
         spec.image: spec.container.image
     spec:
       properties:
+        image: null
         replicas: int32
         container:
           required: true
           properties:
             image: {type: string, required: true}
             env: map<string>
-        image: null
         size: null
         debug: null
     status:
@@ -55,6 +55,6 @@ kinds:
 types:
   Step:
     properties:
+      cmd: null
       command: list<string>
       retries: int32
-      cmd: null

@@ -24,9 +24,11 @@ type Layout struct {
 	Spaced []string
 	// Block names the keys whose entries each get a line, however short they are.
 	Block []string
+	// AsWritten writes a scalar that had no quotes by its Text, so that `1.10` and `yes` stay what they were.
+	AsWritten bool
 }
 
-// Print writes mappings as one YAML stream. A scalar is written by its Value.
+// Print writes mappings as one YAML stream.
 func (l Layout) Print(documents ...*Node) []byte {
 	p := printer{Layout: l}
 	for i, document := range documents {
@@ -39,9 +41,17 @@ func (l Layout) Print(documents ...*Node) []byte {
 }
 
 // Flow writes a node on one line, however long.
-func Flow(node *Node) string {
-	line, _ := Layout{}.flow(node, unlimited)
+func (l Layout) Flow(node *Node) string {
+	line, _ := l.flow(node, unlimited)
 	return line
+}
+
+// Entry writes one entry of a block mapping, at an indentation.
+func (l Layout) Entry(pair Pair, indent int) string {
+	p := printer{Layout: l}
+	p.indent(indent)
+	p.pair(pair, indent)
+	return p.out.String()
 }
 
 type printer struct {
@@ -102,7 +112,7 @@ func (p *printer) inline(node *Node, room, indent int, mayFlow bool) bool {
 	value, _ := node.Value.(string)
 	header, lines := blockText(value, room, indent)
 	if header == "" {
-		header = formatScalar(node, false)
+		header = p.scalar(node, false)
 	}
 	p.out.WriteString(" " + header + "\n")
 	for _, line := range lines {
@@ -141,7 +151,7 @@ func (l Layout) flow(node *Node, room int) (string, bool) {
 		if len(value) > room || room != unlimited && strings.Contains(value, "\n") {
 			return "", false
 		}
-		return formatScalar(node, true), true
+		return l.scalar(node, true), true
 	}
 	var parts []string
 	add := func(prefix string, value *Node) bool {

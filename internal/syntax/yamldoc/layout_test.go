@@ -9,7 +9,7 @@ import (
 func TestLayoutAndFlow(t *testing.T) {
 	const line = `{name: "yes", types: {A: {list: [1, "a,b"]}, B: {text: "one\ntwo"}}}`
 	documents, _ := Parse("", []byte(line), Spec, diag.Sources{}, new(diag.List))
-	if got := Flow(documents[0]); got != line {
+	if got := (Layout{}).Flow(documents[0]); got != line {
 		t.Errorf("Flow: got %s, want %s", got, line)
 	}
 	const want = `name: "yes"

@@ -17,8 +17,12 @@ var (
 	notText = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|\.inf|\.nan|_[0-9_.].*)$`)
 )
 
-// formatScalar writes a scalar on one line. inFlow is set inside {…} and […].
-func formatScalar(node *Node, inFlow bool) string {
+// scalar writes a scalar on one line. inFlow is set inside {…} and […].
+func (l Layout) scalar(node *Node, inFlow bool) string {
+	_, isText := node.Value.(string)
+	if _, isFlag := node.Bool(); l.AsWritten && !node.IsNull() && !node.Tagged && (isFlag || !isText) {
+		return node.Text
+	}
 	if value, ok := node.Value.(string); ok {
 		return Quote(value, inFlow)
 	}
