@@ -3,6 +3,7 @@ package generator_test
 import (
 	"fmt"
 	"log"
+	"strings"
 
 	"github.com/kindsmith/kindsmith/generator"
 )
@@ -34,9 +35,9 @@ func ExampleGenerate_errors() {
 	}
 	fmt.Println(result.Failed(), len(result.Files))
 	for _, d := range result.Diagnostics {
-		fmt.Println(d)
+		fmt.Println(strings.TrimPrefix(d.String(), "../specs/errors/"))
 	}
 	// Output:
 	// true 0
-	// ../specs/errors/yaml-syntax.tab/kindsmith.yaml:5:1: error: invalid YAML: the line is indented with a tab [yaml-syntax]
+	// yaml-syntax.tab/kindsmith.yaml:5:1: error: invalid YAML: the line is indented with a tab [yaml-syntax]
 }

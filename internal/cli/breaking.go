@@ -58,17 +58,17 @@ func (s *Session) Breaking(specPath, against string) error {
 		return err
 	}
 	if p.Failed() {
-		return s.reportWithSummary(p, p.Report(), "")
+		return s.reportCheck(p, "")
 	}
 	baseline, err := s.baseline(p, against)
 	if err != nil {
 		return err
 	}
 	if baseline.Empty() {
-		return s.reportWithSummary(p, p.Report(), "nothing to compare with")
+		return s.reportCheck(p, "nothing to compare with")
 	}
 	breaking.Compare(baseline, p, s.gates)
-	return s.reportWithSummary(p, p.Report(diag.AreaBreaking), "no breaking changes since "+against)
+	return s.reportCheck(p, "no breaking changes since "+against, diag.AreaBreaking)
 }
 
 // baseline loads what a project without errors is compared with, and tells the user what that leaves out.
@@ -80,18 +80,4 @@ func (s *Session) baseline(p *compile.Project, against string) (*breaking.Baseli
 		s.summaryf("note: %s", baseline.Note)
 	}
 	return baseline, err
-}
-
-// reportWithSummary reports what was found and sums it up: with a count, or with allClear if there is nothing.
-func (s *Session) reportWithSummary(p *compile.Project, found []diag.Diagnostic, allClear string) error {
-	err := s.report(found)
-	if err != nil && !errors.Is(err, ErrFindings) {
-		return err
-	}
-	summary := allClear
-	if len(found) > 0 {
-		summary = countBySeverity(found)
-	}
-	s.summaryf("%s: %s", p.Path, summary)
-	return err
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"io"
 	"strings"
 
@@ -49,11 +48,7 @@ func (s *Session) check(specPath, against string) error {
 	}
 	p.Diags.Merge(&checks.diags)
 	found := p.Report(append(checks.ran, diag.AreaSamples)...)
-	if err = s.report(found); err != nil && !errors.Is(err, ErrFindings) {
-		return err
-	}
-	s.summaryf("%s: %s", p.Path, checkSummary(plan, checks.passed, found))
-	return err
+	return s.reportWithSummary(found, p.Path+": "+checkSummary(plan, checks.passed, found))
 }
 
 func checkSummary(plan *output.Plan, passed []string, found []diag.Diagnostic) string {

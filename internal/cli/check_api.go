@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/kindsmith/kindsmith/internal/check/apitest"
@@ -13,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 )
 
@@ -98,7 +98,7 @@ func existingPaths(p *compile.Project, listed []model.Located[string], diags *di
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(p.Dir, path)
 		}
-		_, err := os.Stat(path)
+		_, err := input.Disk{}.Stat(path)
 		if cause, failed := errors.AsType[*fs.PathError](err); failed {
 			diags.Errorf(entry.Pos, diag.Include, "cannot read %q: %v", entry.Value, cause.Err).
 				WithHint("name files and directories, relative to the spec")

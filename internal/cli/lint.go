@@ -27,8 +27,8 @@ func (s *Session) lint(specPath string) error {
 		return err
 	}
 	if p.Failed() {
-		return s.reportWithSummary(p, p.Report(), "")
+		return s.reportCheck(p, "")
 	}
 	lint.Run(p)
-	return s.reportWithSummary(p, p.Report(diag.AreaLint), "no findings")
+	return s.reportCheck(p, "no findings", diag.AreaLint)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 )
 
 // load reads a spec from the disk, and tells the user about slow steps. A directory stands for its kindsmith.yaml.
@@ -27,10 +27,10 @@ func (s *Session) loadToRead(specPath string) (*compile.Project, error) {
 }
 
 func (s *Session) loadWith(specPath string, options compile.Options) (*compile.Project, error) {
-	info, err := os.Stat(specPath)
+	info, err := input.Disk{}.Stat(specPath)
 	if err == nil && info.IsDir() {
 		specPath = filepath.Join(specPath, DefaultSpec)
-		_, err = os.Stat(specPath)
+		_, err = input.Disk{}.Stat(specPath)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no spec at %s: name one, "+

@@ -21,18 +21,22 @@ var shapes = map[string]struct {
 		return "properties: {a: {type: string, enum: [" + repeated(size, "V%d, ") + "]}}"
 	}},
 	"unions": {20, func(size int) string {
-		return "properties: {" + repeated(size, "a%[1]d: string, b%[1]d: string, ") + "}, exactlyOneOf: [" + repeated(size, "[a%[1]d, b%[1]d], ") + "]"
+		return "properties: {" + repeated(size, "a%[1]d: string, b%[1]d: string, ") + "}, exactlyOneOf: [" +
+			repeated(size, "[a%[1]d, b%[1]d], ") + "]"
 	}},
 	"rules": {20, func(size int) string {
-		return "properties: {" + repeated(size, "f%d: int32, ") + "}, validations: [" + repeated(size, "'has(self.f%[1]d) && self.f%[1]d > 100%[1]d', ") + "]"
+		return "properties: {" + repeated(size, "f%d: int32, ") + "}, validations: [" +
+			repeated(size, "'has(self.f%[1]d) && self.f%[1]d > 100%[1]d', ") + "]"
 	}},
 	"defaults": {50, func(size int) string {
-		return "default: {}, properties: {" + repeated(size, "a%d: {default: {}, properties: {b: {default: {}, properties: {c: {type: int32, default: 1}}}}}, ") + "}"
+		return "default: {}, properties: {" + repeated(size,
+			"a%d: {default: {}, properties: {b: {default: {}, properties: {c: {type: int32, default: 1}}}}}, ") + "}"
 	}},
 	"moves": {100, func(size int) string {
 		return "properties: {" + repeated(size, "a%d: string, ") + "}}}}\n---\n" +
 			"{group: a.example.com, version: v2, extends: v1, kinds: {Box: {conversion: {service: a/b}, moved: {" +
-			repeated(size, "spec.a%[1]d: spec.b%[1]d, ") + "}, spec: {properties: {" + repeated(size, "a%[1]d: null, b%[1]d: string, ") + "}"
+			repeated(size, "spec.a%[1]d: spec.b%[1]d, ") + "}, spec: {properties: {" +
+			repeated(size, "a%[1]d: null, b%[1]d: string, ") + "}"
 	}},
 }
 
@@ -47,8 +51,10 @@ func repeated(count int, format string) string {
 // grownSpec writes a spec with every output, and returns its path.
 func grownSpec(tb testing.TB, body string) string {
 	path := filepath.Join(tb.TempDir(), "kindsmith.yaml")
-	text := "{kindsmith: v1, output: {module: example.com/m, docs: docs, samples: samples, jsonSchemas: schemas, client: client}, " +
-		"group: a.example.com, version: v1, kinds: {Box: {storage: true, spec: {" + strings.Replace(body, "}}}\n", "}}}}\n", 1) + "}}}}"
+	text := "{kindsmith: v1, output: {module: example.com/m, docs: docs, samples: samples, " +
+		"jsonSchemas: schemas, client: client}, " +
+		"group: a.example.com, version: v1, kinds: {Box: {storage: true, spec: {" +
+		strings.Replace(body, "}}}\n", "}}}}\n", 1) + "}}}}"
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		tb.Fatal(err)
 	}
@@ -59,7 +65,8 @@ func TestIndependentConstraintsHaveSamples(t *testing.T) {
 	for _, name := range []string{"unions", "rules"} {
 		var log strings.Builder
 		path := grownSpec(t, shapes[name].spec(40))
-		if err := (&Session{Stdout: &log, Stderr: &log, Strict: true}).Generate(path, true); err != nil || !strings.Contains(log.String(), "box_full.yaml") {
+		err := (&Session{Stdout: &log, Stderr: &log, Strict: true}).Generate(path, true)
+		if err != nil || !strings.Contains(log.String(), "box_full.yaml") {
 			t.Errorf("%s: %v\n%s", name, err, &log)
 		}
 	}
@@ -68,11 +75,13 @@ func TestIndependentConstraintsHaveSamples(t *testing.T) {
 func TestSamplesAreUpdatesOfEachOther(t *testing.T) {
 	path := grownSpec(t, "properties: {zone: {type: string, immutable: true}, note: string}")
 	var log strings.Builder
-	session, samples := &Session{Stdout: &log, Stderr: &log}, filepath.Join(filepath.Dir(path), "samples", "a.example.com_v1_box_")
+	session := &Session{Stdout: &log, Stderr: &log}
+	samples := filepath.Join(filepath.Dir(path), "samples", "a.example.com_v1_box_")
 	if err := session.Generate(path, false); err != nil {
 		t.Fatal(&log)
 	}
-	if minimal, _ := os.ReadFile(samples + "minimal.yaml"); !strings.Contains(string(minimal), "zone:") || strings.Contains(string(minimal), "note:") {
+	if minimal, _ := os.ReadFile(samples + "minimal.yaml"); !strings.Contains(string(minimal), "zone:") ||
+		strings.Contains(string(minimal), "note:") {
 		t.Errorf("the minimal sample is\n%s", minimal)
 	}
 }
@@ -105,7 +114,8 @@ func BenchmarkGrowth(b *testing.B) {
 				return session.Validate(ValidateOptions{Spec: path, Paths: []string{filepath.Join(dir, "samples")}})
 			})
 			run("import", func() error {
-				return session.ImportCRD([]string{filepath.Join(dir, "config")}, ImportTarget{Spec: filepath.Join(b.TempDir(), "kindsmith.yaml")}, false)
+				return session.ImportCRD([]string{filepath.Join(dir, "config")},
+					ImportTarget{Spec: filepath.Join(b.TempDir(), "kindsmith.yaml")}, false)
 			})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 )
 
@@ -78,6 +79,24 @@ func (s *Session) report(diagnostics []diag.Diagnostic) error {
 		return ErrFindings
 	}
 	return err
+}
+
+// reportWithSummary is report followed by a line that sums up.
+func (s *Session) reportWithSummary(diagnostics []diag.Diagnostic, summary string) error {
+	err := s.report(diagnostics)
+	if err == nil || errors.Is(err, ErrFindings) {
+		s.summaryf("%s", summary)
+	}
+	return err
+}
+
+// reportCheck reports what the checks that ran found in a project. Its summary is their count, or else allClear.
+func (s *Session) reportCheck(p *compile.Project, allClear string, ran ...diag.Area) error {
+	found, summary := p.Report(ran...), allClear
+	if len(found) > 0 {
+		summary = countBySeverity(found)
+	}
+	return s.reportWithSummary(found, p.Path+": "+summary)
 }
 
 // fails reports whether diagnostics fail the run.

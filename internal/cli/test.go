@@ -99,7 +99,5 @@ func (s *Session) Test(opts TestOptions) error {
 		}
 		apitest.Report(uncovered, opts.Suggest, &diags)
 	}
-	err = s.report(p.Sources.Quote(slices.DeleteFunc(diags.Sorted(), p.Waives)))
-	s.summaryf("%s", summary)
-	return err
+	return s.reportWithSummary(p.Sources.Quote(slices.DeleteFunc(diags.Sorted(), p.Waives)), summary)
 }

@@ -89,9 +89,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 		}
 	}
 	found := reader.Sources.Quote(slices.DeleteFunc(diags.Sorted(), p.Waives))
-	err = s.report(found)
-	s.summaryf("%s", describeOutcome(outcome, found))
-	return err
+	return s.reportWithSummary(found, describeOutcome(outcome, found))
 }
 
 func describeOutcome(outcome resources.Outcome, found []diag.Diagnostic) string {

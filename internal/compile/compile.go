@@ -84,7 +84,9 @@ func Model(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 }
 
 func resolveAndCheck(parsed *spec.Spec, options Options, gates *resolve.Gates, diags *diag.List) *model.API {
-	api := resolve.Resolve(parsed, resolve.Options{Types: options.Types, WithoutModule: options.WithoutModule, Gates: gates}, diags)
+	api := resolve.Resolve(parsed, resolve.Options{
+		Types: options.Types, WithoutModule: options.WithoutModule, Gates: gates,
+	}, diags)
 	lower.Check(api, diags)
 	return api
 }

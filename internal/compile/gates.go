@@ -23,7 +23,7 @@ func (p *Project) WithGates(names []string) *Project {
 		gated := &Project{Path: p.Path, Dir: p.Dir, Spec: p.Spec, Sources: p.Sources}
 		gated.API = resolveAndCheck(p.Spec, p.options, &resolve.Gates{On: on}, &found)
 		gated.CRDs = buildCRDs(gated.API, &found)
-		p.adoptErrors(&found, cmp.Or(key, "none"))
+		p.addNewErrors(&found, cmp.Or(key, "none"))
 		p.gated[key] = gated
 	}
 	gated := *p.gated[key]
@@ -39,8 +39,8 @@ func (p *Project) Default() *Project {
 	return p.WithGates(p.API.Output.Sets[0].Gates)
 }
 
-// adoptErrors takes over the errors that other gates have not shown already.
-func (p *Project) adoptErrors(found *diag.List, gates string) {
+// addNewErrors reports the errors that were found with some gates on, unless they have been reported already.
+func (p *Project) addNewErrors(found *diag.List, gates string) {
 	known := p.Diags.Sorted()
 	for _, d := range found.Sorted() {
 		isSame := func(other diag.Diagnostic) bool { return other.Pos == d.Pos && other.Code == d.Code }
@@ -65,7 +65,7 @@ func (p *Project) checkGatedPairs() {
 	}
 }
 
-// checkGatedPair takes the gates that are on wherever both structs exist.
+// checkGatedPair checks one struct in two versions. on has the gates without which the struct does not exist.
 func (p *Project) checkGatedPair(pair *model.StructPair, on []string, seen map[*model.StructPair]bool) {
 	if seen[pair] {
 		return
@@ -77,7 +77,8 @@ func (p *Project) checkGatedPair(pair *model.StructPair, on []string, seen map[*
 		}
 		ours, theirs := gatesOf(field, on), gatesOf(field.Twin, on)
 		if !slices.Equal(ours, theirs) {
-			p.Diags.Errorf(field.Pos.Or(field.Twin.Pos), diag.Gate, "%q has other gates in %s than in %s, so a set of CRDs would lose its value",
+			p.Diags.Errorf(field.Pos.Or(field.Twin.Pos), diag.Gate,
+				"%q has other gates in %s than in %s, so a set of CRDs would lose its value",
 				field.Name, pair.Versions[1].Version, pair.Versions[0].Version).
 				WithHint("give the field the same `gate` in each version")
 		}

@@ -11,7 +11,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
 
-// buildSets gives each set of CRDs its own. Sets with the same gates share their schemas, and the work of validating them.
+// buildSets fills in the CRDs of each set.
+// Sets with the same gates share their schemas, and the work of validating them.
 func (p *Project) buildSets() {
 	if p.Failed() {
 		return
@@ -29,8 +30,7 @@ func (p *Project) buildSets() {
 			p.checkInProject(model.Located[string]{Value: set.Path, Pos: set.Pos})
 		}
 		for _, definition := range p.WithGates(set.Gates).CRDs {
-			isListed := func(name model.Located[string]) bool { return definition.Resource.IsCalled(name.Value) }
-			if set.Kinds == nil || slices.ContainsFunc(set.Kinds, isListed) {
+			if set.Kinds == nil || placeIn(set, definition) >= 0 {
 				set.CRDs = append(set.CRDs, crd.ForSet(definition, set))
 			}
 		}
@@ -42,8 +42,11 @@ func (p *Project) buildSets() {
 	p.checkInProject(p.API.Output.JSONSchemas)
 }
 
+// placeIn returns the index of a CRD's kind in the set's `kinds`, or -1.
 func placeIn(set *model.CRDSet, definition *model.CRD) int {
-	return slices.IndexFunc(set.Kinds, func(name model.Located[string]) bool { return definition.Resource.IsCalled(name.Value) })
+	return slices.IndexFunc(set.Kinds, func(name model.Located[string]) bool {
+		return definition.Resource.IsCalled(name.Value)
+	})
 }
 
 func (p *Project) checkKinds(set *model.CRDSet) {

@@ -15,7 +15,8 @@ var (
 		"Add the key that the message names.")
 	InvalidValue = Define(AreaError, "invalid-value", "A value does not have the form that its key takes.",
 		"The message says what is expected. Defaults, examples and enum values must have the type of their schema.")
-	FormatVersion = Define(AreaError, "format-version", "The spec's format version is missing or not known to this release.",
+	FormatVersion = Define(AreaError, "format-version",
+		"The spec's format version is missing or not known to this release.",
 		"A spec starts with `kindsmith: v1`. A later format needs a later kindsmith.")
 	Include = Define(AreaError, "include", "A file that the spec names cannot be read.",
 		"Paths are relative to the file that names them. An `include` pattern must match at least one file.")
@@ -35,7 +36,8 @@ var (
 	Conflict = Define(AreaError, "conflict", "Two statements cannot both hold.",
 		"Names, scope, labels, annotations and conversion belong to the kind: state each in one version, or alike "+
 			"in all. The message shows the other place.")
-	InvalidName = Define(AreaError, "invalid-name", "A group, version, kind, type or property has a name that cannot be used.",
+	InvalidName = Define(AreaError, "invalid-name",
+		"A group, version, kind, type or property has a name that cannot be used.",
 		"A group is a domain of your own, with a dot. A version is a lower-case word such as v1beta1. A "+
 			"property's name must fit in a Go JSON tag, which excludes commas, quotes and backslashes.")
 	NameClash = Define(AreaError, "name-clash", "Two things would get the same Go name.",
@@ -104,10 +106,12 @@ var (
 var (
 	UnknownPath = Define(AreaWarning, "unknown-path", "A path or name refers to no field of the schema.",
 		"The server accepts it, but a column stays empty, scaling fails, or a required field can never be set.")
-	Unsatisfiable = Define(AreaWarning, "unsatisfiable", "A constraint refuses every value, or an enum value can never match.",
+	Unsatisfiable = Define(AreaWarning, "unsatisfiable",
+		"A constraint refuses every value, or an enum value can never match.",
 		"The server installs such a CRD and then refuses the objects. Bounds and enum values have the type of "+
 			"their field, and a minimum is not above its maximum.")
-	InertKeyword = Define(AreaWarning, "inert-keyword", "A keyword is for another type, or is overruled, and has no effect.",
+	InertKeyword = Define(AreaWarning, "inert-keyword",
+		"A keyword is for another type, or is overruled, and has no effect.",
 		"`items` is for a list, `additionalProperties` for a map and `properties` for an object. The server takes "+
 			"them beside any type, and then checks nothing with them.")
 	LostZero = Define(AreaWarning, "lost-zero", "A default replaces a value that Go cannot tell from unset.",
@@ -125,9 +129,11 @@ var (
 	GoLoss = Define(AreaWarning, "go-loss", "The Go type does not do all that the schema says.",
 		"A type from another package cannot keep unknown fields, and Go cannot default inside a value that it "+
 			"holds as raw JSON or as another type. Declare the type in the spec.")
-	PrunedMetadata = Define(AreaWarning, "pruned-metadata", "A nested `metadata` object has no properties, so the server empties it.",
+	PrunedMetadata = Define(AreaWarning, "pruned-metadata",
+		"A nested `metadata` object has no properties, so the server empties it.",
 		"Use metav1.ObjectMeta, which declares name, namespace, labels, annotations and finalizers.")
-	HiddenProperty = Define(AreaWarning, "hidden-property", "A property hides an embedded one, and leaves out some of what that one says.",
+	HiddenProperty = Define(AreaWarning, "hidden-property",
+		"A property hides an embedded one, and leaves out some of what that one says.",
 		"Only the nearer property's schema counts, as only its Go field does. The server still requires it if the "+
 			"other is required. Repeat the other's keys on it, or remove one of the two.")
 	ImmutableStatus = Define(AreaWarning, "immutable-status", "An immutable field is under the status subresource.",
@@ -138,27 +144,33 @@ var (
 	LikelyRename = Define(AreaWarning, "likely-rename", "A field seems to be renamed, and has no entry in `moved`.",
 		"A version removes a field and adds one with the same type and a like name. Unless `moved` pairs them, "+
 			"an object written in one version has no value for the field in the other.")
-	UnconvertedValue = Define(AreaWarning, "unconverted-value", "An older version allows enum values that a newer one refuses.",
+	UnconvertedValue = Define(AreaWarning, "unconverted-value",
+		"An older version allows enum values that a newer one refuses.",
 		"Such a value shows in the newer version as it is. `values`, in an entry of `moved`, says what each becomes.")
 	UnguardedField = Define(AreaWarning, "unguarded-field", "A CEL rule reads an optional field without `has`.",
 		"Reading a field that is not set is an error, so the rule refuses every object without it. "+
 			"Start the rule with `!has(self.field) ||`, or make the field required.")
-	UnknownLiteral = Define(AreaWarning, "unknown-literal", "A CEL rule compares an enum with a value that it does not have.",
+	UnknownLiteral = Define(AreaWarning, "unknown-literal",
+		"A CEL rule compares an enum with a value that it does not have.",
 		"The comparison always gives the same result. The value is misspelt, or has left the enum.")
-	IntOrStringCall = Define(AreaWarning, "int-or-string-call", "A CEL rule treats an int-or-string as one of its two types.",
+	IntOrStringCall = Define(AreaWarning, "int-or-string-call",
+		"A CEL rule treats an int-or-string as one of its two types.",
 		"The rule fails for a value of the other type. Pass it through `string()`, or test `type()` first.")
 	ListKind = Define(AreaWarning, "kind-list", "A kind is named List.",
 		"kubectl takes such an object for a list of other objects, and cannot create it.")
-	UnsetReplicas = Advisory(Define(AreaWarning, "unset-replicas", "The scale subresource reads a field that may be unset.",
+	UnsetReplicas = Advisory(Define(AreaWarning, "unset-replicas",
+		"The scale subresource reads a field that may be unset.",
 		"The server answers with an error while it is, and autoscalers stop. This warning does not fail --strict."))
 	CRDSize = Define(AreaWarning, "crd-size", "A CRD is too large for client-side apply.",
 		"`kubectl apply` keeps a copy in an annotation of at most 256 KiB. Put "+
 			"`descriptions: false` on the largest subtrees, or apply with --server-side.")
 	CABundle = Define(AreaWarning, "ca-bundle", "A conversion webhook's caBundle holds no certificate.",
 		"From Kubernetes 1.31 on, such a CRD is not established. Leave the key out where a CA injector fills it in.")
-	OldDependency = Define(AreaWarning, "old-dependency", "The module's Go or apimachinery is older than generated code needs.",
+	OldDependency = Define(AreaWarning, "old-dependency",
+		"The module's Go or apimachinery is older than generated code needs.",
 		"Older releases ignore the JSON option omitzero, so an unset list or struct is sent as null or {}.")
-	NothingRemoved = Define(AreaWarning, "nothing-removed", "A null removes something that the extended version does not have.",
+	NothingRemoved = Define(AreaWarning, "nothing-removed",
+		"A null removes something that the extended version does not have.",
 		"The name is probably misspelled, and the field that was meant is still there.")
 	UnusedWaiver = Define(AreaError, "unused-waiver", "A waiver matches no finding.",
 		"Remove it, so that it cannot hide a later finding. This is a warning, and cannot itself be waived.")

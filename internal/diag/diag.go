@@ -59,8 +59,8 @@ type Diagnostic struct {
 	// Fix is the override that the hint names, for a program to apply. It is nil for most diagnostics.
 	Fix *Fix
 
-	// heir is the version that inherits the line at Pos, and for which it is wrong.
-	heir string
+	// inheritedBy is the version that inherits the line at Pos, and for which it is wrong.
+	inheritedBy string
 }
 
 // Fix is a `go:` override: Value under Key, on the schema whose key is at Pos.
@@ -121,7 +121,7 @@ func (l *List) Inherited(version string, isOwn func(Pos) bool, work func()) {
 	work()
 	for _, d := range l.items[before:] {
 		if d.Severity == Error && !isOwn(d.Pos) {
-			d.heir = version
+			d.inheritedBy = version
 		}
 	}
 }
@@ -142,12 +142,12 @@ func (l *List) Sorted() []Diagnostic {
 		)
 	}
 	slices.SortFunc(sorted, func(a, b Diagnostic) int {
-		return cmp.Or(order(a, b), cmp.Compare(a.heir, b.heir), cmp.Compare(a.Hint, b.Hint))
+		return cmp.Or(order(a, b), cmp.Compare(a.inheritedBy, b.inheritedBy), cmp.Compare(a.Hint, b.Hint))
 	})
 	sorted = slices.CompactFunc(sorted, func(a, b Diagnostic) bool { return order(a, b) == 0 })
 	for i, d := range sorted {
-		if d.heir != "" {
-			sorted[i].Message, sorted[i].heir = "in "+d.heir+", which inherits this: "+d.Message, ""
+		if d.inheritedBy != "" {
+			sorted[i].Message, sorted[i].inheritedBy = "in "+d.inheritedBy+", which inherits this: "+d.Message, ""
 		}
 	}
 	return sorted

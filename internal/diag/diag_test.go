@@ -46,7 +46,8 @@ func TestUsersTextStaysText(t *testing.T) {
 		t.Errorf("text: %q", text)
 	}
 
-	want := "::error file=a%2Cb%3Ac%0A.yaml,line=3,col=4,title=yaml-syntax::100%25%0A::error::x\x1b[2J [yaml-syntax]%0A<one>%0D%0Atwo\n"
+	want := "::error file=a%2Cb%3Ac%0A.yaml,line=3,col=4,title=yaml-syntax::" +
+		"100%25%0A::error::x\x1b[2J [yaml-syntax]%0A<one>%0D%0Atwo\n"
 	if got := GitHub([]Diagnostic{hostile}); got != want {
 		t.Errorf("github: got %q, want %q", got, want)
 	}
@@ -56,7 +57,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	if err != nil || json.Unmarshal([]byte(text), &records) != nil {
 		t.Fatalf("json: %s, %v", text, err)
 	}
-	if r := records[0]; r["file"] != hostile.Pos.File || r["line"] != 3.0 || r["message"] != hostile.Message || r["hint"] != hostile.Hint || r["code"] != "yaml-syntax" {
+	if r := records[0]; r["file"] != hostile.Pos.File || r["line"] != 3.0 || r["message"] != hostile.Message ||
+		r["hint"] != hostile.Hint || r["code"] != "yaml-syntax" {
 		t.Errorf("json: %s", text)
 	}
 }
@@ -64,7 +66,8 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestClosest(t *testing.T) {
 	candidates := []string{"maxLength", "minLength", "type", "types", "properties"}
 	for word, want := range map[string]string{
-		"maxlenght": "maxLength", "max_length": "maxLength", "TYPE": "type", "tpye": "type", "propertys": "properties", "colour": "", "x": "",
+		"maxlenght": "maxLength", "max_length": "maxLength", "TYPE": "type", "tpye": "type", "propertys": "properties",
+		"colour": "", "x": "",
 	} {
 		if got := Closest(word, candidates); got != want {
 			t.Errorf("%s: got %q, want %q", word, got, want)

@@ -17,47 +17,47 @@ type directory struct {
 	location, full string
 	// root is nil while the directory does not exist.
 	root *os.Root
-	// plain has the subdirectories that are known not to be links.
-	plain map[string]bool
+	// notLinks has the subdirectories that are known not to be links.
+	notLinks map[string]bool
 }
 
 func newDirectory(location, full string) *directory {
-	return &directory{location: location, full: full, plain: map[string]bool{".": true}}
+	return &directory{location: location, full: full, notLinks: map[string]bool{".": true}}
 }
 
 func openDirectory(location string) (*directory, error) {
-	f := newDirectory(location, absolute(location))
-	root, err := os.OpenRoot(f.full)
+	d := newDirectory(location, absolute(location))
+	root, err := os.OpenRoot(d.full)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, f.failure("open", ".", err)
+		return nil, d.failure("open", ".", err)
 	}
-	f.root = root
-	return f, nil
+	d.root = root
+	return d, nil
 }
 
 // create opens the directory, and makes it first if it does not exist.
-func (f *directory) create() (err error) {
-	if f.root == nil {
-		if err = os.MkdirAll(f.full, 0o777); err == nil {
-			f.root, err = os.OpenRoot(f.full)
+func (d *directory) create() (err error) {
+	if d.root == nil {
+		if err = os.MkdirAll(d.full, 0o777); err == nil {
+			d.root, err = os.OpenRoot(d.full)
 		}
 	}
 	return err
 }
 
-func (f *directory) close() {
-	if f.root != nil {
-		_ = f.root.Close() // A directory's handle holds no data.
-		f.root = nil
+func (d *directory) close() {
+	if d.root != nil {
+		_ = d.root.Close() // A directory's handle holds no data.
+		d.root = nil
 	}
 }
 
 // failure words an I/O error with the path that the user knows, which is never that of a temporary file.
-func (f *directory) failure(verb, name string, err error) error {
+func (d *directory) failure(verb, name string, err error) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Errorf("cannot %s %s: %w", verb, filepath.Join(f.location, name), err)
+	return fmt.Errorf("cannot %s %s: %w", verb, filepath.Join(d.location, name), err)
 }
 
 // obstacleError says that something other than a plain directory or file stands at a path.
@@ -66,22 +66,22 @@ type obstacleError struct{ name, is string }
 func (e *obstacleError) Error() string { return e.name + " is " + e.is }
 
 // stat returns nil for a file that does not exist, and an obstacleError if it could not be written in place.
-func (f *directory) stat(name string, wantDirectory bool) (fs.FileInfo, error) {
-	if f.root == nil {
+func (d *directory) stat(name string, wantDirectory bool) (fs.FileInfo, error) {
+	if d.root == nil {
 		return nil, nil
 	}
-	if parent := filepath.Dir(name); !f.plain[parent] {
-		if info, err := f.stat(parent, true); info == nil {
+	if parent := filepath.Dir(name); !d.notLinks[parent] {
+		if info, err := d.stat(parent, true); info == nil {
 			return nil, err
 		}
-		f.plain[parent] = true
+		d.notLinks[parent] = true
 	}
-	info, err := f.root.Lstat(name)
+	info, err := d.root.Lstat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case err != nil:
-		return nil, f.failure("read", name, err)
+		return nil, d.failure("read", name, err)
 	case info.Mode()&fs.ModeSymlink != 0:
 		return nil, &obstacleError{name, "a symbolic link"}
 	case wantDirectory && !info.IsDir():
@@ -93,9 +93,9 @@ func (f *directory) stat(name string, wantDirectory bool) (fs.FileInfo, error) {
 }
 
 // head returns enough of a file to hold its notice, or nothing if it cannot be read.
-func (f *directory) head(name string) []byte {
+func (d *directory) head(name string) []byte {
 	const longestNotice = 8 << 10
-	file, err := f.root.Open(name)
+	file, err := d.root.Open(name)
 	if err != nil {
 		return nil
 	}
@@ -106,11 +106,11 @@ func (f *directory) head(name string) []byte {
 
 // walk visits each plain file in and below the directory. It follows no link, and passes over directories that cannot
 // be read or that belong to other tools, since an output directory may be a whole repository.
-func (f *directory) walk(visit func(name string) error) error {
-	if f.root == nil {
+func (d *directory) walk(visit func(name string) error) error {
+	if d.root == nil {
 		return nil
 	}
-	return fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return fs.SkipDir

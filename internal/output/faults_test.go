@@ -93,7 +93,8 @@ func TestFullDiskChangesNothing(t *testing.T) {
 
 func TestReadOnlyDirectoryChangesNothing(t *testing.T) {
 	before, _ := editions(t)
-	must(t, filepath.WalkDir(absolute(".."), func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o777) }))
+	must(t, filepath.WalkDir(absolute(".."),
+		func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o777) }))
 	must(t, os.Chmod("crd", 0o555))
 	t.Cleanup(func() { must(t, os.Chmod("crd", 0o777)) })
 	out, err := faulty(t, "read-only").Output()
@@ -152,7 +153,8 @@ func TestLinksLeadNowhere(t *testing.T) {
 	put(t, "outside/x.go", "// "+Notice("api/v1/x.go", "a.yaml")+"\n")
 	put(t, "outside/stale.go", "// "+Notice("api/v1/stale.go", "a.yaml")+"\n")
 	must(t, os.Mkdir("api", 0o777))
-	for link, to := range map[string]string{"api/v1": "../outside", "api/file.go": "../outside/x.go", "api/dangling.go": "../outside/new.go"} {
+	for link, to := range map[string]string{"api/v1": "../outside", "api/file.go": "../outside/x.go",
+		"api/dangling.go": "../outside/new.go"} {
 		must(t, os.Symlink(to, link))
 	}
 	before := snapshot(t, ".")

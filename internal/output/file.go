@@ -1,5 +1,5 @@
 // Package output takes rendered files and compares them with the disk. It gives the changes, and can make them:
-// it writes the files that differ and removes stale ones.
+// it writes the files that differ and removes stale ones. The user's own files go through the same atomic writer.
 package output
 
 import (
@@ -8,7 +8,7 @@ import (
 
 // File is one rendered file.
 type File struct {
-	// Path uses slashes and is relative to the spec's directory.
+	// Path uses slashes. In a Target, it is relative to the spec's directory.
 	Path    string
 	Content []byte
 	// Template is set for a file that a template of the user's adds, such as kind/key.go.tmpl.
@@ -30,7 +30,8 @@ type Target struct {
 	// Share renders a file that several specs want, given all of them. It returns nil for a file that cannot be
 	// shared, and false if it has reported why it cannot tell. Without Share, no file can be shared.
 	Share func(path string, specs []string) (content []byte, ok bool)
-	// CouldWrite reports whether a file with some content could have got a base name from kindsmith. If it is nil, any could.
+	// CouldWrite reports whether kindsmith would give a file with this content this base name.
+	// If CouldWrite is nil, every name counts as one of kindsmith's.
 	CouldWrite func(name string, content []byte) bool
 }
 

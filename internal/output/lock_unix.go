@@ -17,40 +17,40 @@ import (
 func lock(target Target) (unlock func(), err error) {
 	var paths []string
 	for _, path := range target.Directories {
-		guard, err := guardOf(target.Locate(path))
+		dir, err := directoryToLock(target.Locate(path))
 		if err != nil {
 			return nil, err
 		}
-		paths = append(paths, guard)
+		paths = append(paths, dir)
 	}
 	// With one order for all runs, none waits for another that waits for it.
 	slices.Sort(paths)
 	var held []*os.File
 	for _, path := range slices.Compact(paths) {
 		// Where a directory cannot be locked, as on some network drives, each file is still replaced whole.
-		if guard, err := os.Open(path); err == nil {
-			held = append(held, guard)
-			for errors.Is(syscall.Flock(int(guard.Fd()), syscall.LOCK_EX), syscall.EINTR) {
+		if dir, err := os.Open(path); err == nil {
+			held = append(held, dir)
+			for errors.Is(syscall.Flock(int(dir.Fd()), syscall.LOCK_EX), syscall.EINTR) {
 				continue
 			}
 		}
 	}
 	return func() {
-		for _, guard := range held {
-			_ = guard.Close() // A directory's handle holds no data.
+		for _, dir := range held {
+			_ = dir.Close() // A directory's handle holds no data.
 		}
 	}, nil
 }
 
-// guardOf returns the directory to lock for an output directory. That is the root of its module,
+// directoryToLock returns the directory to lock for an output directory. That is the root of its module,
 // because one spec's output directory may lie inside another's.
-func guardOf(location string) (string, error) {
-	f := &directory{location: location, full: absolute(location)}
-	if module, err := gomod.Find(f.full); err == nil && module != nil {
+func directoryToLock(location string) (string, error) {
+	d := newDirectory(location, absolute(location))
+	if module, err := gomod.Find(d.full); err == nil && module != nil {
 		return filepath.EvalSymlinks(module.Dir)
 	}
-	if err := os.MkdirAll(f.full, 0o777); err != nil {
-		return "", f.failure("create", ".", err)
+	if err := os.MkdirAll(d.full, 0o777); err != nil {
+		return "", d.failure("create", ".", err)
 	}
-	return filepath.EvalSymlinks(f.full)
+	return filepath.EvalSymlinks(d.full)
 }

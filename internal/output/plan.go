@@ -70,14 +70,14 @@ func Compare(target Target, diags *diag.List) (*Plan, error) {
 func (p *Plan) compare() error {
 	for _, path := range p.target.Directories {
 		location := p.target.Locate(path)
-		if slices.ContainsFunc(p.directories, func(f *directory) bool { return f.location == location }) {
+		if slices.ContainsFunc(p.directories, func(d *directory) bool { return d.location == location }) {
 			continue
 		}
-		f, err := openDirectory(location)
+		d, err := openDirectory(location)
 		if err != nil {
 			return err
 		}
-		p.directories = append(p.directories, f)
+		p.directories = append(p.directories, d)
 	}
 	// Inner directories come first, so that find meets them first.
 	slices.SortStableFunc(p.directories, func(a, b *directory) int { return len(b.full) - len(a.full) })
@@ -96,13 +96,13 @@ func (p *Plan) compare() error {
 			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "two generated files would be %s", earlier).
 				WithHint("give each kind of output a directory of its own, and names that differ in more than case")
 		default:
-			if err := p.want(at, file); err != nil {
+			if err := p.planFile(at, file); err != nil {
 				return err
 			}
 		}
 	}
-	for _, f := range p.directories {
-		if err := f.walk(func(name string) error { return p.consider(filePath{f, name}) }); err != nil {
+	for _, d := range p.directories {
+		if err := d.walk(func(name string) error { return p.planIfStale(filePath{d, name}) }); err != nil {
 			return err
 		}
 	}
@@ -111,26 +111,27 @@ func (p *Plan) compare() error {
 }
 
 func (p *Plan) close() {
-	for _, f := range p.directories {
-		f.close()
+	for _, d := range p.directories {
+		d.close()
 	}
 }
 
 func (p *Plan) find(full string) (filePath, bool) {
-	for _, f := range p.directories {
-		if name, err := filepath.Rel(f.full, full); err == nil && name != "." && filepath.IsLocal(name) {
-			return filePath{f, name}, true
+	for _, d := range p.directories {
+		if name, err := filepath.Rel(d.full, full); err == nil && name != "." && filepath.IsLocal(name) {
+			return filePath{d, name}, true
 		}
 	}
 	return filePath{}, false
 }
 
-// want plans one file of the target.
-func (p *Plan) want(at filePath, file File) error {
+// planFile plans one file of the target.
+func (p *Plan) planFile(at filePath, file File) error {
 	p.wanted[at.full()] = true
 	info, err := at.directory.stat(at.name, false)
 	if obstacle, ok := errors.AsType[*obstacleError](err); ok {
-		p.diags.Errorf(diag.Pos{File: filePath{at.directory, obstacle.name}.location()}, diag.NotOwned, "this is %s, and stands in the way of generated files", obstacle.is).
+		pos := diag.Pos{File: filePath{at.directory, obstacle.name}.location()}
+		p.diags.Errorf(pos, diag.NotOwned, "this is %s, and stands in the way of generated files", obstacle.is).
 			WithHint("remove it, or change the output directory. No link inside an output directory is followed")
 		return nil
 	}
@@ -148,19 +149,21 @@ func (p *Plan) want(at filePath, file File) error {
 	}
 	content, ok := file.Content, true
 	if !sameText(old, content) {
-		content, ok = p.claim(at, file, old)
+		content, ok = p.contentFor(at, file, old)
 	}
 	switch {
 	case ok && sameText(old, content):
 		p.Unchanged++
 	case ok:
-		p.Changes = append(p.Changes, Change{Action: Update, Location: at.location(), Old: old, New: content, filePath: at, mode: info.Mode()})
+		p.Changes = append(p.Changes, Change{
+			Action: Update, Location: at.location(), Old: old, New: content, filePath: at, mode: info.Mode(),
+		})
 	}
 	return nil
 }
 
-// consider plans the removal of a file that was found in an output directory, if it is this spec's and no longer wanted.
-func (p *Plan) consider(at filePath) error {
+// planIfStale plans the removal of a file in an output directory, if this spec generated it and no longer does.
+func (p *Plan) planIfStale(at filePath) error {
 	if innermost, _ := p.find(at.full()); innermost != at || p.wanted[at.full()] {
 		return nil
 	}

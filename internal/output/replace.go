@@ -97,22 +97,22 @@ func removal(path string) (Change, error) {
 }
 
 // replacement returns the change that gives a file below the directory new content.
-func (f *directory) replacement(path string, content []byte) (Change, error) {
-	name, err := filepath.Rel(f.location, path)
+func (d *directory) replacement(path string, content []byte) (Change, error) {
+	name, err := filepath.Rel(d.location, path)
 	if err != nil {
 		return Change{}, err
 	}
 	var info fs.FileInfo
-	change := Change{Action: Create, Location: path, New: content, filePath: filePath{f, name}}
-	if err = f.create(); err == nil {
-		info, err = f.stat(name, false)
+	change := Change{Action: Create, Location: path, New: content, filePath: filePath{d, name}}
+	if err = d.create(); err == nil {
+		info, err = d.stat(name, false)
 	}
 	if info != nil {
 		change.Action, change.mode = Update, info.Mode()
-		change.Old, err = f.root.ReadFile(name)
+		change.Old, err = d.root.ReadFile(name)
 	}
 	if err != nil {
-		return Change{}, f.failure("write", name, err)
+		return Change{}, d.failure("write", name, err)
 	}
 	return change, nil
 }

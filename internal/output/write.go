@@ -101,11 +101,11 @@ func revert(changes []Change) (err error) {
 // stage writes the new content under a temporary name.
 func (c Change) stage(temporary string) error {
 	root := c.directory.root
-	if parent := filepath.Dir(temporary); !c.directory.plain[parent] {
+	if parent := filepath.Dir(temporary); !c.directory.notLinks[parent] {
 		if err := root.MkdirAll(parent, 0o777); err != nil {
 			return err
 		}
-		c.directory.plain[parent] = true
+		c.directory.notLinks[parent] = true
 	}
 	if c.mode&fs.ModeSymlink != 0 {
 		return root.Symlink(string(c.New), temporary)
@@ -123,7 +123,7 @@ func (c Change) stage(temporary string) error {
 func (p filePath) remove() error {
 	err := p.directory.root.Remove(p.name)
 	for dir := filepath.Dir(p.name); dir != "." && p.directory.root.Remove(dir) == nil; dir = filepath.Dir(dir) {
-		delete(p.directory.plain, dir)
+		delete(p.directory.notLinks, dir)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return p.directory.failure("remove", p.name, err)

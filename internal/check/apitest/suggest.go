@@ -13,6 +13,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/sample"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
+	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -99,7 +100,7 @@ func testOf(u use, base jsonval.Object, place sample.Place, value any) Test {
 		objects = []jsonval.Object{place.Object, objects[0]}
 	}
 	for i, object := range objects {
-		patch := mergePatch(from, object)
+		patch := spec.MergePatch(from, object)
 		status, hasStatus := patch["status"].(jsonval.Object)
 		if hasStatus = hasStatus && u.kind.HasStatusSubresource(); hasStatus {
 			delete(patch, "status")
@@ -116,28 +117,6 @@ func testOf(u use, base jsonval.Object, place sample.Place, value any) Test {
 		from = object
 	}
 	return test
-}
-
-// mergePatch returns what turns one object into another. The library's version rounds large integers.
-func mergePatch(from, to jsonval.Object) jsonval.Object {
-	patch := jsonval.Object{}
-	for key := range from {
-		if to[key] == nil {
-			patch[key] = nil
-		}
-	}
-	for key, value := range to {
-		old, wasObject := from[key].(jsonval.Object)
-		object, isObject := value.(jsonval.Object)
-		switch {
-		case jsonval.Equal(from[key], value):
-		case wasObject && isObject:
-			patch[key] = mergePatch(old, object)
-		default:
-			patch[key] = value
-		}
-	}
-	return patch
 }
 
 // refusal returns a text that the last step is refused with only because of the constraint, and counts its problems.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -15,8 +14,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/gitref"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
-	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
 // Loader finds the baseline for a project that has no errors.
@@ -33,7 +32,7 @@ func (l Loader) Load(against string) (*Baseline, error) {
 	if against == "-" {
 		return l.fromCRDs(against)
 	}
-	info, err := os.Stat(against)
+	info, err := input.Disk{}.Stat(against)
 	switch {
 	case err != nil:
 		return l.fromCommit(against)
@@ -48,7 +47,7 @@ func (l Loader) Load(against string) (*Baseline, error) {
 
 // holdsManifests reports whether a file has Kubernetes objects in it, which no spec has.
 func holdsManifests(path string) bool {
-	data, err := yamldoc.ReadFile(path)
+	data, err := input.Disk{}.ReadFile(path)
 	if err != nil {
 		return false
 	}
@@ -62,7 +61,7 @@ func (l Loader) fromSpec(path string) (*Baseline, error) {
 		return nil, err
 	}
 	if old.Failed() {
-		l.adoptErrors(old.Diags, old.Sources)
+		l.reportErrors(old.Diags, old.Sources)
 		return &Baseline{}, nil
 	}
 	return Of(old), nil
@@ -87,8 +86,8 @@ func baselineOf(p *compile.Project, crds []*model.CRD, committed []*openapi.CRD)
 	return baseline
 }
 
-// adoptErrors reports the errors in other files, and lets the project quote their lines.
-func (l Loader) adoptErrors(diags *diag.List, sources diag.Sources) {
+// reportErrors reports the errors in other files, and lets the project quote their lines.
+func (l Loader) reportErrors(diags *diag.List, sources diag.Sources) {
 	maps.Copy(l.Project.Sources, sources)
 	for _, d := range diags.Sorted() {
 		if d.Severity == diag.Error {
@@ -106,7 +105,7 @@ func (l Loader) fromCRDs(path string) (*Baseline, error) {
 	crds := decodeCRDs(found, reader.Diags)
 	switch {
 	case reader.Diags.Errors() > 0:
-		l.adoptErrors(reader.Diags, reader.Sources)
+		l.reportErrors(reader.Diags, reader.Sources)
 		return &Baseline{}, nil
 	case len(crds) == 0 && path == "-":
 		return nil, errors.New("standard input has no CRD to compare with")

@@ -29,22 +29,17 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 		return nil, fmt.Errorf("at %s: %w", ref, err)
 	}
 	if err == nil && !old.Failed() {
-		baseline, err := withCommittedImports(old, files)
-		if err != nil {
-			return nil, err
-		}
+		// The Go types that the old spec imports were read as they are today, which would hide a change in them.
+		// So their schemas come from the commit's CRDs, where it has those.
+		baseline := baselineOf(old, old.CRDs, committedCRDs(old, files))
 		if old.Path != l.Project.Path {
 			baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with %s there", l.Project.Path, ref, old.Path)
 		}
 		baseline.earlier = sync.OnceValue(func() []*openapi.CRD { return l.storedBefore(old, files) })
 		return baseline, nil
 	}
-	committed, err := committedCRDs(l.Project, files)
-	if err != nil {
-		return nil, err
-	}
 	// Another spec may share the directory, and its kinds have not been removed.
-	committed = slices.DeleteFunc(committed, func(crd *openapi.CRD) bool {
+	committed := slices.DeleteFunc(committedCRDs(l.Project, files), func(crd *openapi.CRD) bool {
 		return !l.hasGroupOf(crd) || old == nil && successor(crd, l.Project.CRDs) == nil
 	})
 	baseline := &Baseline{CRDs: committed}
@@ -69,7 +64,8 @@ func (l Loader) loadAt(files *gitref.Files) (*compile.Project, error) {
 		return old, err
 	}
 	for _, path := range files.Gone() {
-		if filepath.Base(path) != filepath.Base(l.Project.Path) && (filepath.Dir(path) != l.Project.Dir || !manifest.IsManifestFile(path)) {
+		mayBeRenamed := filepath.Dir(path) == l.Project.Dir && manifest.IsManifestFile(path)
+		if !mayBeRenamed && filepath.Base(path) != filepath.Base(l.Project.Path) {
 			continue
 		}
 		moved, err := compile.Load(path, options)
@@ -105,19 +101,15 @@ func (l Loader) reportInvalid(ref string, old *compile.Project, hasCRDs bool) {
 }
 
 // committedCRDs returns the CRDs that a commit has in a project's first plain set. It skips unusable files.
-func committedCRDs(p *compile.Project, files *gitref.Files) ([]*openapi.CRD, error) {
+func committedCRDs(p *compile.Project, files input.FS) []*openapi.CRD {
 	sets := p.API.Output.Sets
 	i := slices.IndexFunc(sets, func(set model.CRDSet) bool { return set.Helm == nil })
 	if i < 0 {
-		return nil, nil
+		return nil
 	}
-	pattern := "*"
-	if sets[i].OneFile {
-		pattern = filepath.Base(sets[i].Path)
-	}
-	paths, err := input.Glob(files, filepath.Join(p.Dir, filepath.FromSlash(sets[i].Directory())), pattern)
-	if err != nil {
-		return nil, err
+	paths := []string{filepath.Join(p.Dir, filepath.FromSlash(sets[i].Path))}
+	if !sets[i].OneFile {
+		paths, _ = input.Glob(files, filepath.Join(p.Dir, sets[i].Directory()), "*") // The pattern is well formed.
 	}
 	reader := manifest.Reader{Sources: diag.Sources{}, Diags: &diag.List{}}
 	var found []manifest.Object
@@ -129,17 +121,7 @@ func committedCRDs(p *compile.Project, files *gitref.Files) ([]*openapi.CRD, err
 			found = append(found, reader.Parse(path, data)...)
 		}
 	}
-	return decodeCRDs(found, reader.Diags), nil
-}
-
-// withCommittedImports makes the baseline of a commit's spec. The types that it imports were read as they are today,
-// which would hide a change in them, so their schemas come from the commit's CRDs where it has those.
-func withCommittedImports(old *compile.Project, files *gitref.Files) (*Baseline, error) {
-	committed, err := committedCRDs(old, files)
-	if err != nil {
-		return nil, err
-	}
-	return baselineOf(old, old.CRDs, committed), nil
+	return decodeCRDs(found, reader.Diags)
 }
 
 // restoreImports returns a copy of the schema of node, with the imported types in it as they are in committed.

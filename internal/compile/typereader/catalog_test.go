@@ -32,7 +32,8 @@ func asCRD(schema *openapi.Schema) *openapi.CRD {
 	return crd
 }
 
-// withRequiredKeys requires the keys of each list. Where a type of Kubernetes does not, controller-gen's CRD is refused.
+// withRequiredKeys requires the keys of each list.
+// Where a type of Kubernetes does not, controller-gen's CRD is refused.
 func withRequiredKeys(schema *openapi.Schema) *openapi.Schema {
 	return schema.Transform(func(s *openapi.Schema) {
 		if s.ListMapKeys != nil {
@@ -47,7 +48,8 @@ func expandType(source *typereader.Source, typeName string) (*openapi.Schema, st
 	var diags diag.List
 	text := fmt.Sprintf("{kindsmith: v1, group: a.io, version: v1, types: {It: %s}}", typeName)
 	nodes, _ := yamldoc.Parse("spec.yaml", []byte(text), yamldoc.Spec, diag.Sources{}, &diags)
-	api := compile.Model(spec.FromNodes("spec.yaml", nodes, &diags), compile.Options{Types: source, WithoutModule: true}, &diags)
+	api := compile.Model(spec.FromNodes("spec.yaml", nodes, &diags), compile.Options{Types: source, WithoutModule: true},
+		&diags)
 	for _, d := range diags.Sorted() {
 		if d.Severity == diag.Error {
 			return nil, d.Message
@@ -78,7 +80,8 @@ func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
 	}
 	var generator ctcrd.Generator
 	parser := &ctcrd.Parser{
-		Collector: &markers.Collector{Registry: new(markers.Registry)}, Checker: &loader.TypeChecker{NodeFilters: []loader.NodeFilter{generator.CheckFilter()}},
+		Collector:           &markers.Collector{Registry: new(markers.Registry)},
+		Checker:             &loader.TypeChecker{NodeFilters: []loader.NodeFilter{generator.CheckFilter()}},
 		AllowDangerousTypes: true, GenerateEmbeddedObjectMeta: true,
 	}
 	roots, err := loader.LoadRoots(slices.Collect(maps.Values(typereader.Aliases))...)
@@ -112,8 +115,10 @@ func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
 				continue
 			}
 			compared++
-			if differences := asCRD(withRequiredKeys(controllerGenSchema(t, parser, id))).Differences(asCRD(withRequiredKeys(ours))); len(differences) > 0 {
-				t.Errorf("%s: controller-gen's and ours differ in %d places, first at %s", typeName, len(differences), differences[0])
+			theirs := asCRD(withRequiredKeys(controllerGenSchema(t, parser, id)))
+			if differences := theirs.Differences(asCRD(withRequiredKeys(ours))); len(differences) > 0 {
+				t.Errorf("%s: controller-gen's and ours differ in %d places, first at %s", typeName, len(differences),
+					differences[0])
 			}
 		}
 	}

@@ -107,7 +107,7 @@ func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc
 	}
 	d.decl.KeepsUnknown = slices.ContainsFunc(typ.Members, isUnknownFields)
 	d.decl.Opaque = !d.decl.KeepsUnknown && hasMethod(typ, "MarshalJSON", "UnmarshalJSON", "MarshalText")
-	if node, err := d.ownForm(typ, set); node != nil || err != nil {
+	if node, err := d.selfMarshalled(typ, set); node != nil || err != nil {
 		d.irregular("it has a JSON form of its own")
 		return node, err
 	}
@@ -133,8 +133,9 @@ func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc
 	return d.redefined(use.named, node)
 }
 
-// ownForm describes a type that marshals itself by its markers alone, if they give it a type.
-func (d describer) ownForm(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
+// selfMarshalled describes a type that marshals itself. Only its markers tell its schema, so the result is nil
+// unless they give it a type.
+func (d describer) selfMarshalled(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc.Node, error) {
 	var props apiextensionsv1.JSONSchemaProps
 	if !hasMethod(typ, "MarshalJSON") {
 		if !hasMethod(typ, "MarshalText") {

@@ -97,17 +97,21 @@ func (Level) MarshalJSON() ([]byte, error) { return nil, nil }
 	for name, want := range map[string]string{
 		"Name":   `{type: string, maxLength: 9, description: Name is short., validations: [{rule: self != "a"}]}`,
 		"Colour": `{type: string, enum: [blue, red]}`,
-		"Other":  `{type: string, maxLength: 9, minLength: 1, description: Name is short., validations: [{rule: self != "a"}]}`,
-		"Same":   `{type: example.com/m.Name}`,
-		"Ports":  `{type: list<integer>, listType: set, items: {minimum: 1, go: {type: uint16}}}`,
-		"Table":  `{type: map<list<example.com/m.Base>>, go: {keyType: example.com/m.Name}, additionalProperties: {items: {go: {pointer: true}}}}`,
-		"Base":   `{type: object, properties: {}}`,
-		"Level":  `{type: string}`,
+		"Other": `{type: string, maxLength: 9, minLength: 1, description: Name is short.,
+  validations: [{rule: self != "a"}]}`,
+		"Same":  `{type: example.com/m.Name}`,
+		"Ports": `{type: list<integer>, listType: set, items: {minimum: 1, go: {type: uint16}}}`,
+		"Table": `{type: map<list<example.com/m.Base>>, go: {keyType: example.com/m.Name},
+  additionalProperties: {items: {go: {pointer: true}}}}`,
+		"Base":  `{type: object, properties: {}}`,
+		"Level": `{type: string}`,
 		"Fields": `
 embeds: [{type: example.com/m.Base, go: {name: Base, pointer: false, tags: {json: ",inline"}}}]
-validations: [{rule: "(has(self.a)?1:0)+(has(self.b)?1:0) == 1", message: "exactly one of the fields in [a b] must be set"}]
+validations: [{rule: "(has(self.a)?1:0)+(has(self.b)?1:0) == 1",
+  message: "exactly one of the fields in [a b] must be set"}]
 properties:
-  a: {type: example.com/m.Name, maxLength: null, allOf: [{maxLength: 9}, {maxLength: 5}], go: {name: A, pointer: true, tags: {json: "a,omitempty"}}}
+  a: {type: example.com/m.Name, maxLength: null, allOf: [{maxLength: 9}, {maxLength: 5}],
+    go: {name: A, pointer: true, tags: {json: "a,omitempty"}}}
   b: {type: string, enum: [x, "y"], default: x, go: {type: string, name: B, pointer: false, tags: {json: "b,omitzero"}}}
   c: {type: bytes, required: true, go: {name: C, pointer: false, tags: {json: c}}}
   d: {preserveUnknownFields: true, go: {type: example.com/m.Base, name: D, pointer: false, tags: {json: d}}}`,
@@ -140,7 +144,8 @@ func (Address) MarshalText() ([]byte, error) { return nil, nil }
 type Tree struct{ Next *Tree 'json:"next"' }
 `)
 	for name, want := range map[string]string{
-		"Untagged": "field A has no JSON tag", "Generic": "generic", "Callback": "field F: func() has no schema", "Loose": "field V: any has no schema",
+		"Untagged": "field A has no JSON tag", "Generic": "generic", "Callback": "field F: func() has no schema",
+		"Loose":    "field V: any has no schema",
 		"Misspelt": "marker +kubebuilder:validation:MaxLength=many", "Misplaced": "must apply maxlength to",
 	} {
 		if decl := pkg.Decl(name); !strings.Contains(decl.Problem, want) || decl.Schema != nil {
@@ -185,7 +190,8 @@ type Spec struct{ N int32 'json:"n"' }
 `)
 	after := loadPackage(t, dir, "example.com/m")
 	for _, name := range before.Names() {
-		if diff := cmp.Diff(string(before.lines[name]), string(after.lines[name])); diff != "" || before.Decl(name).Problem != "" {
+		if diff := cmp.Diff(string(before.lines[name]), string(after.lines[name])); diff != "" ||
+			before.Decl(name).Problem != "" {
 			t.Errorf("%s: %s %s", name, before.Decl(name).Problem, diff)
 		}
 	}

@@ -13,6 +13,8 @@ const (
 	intOrString = `"anyOf":[{"type":"integer"},{"type":"string"}],"x-kubernetes-int-or-string":true`
 )
 
+var quantity = `{` + intOrString + `,"pattern":` + strconv.Quote(shorthand.UpstreamQuantityPattern) + `}`
+
 // knownTypes have a JSON form that their source does not show. The schemas equal controller-gen's where it has one.
 var knownTypes = map[string]struct {
 	schema string
@@ -21,7 +23,7 @@ var knownTypes = map[string]struct {
 	model.Time:         {dateTime, model.CopyMethod},
 	model.MicroTime:    {dateTime, model.CopyMethod},
 	model.Duration:     {`{"type":"string"}`, model.CopyAssign},
-	model.Quantity:     {`{` + intOrString + `,"pattern":` + strconv.Quote(shorthand.UpstreamQuantityPattern) + `}`, model.CopyMethod},
+	model.Quantity:     {quantity, model.CopyMethod},
 	model.IntStr:       {`{` + intOrString + `}`, model.CopyAssign},
 	model.RawExtension: {`{"type":"object","x-kubernetes-preserve-unknown-fields":true}`, model.CopyMethod},
 	model.JSON:         {anyValue, model.CopyMethod},

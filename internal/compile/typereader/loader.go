@@ -63,8 +63,12 @@ func (l *Loader) Load(patterns ...string) (paths []string, err error) {
 	// Despite its name, this is gengo's only way to load in a directory other than the current one.
 	if err := l.parser.LoadPackagesWithConfigForTesting(&packages.Config{Dir: l.dir}, patterns...); err != nil {
 		// One cause, such as a missing go.sum entry, is told again for each package that it affects.
-		first, _, _ := strings.Cut(err.Error(), "\nerror(s) in ")
-		return nil, errors.New(strings.Join(strings.Fields(first), " "))
+		if first, ok := errors.AsType[packages.Error](err); ok && first.Pos != "" {
+			err = first
+		} else if ok {
+			err = errors.New(first.Msg)
+		}
+		return nil, errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}
 	paths = slices.DeleteFunc(l.parser.UserRequestedPackages(), func(path string) bool {
 		return slices.Contains(earlier, path) && !slices.Contains(patterns, path)

@@ -4,6 +4,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-tools/pkg/crd"
 
+	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -61,6 +62,7 @@ func overlay(node *yamldoc.Node, own []crd.SchemaMarker) (err error) {
 	return err
 }
 
+// addDifference sets the keywords in which wanted differs from base, and null for those that wanted lacks.
 func addDifference(node *yamldoc.Node, base, wanted apiextensionsv1.JSONSchemaProps) error {
 	before, err := keywordsOf(base)
 	if err != nil {
@@ -70,15 +72,15 @@ func addDifference(node *yamldoc.Node, base, wanted apiextensionsv1.JSONSchemaPr
 	if err != nil {
 		return err
 	}
-	for _, pair := range after.Pairs {
-		if !jsonval.Equal(before.Get(pair.Key).JSON(), pair.Value.JSON()) {
-			node.Set(pair.Key, pair.Value)
+	// A keyword that differs replaces the type's as a whole.
+	patch := spec.DiffEntries(before, after, func(_ string, old, now *yamldoc.Node) *yamldoc.Node {
+		if jsonval.Equal(old.JSON(), now.JSON()) {
+			return nil
 		}
-	}
-	for _, pair := range before.Pairs {
-		if after.Get(pair.Key) == nil {
-			node.Set(pair.Key, yamldoc.FromJSON(nil))
-		}
+		return now
+	})
+	for _, pair := range patch.Entries() {
+		node.Set(pair.Key, pair.Value)
 	}
 	return nil
 }

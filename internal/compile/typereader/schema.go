@@ -44,12 +44,13 @@ func (s *typeUse) node(comment Comment, set kubebuilder.MarkerSet) (*yamldoc.Nod
 	if s.Complete && len(set.Other) > 0 {
 		node.Ensure("go").Set("markers", MarkerList(set.Other))
 	}
-	restore(node, set.Remainder)
+	addRemainder(node, set.Remainder)
 	return node, nil
 }
 
-// restore adds what `eject` wrote of a schema. Its description is whole, so no part of it is an aside.
-func restore(node, remainder *yamldoc.Node) {
+// addRemainder adds the keys of a +kindsmith:spec marker, which `eject` writes. A description among them is complete,
+// so the rest of the Go comment is dropped.
+func addRemainder(node, remainder *yamldoc.Node) {
 	if settings := node.Get("go"); settings != nil && remainder.Get("description") != nil {
 		settings.Delete("comment")
 	}
@@ -79,16 +80,17 @@ func (s *typeUse) marked(own, items []crd.SchemaMarker) (*yamldoc.Node, error) {
 		err = s.addElement(node, items)
 	}
 	// An enum on a field would get a type of its own.
-	if err == nil && (s.needsGoType || s.basic && (len(props.Enum) > 0 && !s.source.isName() || props.XIntOrString)) {
+	isFieldEnum := len(props.Enum) > 0 && !s.source.isDefinedByName()
+	if err == nil && (s.needsGoType || s.basic && (isFieldEnum || props.XIntOrString)) {
 		node.Ensure("go").Set("type", text(s.goType))
 	}
 	return node, err
 }
 
-// isName reports whether the declaration is `type A b`, and so gives an enum its type.
-func (t *TypeSource) isName() bool {
-	_, isName := ast.Unparen(t.Type).(*ast.Ident)
-	return isName
+// isDefinedByName reports whether the declaration is `type A b`, and so gives an enum its type.
+func (t *TypeSource) isDefinedByName() bool {
+	_, ok := ast.Unparen(t.Type).(*ast.Ident)
+	return ok
 }
 
 func (s *typeUse) addElement(node *yamldoc.Node, items []crd.SchemaMarker) error {

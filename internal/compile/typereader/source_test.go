@@ -68,11 +68,13 @@ func TestAnotherReleaseIsReadFromSourceAndCachedByVersion(t *testing.T) {
 
 func TestOneBadPackageDoesNotFailTheOthers(t *testing.T) {
 	dir := t.TempDir()
-	writeFiles(t, dir, goMod+"-- good/a.go --\npackage good\ntype A string\n-- bad/a.go --\npackage bad\ntype\n-- tool/a.go --\npackage main\n")
+	writeFiles(t, dir, goMod+"-- good/a.go --\npackage good\ntype A string\n"+
+		"-- bad/a.go --\npackage bad\ntype\n-- tool/a.go --\npackage main\n")
 	source := NewSource(dir, nil)
 	problems := map[string]string{
 		"example.com/m/bad": "a.go:2", "example.com/m/tool": "program", "example.com/m/missing": "example.com/m/missing",
-		"./good": "not an import path", "example.com/m/...": "not an import path", "std": "not an import path", "-x": "not an import path",
+		"./good": "not an import path", "example.com/m/...": "not an import path", "std": "not an import path",
+		"-x": "not an import path",
 	}
 	for path := range problems {
 		source.Expect(path)

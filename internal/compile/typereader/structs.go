@@ -64,7 +64,7 @@ func (d describer) structure(typ *types.Type, set kubebuilder.MarkerSet) (*yamld
 		node.Delete("type")
 	}
 	node.Set("properties", properties)
-	restore(node, set.Remainder)
+	addRemainder(node, set.Remainder)
 	return node, nil
 }
 

@@ -26,7 +26,7 @@ import (
 type Options struct {
 	// Eject renders files for the user to own: they have no notice.
 	Eject bool
-	// Replacing is emit.Input.Replacing.
+	// Replacing is passed to the emitters: see emit.Input.
 	Replacing bool
 }
 
@@ -47,14 +47,14 @@ func Files(p *compile.Project, opts Options) []output.File {
 	if p.Failed() {
 		return nil
 	}
-	in := input(p, p.Diags)
+	in := emitterInput(p, p.Diags)
 	in.Eject, in.Replacing = opts.Eject, opts.Replacing
-	marks := marker{specs: []string{p.Path}, header: readHeader(p, p.Diags), eject: opts.Eject}
+	head := preamble{specs: []string{p.Path}, header: readHeader(p, p.Diags), eject: opts.Eject}
 	files := parallel.Collect(emitters, p.Diags, func(e emit.Emitter, diags *diag.List) []output.File {
 		return e.Files(in, diags)
 	})
 	for i := range files {
-		files[i].Content = marks.mark(files[i], p.Diags)
+		files[i].Content = head.addTo(files[i], p.Diags)
 	}
 	if p.Failed() {
 		return nil
@@ -66,7 +66,7 @@ func Files(p *compile.Project, opts Options) []output.File {
 // Prepare does the work that does not depend on the spec. Call it on another core while the spec loads.
 func Prepare() { gofile.Builtin() }
 
-func input(p *compile.Project, diags *diag.List) emit.Input {
+func emitterInput(p *compile.Project, diags *diag.List) emit.Input {
 	templates := gofile.LoadTemplates(p.Dir, p.API.Output.Templates, diags)
 	shown := slices.Clone(p.Default().CRDs)
 	for _, gated := range p.WithGates(p.API.GateNames()).CRDs {

@@ -50,21 +50,21 @@ func (s sharer) share(filePath string, specs []string) ([]byte, bool) {
 	}
 	var diags diag.List
 	var wanted []emit.Wanted
-	var marks marker
+	var head preamble
 	for _, p := range projects {
 		// Only the header and the templates of the first spec apply, so only their errors count.
 		var found diag.List
-		in := input(p, &found)
+		in := emitterInput(p, &found)
 		paths := file.Paths(in)
 		i := slices.IndexFunc(paths, func(own string) bool { return locate(p, own) == locate(s.own, filePath) })
 		if i < 0 {
 			continue
 		}
 		if len(wanted) == 0 {
-			marks.header = readHeader(p, &diags)
+			head.header = readHeader(p, &diags)
 			diags.Merge(&found)
 		}
-		wanted, marks.specs = append(wanted, emit.Wanted{Input: in, Path: paths[i]}), append(marks.specs, p.Path)
+		wanted, head.specs = append(wanted, emit.Wanted{Input: in, Path: paths[i]}), append(head.specs, p.Path)
 	}
 	if len(wanted) == 0 {
 		return nil, true
@@ -72,7 +72,7 @@ func (s sharer) share(filePath string, specs []string) ([]byte, bool) {
 	s.checkNames(projects, &diags)
 	content := file.Render(wanted, &diags)
 	if content != nil {
-		content = marks.mark(output.File{Path: wanted[0].Path, Content: content}, &diags)
+		content = head.addTo(output.File{Path: wanted[0].Path, Content: content}, &diags)
 	}
 	s.own.Diags.Merge(&diags)
 	return content, diags.Errors() == 0

@@ -18,15 +18,18 @@ import (
 const templateLine = "From the template "
 
 var (
-	fixedName = regexp.MustCompile(`^(zz_generated\.[a-z_]+\.(go|json)|(types|doc|register|register_test|groupversion_info|install)\.go)$`)
+	fixedName = regexp.MustCompile(`^(zz_generated\.[a-z_]+\.(go|json)|` +
+		`(types|doc|register|register_test|groupversion_info|install)\.go)$`)
 	// namingLine matches the lines of YAML, JSON and Markdown that say what a file is about.
 	// In a JSON Schema, those are the only values that apiVersion and kind may have.
-	namingLine = regexp.MustCompile(`(?m)^(#{1,2} .*|[ -]{0,6}"?(name|kind|group|plural|singular|apiVersion|version|title)"?: .*|` +
+	namingLine = regexp.MustCompile(`(?m)^(#{1,2} .*|` +
+		`[ -]{0,6}"?(name|kind|group|plural|singular|apiVersion|version|title)"?: .*|` +
 		` {6}"enum": \[\s+".*)$`)
 	fromTemplate = regexp.MustCompile(templateLine + `\w+/(.+)\.tmpl`)
 	word         = regexp.MustCompile(`[a-z0-9]+`)
 	// usualWords are in the names of generated files, whatever those hold.
-	usualWords = strings.Fields("yaml yml json md readme index kustomization crd crds gen generated all bundle install minimal full")
+	usualWords = strings.Fields("yaml yml json md readme index kustomization crd crds gen generated " +
+		"all bundle install minimal full")
 )
 
 // couldHaveWritten reports whether kindsmith would give a file with this content this name.
@@ -39,7 +42,8 @@ func couldHaveWritten(wanted []output.File, name string, content []byte) bool {
 		return fixedName.MatchString(name)
 	}
 	// Outside Go, users' templates may write any name into a package's directory.
-	if !slices.Contains([]string{".yaml", ".yml", ".json", ".md", ".bak", ".orig", ".old"}, filepath.Ext(name)) && strings.Count(name, ".") == 1 {
+	extensions := []string{".yaml", ".yml", ".json", ".md", ".bak", ".orig", ".old"}
+	if !slices.Contains(extensions, filepath.Ext(name)) && strings.Count(name, ".") == 1 {
 		return true
 	}
 	known := word.FindAllString(strings.ToLower(strings.Join(namingLine.FindAllString(string(content), -1), " ")), -1)

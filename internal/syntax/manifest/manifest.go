@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -85,7 +85,7 @@ func (r Reader) Read(paths ...string) ([]Object, error) {
 
 func (r Reader) load(file string) (name string, data []byte, err error) {
 	if file != "-" {
-		data, err = yamldoc.ReadFile(file)
+		data, err = input.Disk{}.ReadFile(file)
 		return file, data, err
 	}
 	if r.Stdin == nil {
@@ -102,26 +102,26 @@ func IsManifestFile(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
-// list returns a file itself, or the manifests below a directory. Hidden directories are left out.
+// list returns a file itself, or the manifests below a directory. It leaves out hidden directories, but not
+// vendor: a manifest there may well be applied.
 func list(path string) (files []string, isDir bool, err error) {
 	if path == "-" {
 		return []string{path}, false, nil
 	}
-	info, err := os.Stat(path)
+	disk := input.Disk{}
+	info, err := disk.Stat(path)
 	if err != nil || !info.IsDir() {
 		return []string{path}, false, err
 	}
-	// The separator makes the walk enter a directory that is named through a symbolic link.
-	root := path + string(filepath.Separator)
-	err = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(disk, path, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != root && strings.HasPrefix(entry.Name(), "."):
-			return filepath.SkipDir
+		case entry.IsDir() && name != path && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
 		case IsManifestFile(name):
-			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-				files = append(files, name)
+			if info, err := disk.Stat(name); err == nil && info.Mode().IsRegular() {
+				files = append(files, filepath.Clean(name))
 			}
 		}
 		return nil

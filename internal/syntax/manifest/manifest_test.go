@@ -91,7 +91,8 @@ func TestPatchesInDirectoriesAreSkipped(t *testing.T) {
 	r := newReader()
 	objects := r.Parse("f", []byte(crdHead+"metadata: {name: a}\nspec: {conversion: {strategy: Webhook}}"))
 	objects[0].InDir = true
-	if crds, found := CRDs(objects, r.Diags), r.Diags.Sorted(); len(crds) > 0 || len(found) != 1 || found[0].Code != Patch {
+	if crds, found := CRDs(objects, r.Diags), r.Diags.Sorted(); len(crds) > 0 || len(found) != 1 ||
+		found[0].Code != Patch {
 		t.Errorf("got %v and %v", crds, found)
 	}
 }

@@ -37,6 +37,16 @@ func Diff(old, now *yamldoc.Node) *yamldoc.Node {
 	})
 }
 
+// MergePatch returns the JSON merge patch that turns one object into another.
+// The json-patch library can do that too, but it rounds large integers.
+func MergePatch(old, now jsonval.Object) jsonval.Object {
+	patch := DiffEntries(yamldoc.FromJSON(old), yamldoc.FromJSON(now), diffValue)
+	if patch == nil {
+		return jsonval.Object{}
+	}
+	return jsonval.Get[jsonval.Object](patch.JSON())
+}
+
 // diffValue returns a JSON merge patch, or nil.
 func diffValue(_ string, old, now *yamldoc.Node) *yamldoc.Node {
 	switch {

@@ -33,7 +33,8 @@ func loadFiles(t *testing.T, files map[string]string) (versions, problems string
 	for _, document := range loaded.Documents {
 		names = append(names, document.Text("version"))
 	}
-	return strings.Join(names, " "), strings.ReplaceAll(diag.Text(diags.Sorted(), false), directory+string(filepath.Separator), "")
+	return strings.Join(names, " "), strings.ReplaceAll(diag.Text(diags.Sorted(), false),
+		directory+string(filepath.Separator), "")
 }
 
 func TestIncludesAreReadOnceAndInOrder(t *testing.T) {
@@ -49,7 +50,8 @@ func TestIncludesAreReadOnceAndInOrder(t *testing.T) {
 }
 
 func TestMissingRootIsAnIOError(t *testing.T) {
-	if _, err := Load(filepath.Join(t.TempDir(), "none.yaml"), input.Disk{}, diag.Sources{}, new(diag.List)); !errors.Is(err, fs.ErrNotExist) {
+	_, err := Load(filepath.Join(t.TempDir(), "none.yaml"), input.Disk{}, diag.Sources{}, new(diag.List))
+	if !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }

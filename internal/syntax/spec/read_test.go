@@ -21,7 +21,8 @@ func node(t *testing.T, text string) *yamldoc.Node {
 
 func TestReadGivesEachValueItsForm(t *testing.T) {
 	var diags diag.List
-	block := Read(node(t, "{description: 1.10, nullable: yes, maxItems: 1e3, x-kubernetes-list-map-keys: [on], title: ~, go: {name: N}}"), Schema, &diags)
+	block := Read(node(t, "{description: 1.10, nullable: yes, maxItems: 1e3, "+
+		"x-kubernetes-list-map-keys: [on], title: ~, go: {name: N}}"), Schema, &diags)
 	got := jsonval.Text([]any{block.Text("description"), *block.Flag("nullable"), block.Get("maxItems").Value,
 		block.Get("listMapKeys").Value, block.Has("title"), block.Block("go").Text("name")})
 	if want := `["1.10",true,1000,["on"],false,"N"]`; got != want || diags.Errors() > 0 {
@@ -56,16 +57,20 @@ func TestProblemsOfSchemas(t *testing.T) {
 
 func TestPatch(t *testing.T) {
 	for name, test := range map[string]struct{ base, patch, want string }{
-		"adds and removes":   {"{properties: {a: string, b: bool}}", "{properties: {a: null, c: bytes}}", "{properties: {b: bool, c: bytes}}"},
-		"lists replace":      {"{type: string, enum: [a, b]}", "{enum: [c]}", "{type: string, enum: [c]}"},
-		"bare type":          {"string", "{maxLength: 3}", "{type: string, maxLength: 3}"},
-		"same type":          {"{type: bool, default: true}", "boolean", "{type: boolean, default: true}"},
-		"implied type":       {"{properties: {a: string}}", "{type: object}", "{properties: {a: string}, type: object}"},
-		"changed type":       {"{type: string, pattern: x, description: d, required: true}", "int32", "{description: d, required: true, type: int32}"},
+		"adds and removes": {"{properties: {a: string, b: bool}}", "{properties: {a: null, c: bytes}}",
+			"{properties: {b: bool, c: bytes}}"},
+		"lists replace": {"{type: string, enum: [a, b]}", "{enum: [c]}", "{type: string, enum: [c]}"},
+		"bare type":     {"string", "{maxLength: 3}", "{type: string, maxLength: 3}"},
+		"same type":     {"{type: bool, default: true}", "boolean", "{type: boolean, default: true}"},
+		"implied type":  {"{properties: {a: string}}", "{type: object}", "{properties: {a: string}, type: object}"},
+		"changed type": {"{type: string, pattern: x, description: d, required: true}", "int32",
+			"{description: d, required: true, type: int32}"},
 		"required list goes": {"{properties: {a: string}, required: [a]}", "string", "{type: string}"},
 		"either name":        {"{x-kubernetes-list-type: set, minItems: 1}", "{listType: null}", "{minItems: 1}"},
-		"property named key": {"{properties: {type: {type: string, pattern: x}}}", "{properties: {type: {pattern: y}}}", "{properties: {type: {type: string, pattern: y}}}"},
-		"nested blocks":      {"{subresources: {status: {}, scale: {a: 1}}}", "{subresources: {scale: null}}", "{subresources: {status: {}}}"},
+		"property named key": {"{properties: {type: {type: string, pattern: x}}}", "{properties: {type: {pattern: y}}}",
+			"{properties: {type: {type: string, pattern: y}}}"},
+		"nested blocks": {"{subresources: {status: {}, scale: {a: 1}}}", "{subresources: {scale: null}}",
+			"{subresources: {status: {}}}"},
 	} {
 		var diags diag.List
 		base := node(t, test.base)
@@ -82,25 +87,30 @@ func TestPatch(t *testing.T) {
 func TestPatchWarnsOfANullThatRemovesNothing(t *testing.T) {
 	var diags diag.List
 	Patch(node(t, "{properties: {storage: string}}"), node(t, "{properties: {storgae: null}}"), &diags)
-	if found := diags.Sorted(); len(found) != 1 || found[0].Code != diag.NothingRemoved || found[0].Hint != `did you mean "storage"?` {
+	if found := diags.Sorted(); len(found) != 1 || found[0].Code != diag.NothingRemoved ||
+		found[0].Hint != `did you mean "storage"?` {
 		t.Errorf("got %v", found)
 	}
 }
 
 func TestInheritLeavesVersionFlagsBehind(t *testing.T) {
-	if got := jsonval.Text(Inherit(node(t, "{storage: true, served: false, moved: {a: b}, plural: xs}"))); got != `{"plural":"xs"}` {
+	got := jsonval.Text(Inherit(node(t, "{storage: true, served: false, moved: {a: b}, plural: xs}")))
+	if got != `{"plural":"xs"}` {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestParseType(t *testing.T) {
 	expr, err := ParseType(" map< list<other.example.com/v1.Backup> >")
-	if err != nil || expr.Qualifier != "other.example.com/v1" || expr.Element().String() != "list<other.example.com/v1.Backup>" {
+	if err != nil || expr.Qualifier != "other.example.com/v1" ||
+		expr.Element().String() != "list<other.example.com/v1.Backup>" {
 		t.Errorf("got %+v, %v", expr, err)
 	}
 	for source, want := range map[string]string{
-		"[]string": "write list<string>", "string[]": "write list<string>", "map[string]int32": "write map<int32>", "*Backup": "write Backup",
-		"map<string, int32>": "one parameter", "array<string>": "the collections are", "list<string": "end each <", "list<>": "write a name", "a.": "write a name",
+		"[]string": "write list<string>", "string[]": "write list<string>", "map[string]int32": "write map<int32>",
+		"*Backup":            "write Backup",
+		"map<string, int32>": "one parameter", "array<string>": "the collections are", "list<string": "end each <",
+		"list<>": "write a name", "a.": "write a name",
 		strings.Repeat("list<", 50_000) + "x" + strings.Repeat(">", 50_000): "nesting limit",
 	} {
 		if _, err := ParseType(source); err == nil || !strings.Contains(err.Error(), want) {

@@ -67,7 +67,8 @@ func (m *maker) edit(schema object) {
 			schema["description"] = "Changed."
 		}
 	case choice < 6 && properties != nil:
-		properties["added"] = pick(m, object{"type": "string"}, object{"type": "int32", "default": 1}, object{"type": "bool", "required": true})
+		properties["added"] = pick(m, object{"type": "string"}, object{"type": "int32", "default": 1},
+			object{"type": "bool", "required": true})
 	case choice < 7 && len(properties) > 0:
 		delete(properties, pick(m, slices.Sorted(maps.Keys(properties))...))
 	case choice < 8 && len(enum) > 0:
@@ -77,7 +78,8 @@ func (m *maker) edit(schema object) {
 			object{"nullable": true}, object{"required": true}, object{"required": false}, object{"immutable": true},
 			object{"maxLength": 3}, object{"maxItems": 1}, object{"minimum": 1}, object{"preserveUnknownFields": true},
 			object{"type": "string"}, object{"type": "int64"}, object{"mapType": "atomic"}, object{"listType": "set"},
-			object{"go": object{"pointer": true}}, object{"go": object{"name": "Renamed"}}, object{"go": object{"omitEmpty": true}},
+			object{"go": object{"pointer": true}}, object{"go": object{"name": "Renamed"}},
+			object{"go": object{"omitEmpty": true}},
 		))
 	}
 }

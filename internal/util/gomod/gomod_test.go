@@ -64,8 +64,10 @@ replace example.com/twice v1.0.0 => example.com/twice v1.5.0
 		version string
 		fixed   bool
 	}{
-		"example.com/a/pkg": {"v1.0.0", true}, "example.com/a/api/v1": {"v1.1.0", true}, "example.com/ab": {}, "example.com/m/api": {},
-		"example.com/pinned": {"v0.9.0", true}, "example.com/forked": {"v1.2.0", false}, "example.com/local": {"v1.0.0", false},
+		"example.com/a/pkg": {"v1.0.0", true}, "example.com/a/api/v1": {"v1.1.0", true}, "example.com/ab": {},
+		"example.com/m/api":  {},
+		"example.com/pinned": {"v0.9.0", true}, "example.com/forked": {"v1.2.0", false},
+		"example.com/local": {"v1.0.0", false},
 		"example.com/twice": {"v1.5.0", true},
 	} {
 		if version, fixed := module.Version(path); version != want.version || fixed != want.fixed {

@@ -1,5 +1,5 @@
-// Package jsonval takes decoded JSON (nil, bool, int64, float64, string, []any and map[string]any), and gives its
-// parts, its text and comparisons. It is for values such as defaults and custom resources: schemas have package openapi.
+// Package jsonval reads, prints and compares decoded JSON: nil, bool, int64, float64, string, []any and
+// map[string]any. It is for values such as defaults and custom resources. Schemas have package openapi.
 package jsonval
 
 import (

@@ -1,4 +1,5 @@
-// Package ballast makes garbage collections rare in a short run, with a block that is never touched and so takes no memory.
+// Package ballast makes garbage collections rare in a short run. Its block is never touched, and so takes no
+// physical memory.
 //
 // debug.SetGCPercent would come too late: the libraries' initializers alone cause four collections.
 // A package that imports nothing is initialized before them.

@@ -16,23 +16,24 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/output"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// marker puts the notice on the first line of a file, and the licence header under it in a Go file.
-type marker struct {
-	// specs made the file. Its path is relative to the first.
+// preamble is what a generated file starts with: the notice, and in a Go file the licence header under it.
+type preamble struct {
+	// specs are those that the file was generated from. The file's path is relative to the first spec.
 	specs  []string
 	header string
 	eject  bool
 }
 
-func (m marker) mark(file output.File, diags *diag.List) []byte {
+func (p preamble) addTo(file output.File, diags *diag.List) []byte {
 	content := file.Content
-	if strings.EqualFold(path.Ext(file.Path), ".go") && m.header != "" {
-		content = slices.Concat([]byte(m.header+"\n\n"), content)
+	if strings.EqualFold(path.Ext(file.Path), ".go") && p.header != "" {
+		content = slices.Concat([]byte(p.header+"\n\n"), content)
 	}
-	if m.eject {
+	if p.eject {
 		return content
 	}
 	addNotice := file.AddNotice
@@ -42,9 +43,9 @@ func (m marker) mark(file output.File, diags *diag.List) []byte {
 	if file.Template != "" && strings.EqualFold(path.Ext(file.Path), ".go") {
 		content = slices.Concat([]byte("// "+templateLine+file.Template+".\n\n"), content)
 	}
-	marked, err := addNotice(output.Notice(file.Path, m.specs[0], m.specs[1:]...), content)
+	marked, err := addNotice(output.Notice(file.Path, p.specs[0], p.specs[1:]...), content)
 	if err != nil {
-		diags.Errorf(diag.Pos{File: m.specs[0]}, diag.Template, "%s cannot be marked as generated: %v", file.Path, err).
+		diags.Errorf(diag.Pos{File: p.specs[0]}, diag.Template, "%s cannot be marked as generated: %v", file.Path, err).
 			WithHint("name the template *.yaml.tmpl: JSON is valid YAML")
 	}
 	return marked
@@ -56,7 +57,7 @@ func readHeader(p *compile.Project, diags *diag.List) string {
 	if name.Value == "" {
 		return ""
 	}
-	data, err := yamldoc.ReadFile(filepath.Join(p.Dir, filepath.FromSlash(name.Value)))
+	data, err := input.Disk{}.ReadFile(filepath.Join(p.Dir, filepath.FromSlash(name.Value)))
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
@@ -65,7 +66,8 @@ func readHeader(p *compile.Project, diags *diag.List) string {
 		err = errors.New("it is not a short text")
 	}
 	if err != nil {
-		diags.Errorf(name.Pos, diag.Include, "cannot read the header %q: %v", name.Value, err).WithHint("the path is relative to the spec")
+		diags.Errorf(name.Pos, diag.Include, "cannot read the header %q: %v", name.Value, err).
+			WithHint("the path is relative to the spec")
 		return ""
 	}
 	return asComment(yearPlaceholder.ReplaceAllString(text, ""))
