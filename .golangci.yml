@@ -88,7 +88,6 @@ linters:
             - github.com/kindsmith/kindsmith/internal/openapi
             - github.com/kindsmith/kindsmith/internal/model
             - github.com/kindsmith/kindsmith/internal/syntax
-            - github.com/kindsmith/kindsmith/internal/output
             - github.com/kindsmith/kindsmith/internal/compile
         check:
           list-mode: lax
