@@ -35,8 +35,7 @@ func Build(api *model.API, diags *diag.List) []*model.CRD {
 		}
 		definition, err := openapi.DecodeCRD(crdObject(resource, versions))
 		if err != nil {
-			diags.Errorf(resource.Pos("conversion"), diag.CRDRefused, "the server cannot read the CRD: %v", err).
-				WithHint("a caBundle is PEM in base64")
+			reportUnreadable(resource, err, diags)
 			continue
 		}
 		definition.Schemas = schemas
@@ -47,19 +46,24 @@ func Build(api *model.API, diags *diag.List) []*model.CRD {
 
 // sortedVersions has the versions in the order of the CRD.
 func sortedVersions(resource *model.Resource) []*model.Kind {
-	return slices.SortedFunc(slices.Values(resource.Versions), func(a, b *model.Kind) int { return cmp.Compare(a.Version(), b.Version()) })
+	byName := func(a, b *model.Kind) int { return cmp.Compare(a.Version(), b.Version()) }
+	return slices.SortedFunc(slices.Values(resource.Versions), byName)
 }
 
 func crdObject(resource *model.Resource, versions []any) jsonval.Object {
 	metadata := jsonval.Object{"name": resource.Name()}
 	setObject(metadata, "labels", resource.Labels)
 	setObject(metadata, "annotations", resource.Annotations)
-	names := jsonval.Object{"kind": resource.Kind, "listKind": resource.ListKind, "plural": resource.Plural, "singular": resource.Singular}
+	names := jsonval.Object{
+		"kind": resource.Kind, "listKind": resource.ListKind, "plural": resource.Plural, "singular": resource.Singular,
+	}
 	setList(names, "shortNames", resource.ShortNames)
 	setList(names, "categories", resource.Categories)
 	spec := jsonval.Object{"group": resource.Group, "names": names, "scope": resource.Scope, "versions": versions}
 	setObject(spec, "conversion", resource.Conversion)
-	return jsonval.Object{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec}
+	return jsonval.Object{
+		"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec,
+	}
 }
 
 func versionObject(kind *model.Kind) jsonval.Object {

@@ -26,7 +26,12 @@ type step struct {
 	schema *model.Schema
 }
 
+func (p schemaLocation) schema() *model.Schema { return p.steps[len(p.steps)-1].schema }
+
 func (p schemaLocation) subject() string { return p.steps[len(p.steps)-1].path.Describe() }
+
+// isShorthandRule reports whether the location is a rule that kindsmith wrote for a shorthand.
+func (p schemaLocation) isShorthandRule() bool { return p.rule != nil && p.rule.Origin != "" }
 
 func (p schemaLocation) describe() string {
 	switch {

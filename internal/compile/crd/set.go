@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -46,35 +45,24 @@ func slim(s *openapi.Schema, set *model.CRDSet) {
 		ctcrd.TruncateDescription(&cut, limit)
 		s.Description = cut.Description
 	}
-	if set.NoEmbeddedMetadata && len(s.Properties) == len(embeddedMetadata) && slices.Equal(s.PropertyNames(), embeddedMetadata) {
+	if set.NoEmbeddedMetadata && slices.Equal(s.PropertyNames(), embeddedMetadata) {
 		s.Properties = nil
 	}
 }
 
 // CheckSet reports what the server refuses of the changes that a set makes to its CRDs.
 func CheckSet(set *model.CRDSet, diags *diag.List) {
-	if len(set.Conversions) == 0 && !set.NoEmbeddedMetadata {
-		return
-	}
-	var found []string
-	for _, problems := range parallel.Map(withoutRepeats(set.CRDs), func(crd *openapi.CRD) field.ErrorList {
-		if !set.NoEmbeddedMetadata {
-			// Only the conversion block is new.
-			for version := range crd.Schemas {
-				crd.Schemas[version] = &openapi.Schema{Type: "object"}
-			}
+	errs := slices.Concat(parallel.Map(set.CRDs, func(definition *model.CRD) field.ErrorList {
+		if !set.NoEmbeddedMetadata && (set.Conversions == nil || definition.Spec.Conversion == nil) {
+			return nil
 		}
-		problems, _ := server.ValidateCRD(crd)
-		return problems
-	}) {
-		for _, problem := range problems {
-			if set.NoEmbeddedMetadata || strings.HasPrefix(problem.Field, "spec.conversion") {
-				found = append(found, problem.Field+": "+describe(problem))
-			}
-		}
-	}
-	if found != nil {
-		diags.Errorf(set.Pos, diag.CRDRefused, "the server refuses a CRD of this set: %s", found[0]).
+		// The server has read the CRD before, and a set's conversion block is decoded when the spec is resolved.
+		errs, _ := server.ValidateCRD(definition.CRD)
+		return errs
+	})...)
+	if len(errs) > 0 {
+		diags.Errorf(set.Pos, diag.CRDRefused,
+			"the server refuses a CRD of this set: %s: %s", errs[0].Field, describe(errs[0])).
 			WithHint("look at the set's `conversion` and `embeddedMetadata`")
 	}
 }

@@ -9,27 +9,15 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
-	"github.com/kindsmith/kindsmith/internal/openapi/server"
 )
 
 // checkTarget reports what the target release refuses or drops, of a CRD that the built-in release accepts.
-func (c *check) checkTarget(problems field.ErrorList) {
-	for _, problem := range unexplained(problems) {
-		at := locate(c.Resource, problem.Field)
-		if at.rule != nil && at.rule.Origin != "" {
-			c.report(problem, at)
-			continue
-		}
-		first := c.firstToAccept(problem.Field)
-		if detail, _, _ := strings.Cut(problem.Detail, "\n"); problem.Type == field.ErrorTypeInvalid {
-			c.diags.Errorf(at.pos, diag.NeedsRelease, "%s needs Kubernetes %s, and on %s: %s", at.describe(), first, c.Target, detail).
-				WithHint("rewrite the rule, or raise `kubernetes` to %q", first)
-		} else if at.rule != nil {
-			c.diags.Errorf(at.pos, diag.CELCost, "%s costs too much on Kubernetes %s: %s", at.describe(), c.Target, detail).
-				WithHint("%s; from %s on it fits as it is", costHint(at), first)
+func (c *check) checkTarget() {
+	for _, err := range withoutConsequences(c.errorsOn(c.Target)) {
+		if at := locate(c.Resource, err.Field); at.isShorthandRule() {
+			c.reportRefusal(err, at)
 		} else {
-			c.diags.Errorf(at.pos, diag.CELCost, "the rules together cost too much on Kubernetes %s: %s", c.Target, detail).
-				WithHint("bound the lists, maps and strings that they read; from %s on they fit as they are", first)
+			c.reportTargetRefusal(err, at)
 		}
 	}
 	for _, kind := range c.Resource.Versions {
@@ -40,19 +28,30 @@ func (c *check) checkTarget(problems field.ErrorList) {
 	}
 }
 
+// reportTargetRefusal reports an error of the target release, and names the first release that does not have it.
+func (c *check) reportTargetRefusal(err *field.Error, at schemaLocation) {
+	first := c.firstToAccept(err.Field)
+	detail, _, _ := strings.Cut(err.Detail, "\n")
+	switch {
+	case err.Type == field.ErrorTypeInvalid:
+		c.diags.Errorf(at.pos, diag.NeedsRelease,
+			"%s needs Kubernetes %s, and on %s: %s", at.describe(), first, c.Target, detail).
+			WithHint("rewrite the rule, or raise `kubernetes` to %q", first)
+	case at.rule != nil:
+		c.diags.Errorf(at.pos, diag.CELCost, "%s costs too much on Kubernetes %s: %s", at.describe(), c.Target, detail).
+			WithHint("%s; from %s on it fits as it is", costHint(at), first)
+	default:
+		c.diags.Errorf(at.pos, diag.CELCost, "the rules together cost too much on Kubernetes %s: %s", c.Target, detail).
+			WithHint("bound the lists, maps and strings that they read; from %s on they fit as they are", first)
+	}
+}
+
 // firstToAccept returns the first release after the target that has no error at a path.
 func (c *check) firstToAccept(path string) release.Release {
-	if c.laterProblems == nil {
-		c.laterProblems = map[release.Release]field.ErrorList{}
-	}
+	isAtPath := func(err *field.Error) bool { return err.Field == path }
 	later := c.Target + 1
-	for ; later.IsOld(); later++ {
-		if _, known := c.laterProblems[later]; !known {
-			c.laterProblems[later] = server.ValidateRules(c.CRD.CRD, later)
-		}
-		if !slices.ContainsFunc(c.laterProblems[later], func(e *field.Error) bool { return e.Field == path }) {
-			break
-		}
+	for later.IsOld() && slices.ContainsFunc(c.errorsOn(later), isAtPath) {
+		later++
 	}
 	return later
 }
@@ -72,7 +71,8 @@ func (c *check) checkIgnored(s *model.Schema) {
 
 func (c *check) warnIgnored(pos diag.Pos, what string, feature release.Feature) {
 	if !c.Target.Has(feature) && pos.File != "" {
-		c.diags.Warnf(pos, diag.IgnoredByRelease, "Kubernetes %s %s; the first release that has it is %s", c.Target, what, feature.Since()).
+		c.diags.Warnf(pos, diag.IgnoredByRelease,
+			"Kubernetes %s %s; the first release that has it is %s", c.Target, what, feature.Since()).
 			WithHint("raise `kubernetes` to %q, or waive this if older clusters can do without", feature.Since())
 	}
 }

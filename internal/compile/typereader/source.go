@@ -14,11 +14,9 @@ import (
 	"golang.org/x/mod/semver"
 	"k8s.io/gengo/v2/types"
 
+	"github.com/kindsmith/kindsmith/internal/util/cache"
 	"github.com/kindsmith/kindsmith/internal/util/gomod"
 )
-
-// cacheFormat changes whenever the same source would be described differently.
-const cacheFormat = "3"
 
 // Source finds packages for one module. It is not safe for concurrent use.
 type Source struct {
@@ -144,7 +142,7 @@ func (s *Source) load(path string) (*Package, error) {
 		return nil, err
 	}
 	if s.parsed == nil || s.isFixed(path) {
-		s.store(path, data)
+		s.cacheEntry(path).Put(data)
 	}
 	return decodePackage(data)
 }
@@ -160,39 +158,30 @@ func (s *Source) isFixed(path string) bool {
 	return fixed
 }
 
-// cachePath is empty if there is no cache. A package whose source can change under one version has an entry for each
-// module that reads it, and for each state of the files that say where packages are.
-func (s *Source) cachePath(path string) string {
+// cacheEntry holds the description of a package. A package whose source can change under one version has an entry for
+// each module that reads it, and for each state of the files that say where packages are.
+func (s *Source) cacheEntry(path string) cache.Entry {
 	version, fixed := s.module.Version(path)
-	if !fixed && s.module != nil {
+	if !fixed {
 		goMod, _ := os.ReadFile(filepath.Join(s.module.Dir, "go.mod"))
 		goWork, _ := os.ReadFile(s.module.Workspace())
 		version = fmt.Sprintf("%q", []string{
 			s.module.Dir, string(goMod), string(goWork), os.Getenv("GOFLAGS"), os.Getenv("GOOS"), os.Getenv("GOARCH"),
 		})
 	}
-	dir := os.Getenv("KINDSMITH_CACHE")
-	if dir == "" {
-		base, err := os.UserCacheDir()
-		if err != nil {
-			return ""
-		}
-		dir = filepath.Join(base, "kindsmith")
-	}
-	if s.module == nil || dir == "off" {
-		return ""
-	}
-	return filepath.Join(dir, fmt.Sprintf("%x.jsonl", sha256.Sum256([]byte(cacheFormat+" "+path+"@"+version))))
+	return cache.For("Go package", path, version)
 }
 
-// cached returns nil unless the cache has the package whole: a file ends with the checksum of the rest.
+// cached returns nil unless the cache has the package, and all that it was described from is unchanged.
 func (s *Source) cached(path string) *Package {
-	data, err := os.ReadFile(s.cachePath(path))
-	end := len(data) - sha256.Size
-	if err != nil || end < 0 || sha256.Sum256(data[:end]) != [sha256.Size]byte(data[end:]) {
+	if s.module == nil {
 		return nil
 	}
-	pkg, err := decodePackage(data[:end])
+	data, found := s.cacheEntry(path).Get()
+	if !found {
+		return nil
+	}
+	pkg, err := decodePackage(data)
 	if err != nil {
 		return nil
 	}
@@ -227,12 +216,4 @@ func sumOf(dir string) string {
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil))
-}
-
-// store ignores failures: without a cache, the next run is only slower.
-func (s *Source) store(path string, data []byte) {
-	if file := s.cachePath(path); file != "" && os.MkdirAll(filepath.Dir(file), 0o755) == nil {
-		sum := sha256.Sum256(data)
-		_ = os.WriteFile(file, slices.Concat(data, sum[:]), 0o644)
-	}
 }

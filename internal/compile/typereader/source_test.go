@@ -54,7 +54,7 @@ func TestAnotherReleaseIsReadFromSourceAndCachedByVersion(t *testing.T) {
 	writeFiles(t, dir, vendored("v0.30.0", "second"))
 	expect("same version", "first")
 
-	files, _ := filepath.Glob(filepath.Join(cache, "*"))
+	files, _ := filepath.Glob(filepath.Join(cache, "*.entry"))
 	if len(files) != 1 || os.Truncate(files[0], 60) != nil {
 		t.Fatalf("the cache holds %v", files)
 	}

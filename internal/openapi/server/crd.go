@@ -17,13 +17,20 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 // Prepare builds the CEL environment ahead of the first validation. That takes as long as reading a small spec.
 var Prepare = sync.OnceFunc(func() { environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()) })
 
 // ValidateCRD returns the API server's errors for a new CRD. The second result is for a CRD that it cannot read.
+// The errors are cached by the content of the CRD.
 func ValidateCRD(crd *openapi.CRD) (field.ErrorList, error) {
+	validate := func() (field.ErrorList, error) { return validateCRD(crd) }
+	return cached(validate, "ValidateCRD", jsonval.Text(crd.JSON()), jsonval.Text(crd.Status))
+}
+
+func validateCRD(crd *openapi.CRD) (field.ErrorList, error) {
 	internal := &apiextensions.CustomResourceDefinition{}
 	err := apiextensionsv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(
 		crd.V1(), internal, nil)

@@ -38,8 +38,6 @@ func asEnforcedBy(target release.Release, schema *openapi.Schema) *openapi.Schem
 // asEstimatedBy returns a schema in which the built-in estimator sees the sizes that a release assumes.
 func asEstimatedBy(target release.Release, schema *openapi.Schema) *openapi.Schema {
 	schema = asEnforcedBy(target, schema).Transform(func(s *openapi.Schema) {
-		// Descriptions cost time to convert, and CEL does not read them.
-		s.Description = ""
 		if s.IntOrString && !target.Has(release.IntOrStringLength) {
 			s.MaxLength = nil
 		}

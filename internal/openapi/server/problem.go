@@ -2,9 +2,7 @@ package server
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -28,12 +26,6 @@ func (p Problem) String() string { return p.Message }
 // noPath is how the server prints the path of the root.
 const noPath = "<nil>"
 
-// Errors from oneOf, anyOf and not, and from the range of a format, have their path only in their text.
-var (
-	quotedPath   = regexp.MustCompile(`^("(?:[^"\\]|\\.)*") must (?:not )?validate`)
-	trailingPath = regexp.MustCompile(`(?:with format \S+|\(default format\)) in (.+)$`)
-)
-
 func toProblems(code diag.Code, errs field.ErrorList) []Problem {
 	var problems []Problem
 	for _, err := range errs {
@@ -49,18 +41,6 @@ func toProblems(code diag.Code, errs field.ErrorList) []Problem {
 	// The validators range over Go maps, so their order is random.
 	slices.SortStableFunc(problems, func(a, b Problem) int { return strings.Compare(a.Message, b.Message) })
 	return problems
-}
-
-func pathInText(detail string) string {
-	if match := quotedPath.FindStringSubmatch(detail); match != nil {
-		if path, err := strconv.Unquote(match[1]); err == nil {
-			return path
-		}
-	}
-	if match := trailingPath.FindStringSubmatch(detail); match != nil {
-		return match[1]
-	}
-	return ""
 }
 
 func unknownFields(paths []string) []Problem {

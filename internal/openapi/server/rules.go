@@ -16,31 +16,46 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 // ValidateRules returns the errors that a server of an older release has for the CEL rules of a CRD that passes
 // ValidateCRD. ValidateCRD cannot do this: the function that it calls takes no environment.
+//
+// The errors are cached by the release and the content of each version's schema.
 func ValidateRules(crd *openapi.CRD, target release.Release) field.ErrorList {
-	var errs field.ErrorList
+	var all field.ErrorList
 	for i, version := range crd.Spec.Versions {
-		root, err := internalSchema(asEstimatedBy(target, crd.Schemas[version.Name]))
-		if err != nil {
-			continue // ValidateCRD reports it.
+		schema := crd.Schemas[version.Name]
+		validate := func() (field.ErrorList, error) { return validateRules(schema, target) }
+		// ValidateCRD reports a schema that cannot be read.
+		errs, _ := cached(validate, "ValidateRules", target.String(), jsonval.Text(schema.JSON()))
+		for _, err := range errs {
+			err.Field = fmt.Sprintf("spec.versions[%d].%s", i, err.Field)
 		}
-		check := ruleCheck{environment: environmentOf(target)}
-		context := crdvalidation.RootCELContext(root)
-		check.visit(root, context, field.NewPath("spec", "versions").Index(i).Child("schema", "openAPIV3Schema"))
-		if total := context.TotalCost; total.Total > crdvalidation.StaticEstimatedCRDCostLimit {
-			for _, rule := range total.MostExpensive {
-				check.errs = append(check.errs, field.Forbidden(rule.Path,
-					"contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema"))
-			}
-			check.errs = append(check.errs, field.Forbidden(field.NewPath("spec", "versions").Index(i),
-				overBudget("estimated rule cost total", total.Total, crdvalidation.StaticEstimatedCRDCostLimit)))
-		}
-		errs = append(errs, check.errs...)
+		all = append(all, errs...)
 	}
-	return errs
+	return all
+}
+
+// validateRules returns errors whose paths start inside a version of the CRD.
+func validateRules(schema *openapi.Schema, target release.Release) (field.ErrorList, error) {
+	root, err := internalSchema(asEstimatedBy(target, schema))
+	if err != nil {
+		return nil, err
+	}
+	check := ruleCheck{environment: environmentOf(target)}
+	context, path := crdvalidation.RootCELContext(root), field.NewPath("schema", "openAPIV3Schema")
+	check.visit(root, context, path)
+	if total := context.TotalCost; total.Total > crdvalidation.StaticEstimatedCRDCostLimit {
+		for _, rule := range total.MostExpensive {
+			check.errs = append(check.errs, field.Forbidden(rule.Path,
+				string(ShareOfTotalCost)+" exceeding cost limit for entire OpenAPIv3 schema"))
+		}
+		check.errs = append(check.errs, field.Forbidden(path,
+			overBudget(string(TotalCost), total.Total, crdvalidation.StaticEstimatedCRDCostLimit)))
+	}
+	return check.errs, nil
 }
 
 type ruleCheck struct {
