@@ -68,7 +68,7 @@ func newReader(t *testing.T) *reader {
 		t.Fatalf("building kindsmith: %v\n%s", err, out)
 	}
 	env := append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
-		"KUBECONFIG="+server.Kubeconfig(t), "GOWORK=off")
+		"KUBECONFIG="+server.Kubeconfig(t), "GOWORK=off", "KINDSMITH_CACHE="+t.TempDir())
 	return &reader{t, dir, env, kubectl{t, server, dir}}
 }
 

@@ -5,6 +5,7 @@ package compile
 import (
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/kindsmith/kindsmith/internal/compile/celcheck"
 	"github.com/kindsmith/kindsmith/internal/compile/crd"
@@ -43,7 +44,7 @@ type Project struct {
 	Diags   *diag.List
 
 	options Options
-	// gated caches WithGates, by the names of the gates that are on.
+	// gated has the results of compileWith, by the names of the gates that are on.
 	gated map[string]*Project
 }
 
@@ -68,10 +69,15 @@ func Load(path string, options Options) (*Project, error) {
 		go server.PrepareFor(p.API.Target)
 	}
 	history.Build(p.API, p.Dir, p.Diags)
+	var sets sync.WaitGroup
+	if !p.Failed() {
+		sets.Go(p.compileGatedSets)
+	}
 	p.CRDs = buildCRDs(p.API, p.Diags)
 	if !p.Failed() {
 		celcheck.Run(p.API, p.Diags)
 	}
+	sets.Wait()
 	p.buildSets()
 	return p, nil
 }

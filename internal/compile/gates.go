@@ -16,19 +16,38 @@ func (p *Project) WithGates(names []string) *Project {
 	if len(p.API.Gates) == 0 || p.gated == nil {
 		return p
 	}
-	on := slices.DeleteFunc(p.API.GateNames(), func(name string) bool { return !slices.Contains(names, name) })
-	key := strings.Join(on, ", ")
-	if p.gated[key] == nil {
-		var found diag.List
-		gated := &Project{Path: p.Path, Dir: p.Dir, Spec: p.Spec, Sources: p.Sources}
-		gated.API = resolveAndCheck(p.Spec, p.options, &resolve.Gates{On: on}, &found)
-		gated.CRDs = buildCRDs(gated.API, &found)
-		p.addNewErrors(&found, cmp.Or(key, "none"))
-		p.gated[key] = gated
-	}
-	gated := *p.gated[key]
+	on := p.declaredGates(names)
+	gated := *p.compileWith(on)
+	p.addNewErrors(gated.Diags, cmp.Or(strings.Join(on, ", "), "none"))
 	gated.Diags = p.Diags
 	return &gated
+}
+
+// declaredGates returns those of the names that the spec declares, in the spec's order.
+func (p *Project) declaredGates(names []string) []string {
+	return slices.DeleteFunc(p.API.GateNames(), func(name string) bool { return !slices.Contains(names, name) })
+}
+
+// compileWith compiles the spec with some gates on, once. The result has diagnostics of its own.
+func (p *Project) compileWith(on []string) *Project {
+	key := strings.Join(on, ", ")
+	if p.gated[key] == nil {
+		gated := &Project{Path: p.Path, Dir: p.Dir, Spec: p.Spec, Sources: p.Sources, Diags: new(diag.List)}
+		gated.API = resolveAndCheck(p.Spec, p.options, &resolve.Gates{On: on}, gated.Diags)
+		gated.CRDs = buildCRDs(gated.API, gated.Diags)
+		p.gated[key] = gated
+	}
+	return p.gated[key]
+}
+
+// compileGatedSets compiles for the sets of CRDs that leave a gate off. It shares no model with p, so it can run while
+// p's own CRDs are validated. A set with every gate on comes later, and finds the server's answers for p in the cache.
+func (p *Project) compileGatedSets() {
+	for _, set := range p.API.Output.Sets {
+		if on := p.declaredGates(set.Gates); len(on) < len(p.API.Gates) {
+			p.compileWith(on)
+		}
+	}
 }
 
 // Default is WithGates for the gates of the first set of CRDs.

@@ -31,15 +31,22 @@ func TestEqualCRDs(t *testing.T) {
 		{"subresources: {}, deprecated: false", "", true},
 		{"subresources: {status: {}}", "", false},
 		{schema("required: [b, a], nullable: false, description: ''"), schema("required: [a, b]"), true},
-		{schema("properties: {kind: {type: string, description: x}, metadata: {type: object}}, type: object"), schema("type: object"), true},
-		{schema("properties: {metadata: {type: object, properties: {name: {maxLength: 1}}}}"), schema("properties: {metadata: {type: object}}"), false},
+		{
+			schema("properties: {kind: {type: string, description: x}, metadata: {type: object}}, type: object"),
+			schema("type: object"), true,
+		},
+		{
+			schema("properties: {metadata: {type: object, properties: {name: {maxLength: 1}}}}"),
+			schema("properties: {metadata: {type: object}}"), false,
+		},
 		{schema("properties: {a: {minimum: 0}}"), schema("properties: {a: {}}"), false},
 		{schema("properties: {a: {default: false}}"), schema("properties: {a: {}}"), false},
 		{schema("properties: {a: {default: {b: []}}}"), schema("properties: {a: {default: {}}}"), false},
 		{schema("properties: {a: {additionalProperties: false}}"), schema("properties: {a: {}}"), false},
 		{schema("properties: {a: {description: x}}"), schema("properties: {a: {}}"), false},
 	} {
-		if found := decode(t, withVersion(t, c.a)).Differences(decode(t, withVersion(t, c.b))); len(found) == 0 != c.equal {
+		found := decode(t, withVersion(t, c.a)).Differences(decode(t, withVersion(t, c.b)))
+		if len(found) == 0 != c.equal {
 			t.Errorf("%s and %s: %v", c.a, c.b, found)
 		}
 	}

@@ -17,7 +17,8 @@ func (c *CRD) Normalize() *CRD {
 	delete(normal.Annotations, "controller-gen.kubebuilder.io/version")
 
 	normal.Spec = *c.Spec.DeepCopy()
-	if conversion := normal.Spec.Conversion; conversion != nil && conversion.Strategy == "" && conversion.Webhook == nil {
+	conversion := normal.Spec.Conversion
+	if conversion != nil && conversion.Strategy == "" && conversion.Webhook == nil {
 		normal.Spec.Conversion = nil
 	}
 	apiextensionsv1.SetObjectDefaults_CustomResourceDefinition(&normal.CustomResourceDefinition)
@@ -76,7 +77,8 @@ func (s *Schema) Normalize() *Schema {
 		}
 		node.Rules = slices.Clone(unlessEmpty(node.Rules))
 		for i, rule := range node.Rules {
-			node.Rules[i].Reason, node.Rules[i].OptionalOldSelf = unlessZero(rule.Reason), unlessZero(rule.OptionalOldSelf)
+			node.Rules[i].Reason = unlessZero(rule.Reason)
+			node.Rules[i].OptionalOldSelf = unlessZero(rule.OptionalOldSelf)
 		}
 	})
 }

@@ -105,7 +105,8 @@ func TestTransformLeavesItsInputAndKeepsSharing(t *testing.T) {
 
 func TestNumbersCompareExactly(t *testing.T) {
 	const large = 1 << 53
-	if Int(large+1).Compare(Float(large)) != 1 || Int(large).Compare(Int(large+1)) != -1 || Int(2).Compare(Float(2)) != 0 {
+	if Int(large+1).Compare(Float(large)) != 1 || Int(large).Compare(Int(large+1)) != -1 ||
+		Int(2).Compare(Float(2)) != 0 {
 		t.Error("numbers compare as float64")
 	}
 }

@@ -35,8 +35,9 @@ func (s *Schema) props() apiextensionsv1.JSONSchemaProps {
 		MinLength: s.MinLength, MaxLength: s.MaxLength, Pattern: s.Pattern,
 		MinItems: s.MinItems, MaxItems: s.MaxItems, UniqueItems: s.UniqueItems,
 		XListType: nonZero(s.ListType), XListMapKeys: s.ListMapKeys,
-		Required: s.Required, MinProperties: s.MinProperties, MaxProperties: s.MaxProperties, XMapType: nonZero(s.MapType),
-		XPreserveUnknownFields: nonZero(s.PreserveUnknown), XEmbeddedResource: s.EmbeddedResource, XIntOrString: s.IntOrString,
+		Required: s.Required, MinProperties: s.MinProperties, MaxProperties: s.MaxProperties,
+		XMapType: nonZero(s.MapType), XPreserveUnknownFields: nonZero(s.PreserveUnknown),
+		XEmbeddedResource: s.EmbeddedResource, XIntOrString: s.IntOrString,
 		AllOf: propsList(s.AllOf), AnyOf: propsList(s.AnyOf), OneOf: propsList(s.OneOf), Not: s.Not.V1(),
 		XValidations: s.Rules,
 	}
@@ -53,7 +54,8 @@ func (s *Schema) props() apiextensionsv1.JSONSchemaProps {
 	if s.AllowsAdditional != nil {
 		props.AdditionalProperties = &apiextensionsv1.JSONSchemaPropsOrBool{Allows: *s.AllowsAdditional}
 	} else if s.AdditionalProperties != nil {
-		props.AdditionalProperties = &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: s.AdditionalProperties.V1()}
+		values := s.AdditionalProperties.V1()
+		props.AdditionalProperties = &apiextensionsv1.JSONSchemaPropsOrBool{Allows: true, Schema: values}
 	}
 	if s.Properties != nil {
 		props.Properties = make(map[string]apiextensionsv1.JSONSchemaProps, len(s.Properties))

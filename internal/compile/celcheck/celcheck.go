@@ -25,8 +25,10 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/parallel"
 )
 
-// Without macros, has and all are plain calls.
-var newParser = sync.OnceValues(func() (*parser.Parser, error) { return parser.NewParser(parser.EnableOptionalSyntax(true)) })
+// newParser has no macros, so has and all are plain calls.
+var newParser = sync.OnceValues(func() (*parser.Parser, error) {
+	return parser.NewParser(parser.EnableOptionalSyntax(true))
+})
 
 // Run looks at the rules that the spec states. The server has accepted them.
 func Run(api *model.API, diags *diag.List) {
@@ -36,21 +38,47 @@ func Run(api *model.API, diags *diag.List) {
 		for _, typ := range pkg.Types {
 			roots[typ.Schema] = typ.Kind != nil
 			typ.Schema.Walk(func(s *model.Schema) {
-				if !pkg.Internal && slices.ContainsFunc(s.Rules, isWritten) {
+				if !pkg.Internal && slices.ContainsFunc(s.Rules, isWritten) && !isPlainValue(s) {
 					schemas = append(schemas, s)
 				}
 			})
+		}
+	}
+	// Versions and kinds repeat their rules, and the parser is slow, so each text is parsed once.
+	trees := map[string]func() ast.Expr{}
+	for _, s := range schemas {
+		for _, rule := range s.Rules {
+			trees[rule.Rule] = sync.OnceValue(func() ast.Expr { return parse(rule.Rule) })
 		}
 	}
 	parallel.Collect(schemas, diags, func(s *model.Schema, diags *diag.List) []struct{} {
 		tested := testedFields(s)
 		for _, rule := range s.Rules {
 			if isWritten(rule) {
-				(&check{rule: rule, schema: s, isRoot: roots[s], tested: tested, diags: diags}).run()
+				c := &check{rule: rule, schema: s, isRoot: roots[s], tested: tested, diags: diags}
+				c.run(trees[rule.Rule]())
 			}
 		}
 		return nil
 	})
+}
+
+// parse returns nil for a rule that it cannot read.
+func parse(rule string) ast.Expr {
+	p, err := newParser()
+	if err != nil {
+		return nil
+	}
+	tree, problems := p.Parse(common.NewTextSource(rule))
+	if len(problems.GetErrors()) > 0 {
+		return nil
+	}
+	return tree.Expr()
+}
+
+// isPlainValue reports whether a schema has no fields, enum or second type, which all findings are about.
+func isPlainValue(s *model.Schema) bool {
+	return s.Underlying().Shape == model.Leaf && s.Value("enum") == nil && !s.Flag(openapi.IntOrString)
 }
 
 func isWritten(rule model.Rule) bool { return rule.Origin == "" && rule.Pos.File != "" }
@@ -89,29 +117,20 @@ type scope struct {
 	always, asserted bool
 }
 
-func (c *check) run() {
-	p, err := newParser()
-	if err != nil || !c.mayFind() {
-		return
-	}
-	tree, problems := p.Parse(common.NewTextSource(c.rule.Rule))
-	if len(problems.GetErrors()) > 0 {
+func (c *check) run(tree ast.Expr) {
+	if tree == nil {
 		return
 	}
 	variables := map[string]*model.Schema{"self": c.schema}
 	if c.rule.OptionalOldSelf == nil || !*c.rule.OptionalOldSelf {
 		variables["oldSelf"] = c.schema
 	}
-	c.visit(tree.Expr(), scope{variables, true, true})
+	c.visit(tree, scope{variables, true, true})
 	if len(c.unguarded) > 0 {
-		c.diags.Warnf(c.rule.Pos, diag.UnguardedField, "the rule refuses every object without %s", strings.Join(c.unguarded, " or ")).
-			WithHint("put `!has(%s) ||` before the read, or make the field required", strings.Join(c.unguarded, ") || !has("))
+		fields, guards := strings.Join(c.unguarded, " or "), strings.Join(c.unguarded, ") || !has(")
+		c.diags.Warnf(c.rule.Pos, diag.UnguardedField, "the rule refuses every object without %s", fields).
+			WithHint("put `!has(%s) ||` before the read, or make the field required", guards)
 	}
-}
-
-// mayFind spares the parser, which is slow, the rules about a plain value.
-func (c *check) mayFind() bool {
-	return c.schema.Underlying().Shape != model.Leaf || c.schema.Value("enum") != nil || c.schema.Flag(openapi.IntOrString)
 }
 
 // visit checks an expression, and returns the schema of its value if it is a part of the object.
@@ -143,8 +162,9 @@ func (c *check) selection(e ast.Expr, in scope) *model.Schema {
 	isGiven := c.isRoot && parent == c.schema && field.Name != "status" || parent.GoID() == model.ObjectMeta ||
 		field.Schema.Value("default") != nil || slices.Contains(parent.RequiredNames(), field.Name) ||
 		slices.ContainsFunc(model.Junctors, func(junctor string) bool { return parent.Value(junctor) != nil })
-	if text := source(e); in.always && !isGiven && !c.tested[escaped] && text != "" && !slices.Contains(c.unguarded, text) &&
-		!strings.Contains(c.rule.Rule, "has("+text+")") {
+	text := source(e)
+	isTested := c.tested[escaped] || strings.Contains(c.rule.Rule, "has("+text+")")
+	if in.always && !isGiven && !isTested && text != "" && !slices.Contains(c.unguarded, text) {
 		c.unguarded = append(c.unguarded, text)
 	}
 	return field.Schema
@@ -167,8 +187,13 @@ func source(e ast.Expr) string {
 var (
 	comprehensions = []string{"all", "exists", "exists_one", "filter", "map"}
 	// forStrings and forNumbers have no overload for the other type of an int-or-string.
-	forStrings = []string{"quantity", "isQuantity", "duration", "matches", "startsWith", "endsWith", "contains", "size", "split", "lowerAscii", "upperAscii"}
-	forNumbers = []string{operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals, operators.Modulo}
+	forStrings = []string{
+		"quantity", "isQuantity", "duration", "matches", "startsWith", "endsWith", "contains", "size", "split",
+		"lowerAscii", "upperAscii",
+	}
+	forNumbers = []string{
+		operators.Less, operators.LessEquals, operators.Greater, operators.GreaterEquals, operators.Modulo,
+	}
 )
 
 func (c *check) call(call ast.CallExpr, in scope) *model.Schema {
@@ -197,11 +222,13 @@ func (c *check) call(call ast.CallExpr, in scope) *model.Schema {
 		inner := in
 		inner.asserted = in.asserted && name == operators.LogicalAnd
 		// An operand of && fails the rule only where the whole must be true.
-		if name == operators.LogicalOr || name == operators.Conditional && i > 0 || name == operators.LogicalAnd && !in.asserted {
+		if name == operators.LogicalOr || name == operators.Conditional && i > 0 ||
+			name == operators.LogicalAnd && !in.asserted {
 			inner.always = false
 		}
 		// A rule that demands a value means to refuse an object without one.
-		if in.asserted && (name == operators.Equals || name == operators.In) && slices.ContainsFunc(operands, isConstant) {
+		isComparison := name == operators.Equals || name == operators.In
+		if in.asserted && isComparison && slices.ContainsFunc(operands, isConstant) {
 			inner.always = false
 		}
 		schemas[i] = c.visit(operand, inner)
@@ -235,7 +262,8 @@ func (c *check) literals(name string, operands []ast.Expr, schemas []*model.Sche
 			}
 			// Rules often test for an empty string to be safe.
 			if text, _ := other.AsLiteral().Value().(string); text != "" && !slices.Contains(enum, text) {
-				c.diags.Warnf(c.rule.Pos, diag.UnknownLiteral, "%s is never %q", cmp.Or(source(operands[i]), "the value"), text).
+				value := cmp.Or(source(operands[i]), "the value")
+				c.diags.Warnf(c.rule.Pos, diag.UnknownLiteral, "%s is never %q", value, text).
 					WithHint("compare it with a value of its enum").Suggest(text, enum)
 			}
 		}
@@ -243,12 +271,14 @@ func (c *check) literals(name string, operands []ast.Expr, schemas []*model.Sche
 }
 
 func (c *check) intOrString(name string, operands []ast.Expr, schemas []*model.Schema, in scope) {
-	if len(schemas) == 0 || schemas[0] == nil || !schemas[0].Flag(openapi.IntOrString) || !in.always || strings.Contains(c.rule.Rule, "type(") {
+	isIntOrString := len(schemas) > 0 && schemas[0] != nil && schemas[0].Flag(openapi.IntOrString)
+	if !isIntOrString || !in.always || strings.Contains(c.rule.Rule, "type(") {
 		return
 	}
 	value := cmp.Or(source(operands[0]), "the value")
 	if slices.Contains(forStrings, name) {
-		c.diags.Warnf(c.rule.Pos, diag.IntOrStringCall, "%s fails when %s is an integer", name, value).WithHint("give it `string(%s)`", value)
+		c.diags.Warnf(c.rule.Pos, diag.IntOrStringCall, "%s fails when %s is an integer", name, value).
+			WithHint("give it `string(%s)`", value)
 	} else if slices.Contains(forNumbers, name) {
 		c.diags.Warnf(c.rule.Pos, diag.IntOrStringCall, "the rule fails when %s is a string", value).
 			WithHint("start it with `type(%s) == string ||`, or compare `quantity(string(%[1]s))`", value)

@@ -36,19 +36,21 @@ func costHint(at schemaLocation) string {
 	}
 	visit(at.steps[len(at.steps)-1])
 	if len(needs) == 0 {
-		return "everything that it reads is bounded: lower the maxItems, maxProperties and maxLength on the way to it, or simplify it"
+		return "everything that it reads is bounded: " +
+			"lower the maxItems, maxProperties and maxLength on the way to it, or simplify it"
 	}
 	return "add " + strings.Join(needs[:min(len(needs), most)], ", ")
 }
 
 func appendUnbounded(needs []string, at step) []string {
 	s, bound := at.schema, ""
+	isText := s.Text("type") == "string" || s.Flag(openapi.IntOrString)
 	switch {
 	case s.Underlying().Shape == model.List:
 		bound = "maxItems"
 	case s.Underlying().Shape == model.Map:
 		bound = "maxProperties"
-	case (s.Text("type") == "string" || s.Flag(openapi.IntOrString)) && s.Value("enum") == nil && s.Text("format") != "date-time":
+	case isText && s.Value("enum") == nil && s.Text("format") != "date-time":
 		bound = "maxLength"
 	}
 	if bound == "" || s.Value(bound) != nil {

@@ -20,10 +20,11 @@ import (
 // can make it invalid: see CheckSet.
 func ForSet(definition *model.CRD, set *model.CRDSet) *model.CRD {
 	changed := *definition.CRD
-	changed.Labels, changed.Annotations = joined(changed.Labels, set.Labels), joined(changed.Annotations, set.Annotations)
+	changed.Labels = joined(changed.Labels, set.Labels)
+	changed.Annotations = joined(changed.Annotations, set.Annotations)
 	if set.Conversions != nil {
-		resource := definition.Resource
-		changed.Spec.Conversion = cmp.Or(set.Conversions[resource.Kind+"."+resource.Group], set.Conversions[resource.Kind])
+		kind, group := definition.Resource.Kind, definition.Resource.Group
+		changed.Spec.Conversion = cmp.Or(set.Conversions[kind+"."+group], set.Conversions[kind])
 	}
 	if set.NoDescriptions || set.MaxDescriptionLength > 0 || set.NoEmbeddedMetadata {
 		changed.Schemas = map[string]*openapi.Schema{}

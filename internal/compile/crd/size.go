@@ -27,11 +27,14 @@ func FitsInEtcd(definition *model.CRD) bool { return definition.Size() <= etcdLi
 func CheckSizes(sets []model.CRDSet, diags *diag.List) {
 	// Of sets with the same gates, the one with the longest descriptions has the largest form of a CRD.
 	sets = slices.Clone(sets)
-	slices.SortStableFunc(sets, func(a, b model.CRDSet) int { return cmp.Compare(descriptionLimit(b), descriptionLimit(a)) })
+	slices.SortStableFunc(sets, func(a, b model.CRDSet) int {
+		return cmp.Compare(descriptionLimit(b), descriptionLimit(a))
+	})
 	forms := map[string][]*model.CRD{}
 	for _, set := range sets {
 		for _, definition := range set.CRDs {
-			if !slices.ContainsFunc(forms[definition.Name], func(form *model.CRD) bool { return form.Resource == definition.Resource }) {
+			hasSameGates := func(form *model.CRD) bool { return form.Resource == definition.Resource }
+			if !slices.ContainsFunc(forms[definition.Name], hasSameGates) {
 				forms[definition.Name] = append(forms[definition.Name], definition)
 			}
 		}
@@ -76,7 +79,8 @@ func checkLargest(forms []*model.CRD, diags *diag.List) {
 		names = append(names, fmt.Sprintf("%s (%d KiB)", tree.path, tree.size>>10))
 	}
 	report(c.Resource.Pos(""), code, "the CRD %s has %d KiB, which is past %s", c.Resource.Name(), size>>10, limit).
-		WithHint("the largest subtrees are %s; `descriptions: false` shrinks one, or a whole set of CRDs", strings.Join(names, ", "))
+		WithHint("the largest subtrees are %s; `descriptions: false` shrinks one, or a whole set of CRDs",
+			strings.Join(names, ", "))
 }
 
 type subtree struct {

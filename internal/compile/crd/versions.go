@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -14,14 +15,18 @@ func (c *check) checkConversion() {
 		if kind.Neighbour == nil || resource.Conversion["strategy"] == "Webhook" {
 			continue
 		}
-		path, differs := firstDifference(c.Schemas[kind.Neighbour.Version()], c.Schemas[kind.Version()], nil)
-		switch {
-		case !differs:
-		case resource.Conversion == nil:
-			c.diags.Errorf(kind.Pos, diag.ConversionMissing, "%s differs between %s and %s at %s, and states no conversion", resource.Kind, kind.Neighbour.Version(), kind.Version(), path.Describe()).
-				WithHint("add `conversion: {service: namespace/name}`, or accept the loss with `conversion: {strategy: None}`")
-		default:
-			c.diags.Warnf(resource.Pos("conversion"), diag.LossyConversion, "%s differs between %s and %s at %s, and is not converted", resource.Kind, kind.Neighbour.Version(), kind.Version(), path.Describe()).
+		from, to := kind.Neighbour.Version(), kind.Version()
+		path, differs := firstDifference(c.Schemas[from], c.Schemas[to], nil)
+		if !differs {
+			continue
+		}
+		difference := fmt.Sprintf("%s differs between %s and %s at %s", resource.Kind, from, to, path.Describe())
+		if resource.Conversion == nil {
+			c.diags.Errorf(kind.Pos, diag.ConversionMissing, "%s, and states no conversion", difference).
+				WithHint("add `conversion: {service: namespace/name}`, " +
+					"or accept the loss with `conversion: {strategy: None}`")
+		} else {
+			c.diags.Warnf(resource.Pos("conversion"), diag.LossyConversion, "%s, and is not converted", difference).
 				WithHint("the server drops what a version lacks; `conversion: {service: namespace/name}` keeps it")
 		}
 	}
@@ -29,8 +34,11 @@ func (c *check) checkConversion() {
 
 // firstDifference finds a field that two schemas do not both have with the same type.
 func firstDifference(a, b *openapi.Schema, path openapi.Path) (openapi.Path, bool) {
-	if a == nil || b == nil || a.Type != b.Type || a.IntOrString != b.IntOrString || a.PreserveUnknown != b.PreserveUnknown {
-		return path, a != nil || b != nil
+	if a == nil || b == nil {
+		return path, a != b
+	}
+	if a.Type != b.Type || a.IntOrString != b.IntOrString || a.PreserveUnknown != b.PreserveUnknown {
+		return path, true
 	}
 	steps := slices.Concat(a.PropertyNames(), b.PropertyNames())
 	slices.Sort(steps)
@@ -39,7 +47,8 @@ func firstDifference(a, b *openapi.Schema, path openapi.Path) (openapi.Path, boo
 		if len(path) == 0 && step == "metadata" {
 			continue
 		}
-		if found, differs := firstDifference(a.At(openapi.Path{step}), b.At(openapi.Path{step}), path.Child(step)); differs {
+		child := openapi.Path{step}
+		if found, differs := firstDifference(a.At(child), b.At(child), path.Child(step)); differs {
 			return found, true
 		}
 	}

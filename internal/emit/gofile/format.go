@@ -6,8 +6,11 @@ import (
 	"go/scanner"
 	"go/token"
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/imports"
+
+	"github.com/kindsmith/kindsmith/internal/util/cache"
 )
 
 // withImports puts the import block after the package clause. It leaves out what the source does not use,
@@ -35,8 +38,14 @@ func (f *File) withImports(source []byte) (whole []byte, hadImports bool) {
 	}
 }
 
-// gofmt formats a file. Merging import blocks takes goimports, which parses and prints everything twice.
+// gofmt formats a file. The result is cached, because an edit to a spec leaves most files as they were.
 func gofmt(source []byte, mergeImports bool) ([]byte, error) {
+	entry := cache.For("gofmt", string(source), strconv.FormatBool(mergeImports))
+	return entry.Do(func() ([]byte, error) { return formatSource(source, mergeImports) })
+}
+
+// formatSource uses goimports only to merge import blocks, because it parses and prints everything twice.
+func formatSource(source []byte, mergeImports bool) ([]byte, error) {
 	if mergeImports {
 		// Without FormatOnly, each call would start the go command.
 		return imports.Process("", source, &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})

@@ -10,7 +10,8 @@ const (
 	Ratcheting Feature = 30
 	// OptionalOldSelf is dropped from a rule while that gate is off (dropDisabledFields).
 	OptionalOldSelf Feature = 30
-	// ComprehensionSize lets a rule iterate over the result of map or filter at a bounded cost (cel-go v0.17.8, checker/cost.go).
+	// ComprehensionSize lets a rule iterate over the result of map or filter at a bounded cost
+	// (cel-go v0.17.8, checker/cost.go).
 	ComprehensionSize Feature = 30
 	// SelectableFields are dropped while the gate CustomResourceFieldSelectors is off (dropDisabledFields).
 	SelectableFields Feature = 31

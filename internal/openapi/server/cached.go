@@ -16,17 +16,15 @@ import (
 func cached(validate func() (field.ErrorList, error), inputs ...string) (field.ErrorList, error) {
 	// A program that links kindsmith can change these two settings of the server's code while it runs.
 	settings := fmt.Sprint(utilfeature.DefaultFeatureGate, environment.DefaultCompatibilityVersion())
-	entry := cache.For(append(inputs, settings)...)
-	data, found := entry.Get()
-	if !found {
+	data, err := cache.For(append(inputs, settings)...).Do(func() ([]byte, error) {
 		errs, err := validate()
 		if err != nil {
 			return nil, err
 		}
-		if data, err = encodeErrors(errs); err != nil {
-			return nil, err
-		}
-		entry.Put(data)
+		return encodeErrors(errs)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return decodeErrors(data)
 }

@@ -60,7 +60,8 @@ func unboundNames(object *openapi.Schema) {
 	}
 	text := &openapi.Schema{Type: "string"}
 	object.Properties = maps.Clone(object.Properties)
-	metadata := &openapi.Schema{Type: "object", Properties: map[string]*openapi.Schema{"name": text, "generateName": text}}
+	names := map[string]*openapi.Schema{"name": text, "generateName": text}
+	metadata := &openapi.Schema{Type: "object", Properties: names}
 	for name, bare := range map[string]*openapi.Schema{"apiVersion": text, "kind": text, "metadata": metadata} {
 		object.SetProperty(name, bare)
 	}
@@ -84,7 +85,8 @@ func newEnvironment(target release.Release) *environment.EnvSet {
 	base := environment.MustBaseEnvSet(utilversion.MajorMinor(1, uint(target)-1))
 	var options []celgo.EnvOption
 	if !target.Has(release.LibraryEqualityCost) {
-		options = append(options, celgo.CostEstimatorOptions(checker.OverloadCostEstimate(overloads.Equals, unboundedOnLibraryTypes)))
+		equality := checker.OverloadCostEstimate(overloads.Equals, unboundedOnLibraryTypes)
+		options = append(options, celgo.CostEstimatorOptions(equality))
 	}
 	if !target.Has(release.OptionalLists) {
 		options = append(options, celgo.ASTValidators(undeclared{"first", "last", "unwrapOpt", "optional.unwrap"}))
@@ -124,17 +126,21 @@ type chainedComprehensions struct{}
 
 func (chainedComprehensions) Name() string { return "kindsmith.chainedComprehensions" }
 
-func (chainedComprehensions) Validate(_ *celgo.Env, _ celgo.ValidatorConfig, checked *celast.AST, issues *celgo.Issues) {
-	for _, loop := range celast.MatchDescendants(celast.NavigateAST(checked), celast.KindMatcher(celast.ComprehensionKind)) {
+func (chainedComprehensions) Validate(_ *celgo.Env, _ celgo.ValidatorConfig, ast *celast.AST, issues *celgo.Issues) {
+	isLoop := celast.KindMatcher(celast.ComprehensionKind)
+	for _, loop := range celast.MatchDescendants(celast.NavigateAST(ast), isLoop) {
 		if loop.AsComprehension().IterRange().Kind() == celast.ComprehensionKind {
 			issues.ReportErrorAtID(loop.ID(), "the cost of iterating over the result of map or filter has no bound")
 		}
 	}
 }
 
-func unboundedOnLibraryTypes(_ checker.CostEstimator, _ *checker.AstNode, args []checker.AstNode) *checker.CallEstimate {
+func unboundedOnLibraryTypes(
+	_ checker.CostEstimator, _ *checker.AstNode, args []checker.AstNode,
+) *checker.CallEstimate {
 	typ := args[0].Type()
-	if typ.Kind() == types.OpaqueKind && typ.TypeName() != "optional_type" || slices.Contains(libraryObjects, typ.TypeName()) {
+	isOpaque := typ.Kind() == types.OpaqueKind && typ.TypeName() != "optional_type"
+	if isOpaque || slices.Contains(libraryObjects, typ.TypeName()) {
 		return &checker.CallEstimate{CostEstimate: checker.UnknownCostEstimate()}
 	}
 	return nil

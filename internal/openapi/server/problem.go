@@ -46,7 +46,8 @@ func toProblems(code diag.Code, errs field.ErrorList) []Problem {
 func unknownFields(paths []string) []Problem {
 	var problems []Problem
 	for _, path := range slices.Sorted(slices.Values(paths)) {
-		problems = append(problems, Problem{Code: UnknownField, Path: path, Message: fmt.Sprintf("unknown field %q", path)})
+		message := fmt.Sprintf("unknown field %q", path)
+		problems = append(problems, Problem{Code: UnknownField, Path: path, Message: message})
 	}
 	return problems
 }

@@ -176,7 +176,8 @@ func (v *Validator) normalizeMeta(meta *metav1.ObjectMeta) *metav1.ObjectMeta {
 func uniqueOwners(owners []metav1.OwnerReference) []metav1.OwnerReference {
 	var kept []metav1.OwnerReference
 	for _, owner := range owners {
-		if !slices.ContainsFunc(kept, func(other metav1.OwnerReference) bool { return reflect.DeepEqual(owner, other) }) {
+		isSame := func(other metav1.OwnerReference) bool { return reflect.DeepEqual(owner, other) }
+		if !slices.ContainsFunc(kept, isSame) {
 			kept = append(kept, owner)
 		}
 	}

@@ -75,7 +75,8 @@ func (c *ruleCheck) visit(s *apiextensions.JSONSchemaProps, context *crdvalidati
 		c.visit(s.Items.Schema, context.ChildItemsContext(s.Items.Schema), path.Child("items"))
 	}
 	if values := s.AdditionalProperties; values != nil && values.Schema != nil {
-		c.visit(values.Schema, context.ChildAdditionalPropertiesContext(values.Schema), path.Child("additionalProperties"))
+		inMap := context.ChildAdditionalPropertiesContext(values.Schema)
+		c.visit(values.Schema, inMap, path.Child("additionalProperties"))
 	}
 }
 

@@ -96,7 +96,8 @@ func (r *request) updateStatus(stored jsonval.Object) {
 	var errs field.ErrorList
 	if status, ok := r.object["status"]; ok {
 		if schema := r.schema.Property("status"); schema != nil {
-			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, jsonval.Get[any](correlated.OldValue, "status"),
+			oldStatus := jsonval.Get[any](correlated.OldValue, "status")
+			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, oldStatus,
 				schema.validator(), validation.WithRatcheting(correlated.Key("status")))
 		}
 	}

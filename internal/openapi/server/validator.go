@@ -30,7 +30,9 @@ func NewValidator(crd *openapi.CRD, target release.Release) *Validator {
 	v := &Validator{crd: crd, target: target, versions: map[string]*version{}}
 	for i := range crd.Spec.Versions {
 		declared := &crd.Spec.Versions[i]
-		schema := sync.OnceValues(func() (*Schema, error) { return compile(asEnforcedBy(target, crd.Schemas[declared.Name])) })
+		schema := sync.OnceValues(func() (*Schema, error) {
+			return compile(asEnforcedBy(target, crd.Schemas[declared.Name]))
+		})
 		v.versions[declared.Name] = &version{declared, schema}
 		if declared.Storage {
 			v.storage = v.versions[declared.Name]

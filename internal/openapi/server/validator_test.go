@@ -19,7 +19,8 @@ spec:
   scope: Namespaced
   names: {kind: Widget, plural: widgets}
   versions:
-    - {name: v1alpha1, served: false, schema: &loose {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+    - {name: v1alpha1, served: false,
+       schema: &loose {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
     - {name: v1beta1, served: true, deprecated: true, schema: *loose}
     - name: v1
       served: true
@@ -31,7 +32,8 @@ spec:
           properties:
             spec:
               type: object
-              x-kubernetes-validations: [{rule: "!has(self.min) || self.min <= self.replicas", message: min is above replicas}]
+              x-kubernetes-validations:
+                - {rule: "!has(self.min) || self.min <= self.replicas", message: min is above replicas}
               properties:
                 replicas: {type: integer, default: 1}
                 min: {type: integer, format: int32}
@@ -40,8 +42,10 @@ spec:
                 tags: {type: array, items: {type: string}, x-kubernetes-list-type: set}
                 limits: {type: object, additionalProperties: {type: integer, maximum: 9}}
                 users: {type: array, items: {type: object, required: [name], properties: {name: {type: string}}}}
-                source: {type: object, properties: {git: {type: string}, s3: {type: string}}, oneOf: [{required: [git]}, {required: [s3]}]}
-                template: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+                source: {type: object, properties: {git: {type: string}, s3: {type: string}},
+                         oneOf: [{required: [git]}, {required: [s3]}]}
+                template: {type: object, x-kubernetes-embedded-resource: true,
+                           x-kubernetes-preserve-unknown-fields: true}
             status:
               type: object
               properties: {replicas: {type: integer}, phase: {type: string, enum: [Up, Down]}}
@@ -160,7 +164,8 @@ func TestStored(t *testing.T) {
 	object := widget(t, "apiVersion: example.com/v1beta1, spec: {lost: 1}, metadata: {name: w, uid: u}")
 	before := jsonval.Text(object)
 	result := widgets(t).Create(object)
-	want := `{"apiVersion":"example.com/v1beta1","kind":"Widget","metadata":{"generation":1,"name":"w","namespace":"default"},"spec":{"replicas":1}}`
+	want := `{"apiVersion":"example.com/v1beta1","kind":"Widget",` +
+		`"metadata":{"generation":1,"name":"w","namespace":"default"},"spec":{"replicas":1}}`
 	if got := jsonval.Text(result.Stored); got != want {
 		t.Errorf("stored %s", got)
 	}

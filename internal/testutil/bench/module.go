@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 )
 
-// newModule makes a module with kindsmith's own dependencies, which generated code needs no more than. spec may be nil.
+// newModule makes a module with kindsmith's own dependencies, which cover those of generated code. spec may be nil.
 func newModule(dir string, spec []byte) error {
 	goMod, modErr := os.ReadFile("go.mod")
 	goSum, sumErr := os.ReadFile("go.sum")
@@ -39,7 +39,10 @@ const kindFormat = `  Widget%d:
         replicas: {type: int32, required: true, minimum: 1}
         mode: {type: string, enum: [Fast, Safe], default: Safe}
         labels: map<string>
-        users: {listMapKeys: [name], maxItems: 32, items: {properties: {name: {type: string, required: true}, grants: set<string>}}}
+        users:
+          listMapKeys: [name]
+          maxItems: 32
+          items: {properties: {name: {type: string, required: true}, grants: set<string>}}
     status:
       properties: {ready: bool, conditions: conditions}
 `

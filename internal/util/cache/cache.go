@@ -72,6 +72,18 @@ func (e Entry) Put(data []byte) {
 	}
 }
 
+// Do returns the stored result, or else does the work and stores its result. An error is not stored.
+func (e Entry) Do(work func() ([]byte, error)) ([]byte, error) {
+	if data, found := e.Get(); found {
+		return data, nil
+	}
+	data, err := work()
+	if err == nil {
+		e.Put(data)
+	}
+	return data, err
+}
+
 func (e Entry) path() string { return filepath.Join(e.dir, e.name) }
 
 // checksum covers the name too, so that one entry's file cannot pass for another's.
