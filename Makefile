@@ -114,7 +114,7 @@ corpus: $(HELM) ## Import the CRDs of each project under CORPUS=dir, and check t
 	$(if $(CORPUS),,$(error name the directory of projects: make corpus CORPUS=dir))
 	go run ./internal/testutil/corpus "$(CORPUS)"
 	corpus=$$(cd "$(CORPUS)" && pwd) && cd golden && go test ./e2e -timeout 60m -run OnTheCorpus -corpus "$$corpus" -helm "$(abspath $(HELM))"
-	go test ./internal/emit/jsonschemas -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
+	go test ./internal/emit/jsonschemas ./internal/check/apitest -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
 
 MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
 PACKAGES ?= ...

@@ -45,7 +45,8 @@ func (s *Server) create(
 	if err != nil {
 		return nil, err
 	}
-	return resource.Create(ctx, object, metav1.CreateOptions{FieldValidation: metav1.FieldValidationStrict, DryRun: dryRun})
+	options := metav1.CreateOptions{FieldValidation: metav1.FieldValidationStrict, DryRun: dryRun}
+	return resource.Create(ctx, object, options)
 }
 
 // Update replaces an object, which must have its resourceVersion, and refuses unknown fields.
@@ -56,5 +57,6 @@ func (s *Server) Update(
 	if err != nil {
 		return nil, err
 	}
-	return resource.Update(ctx, object, metav1.UpdateOptions{FieldValidation: metav1.FieldValidationStrict}, subresource...)
+	options := metav1.UpdateOptions{FieldValidation: metav1.FieldValidationStrict}
+	return resource.Update(ctx, object, options, subresource...)
 }

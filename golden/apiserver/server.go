@@ -70,7 +70,8 @@ func Start(tb testing.TB) *Server {
 		"--authentication-skip-lookup",
 		"--enable-priority-and-fairness=false",
 		"--disable-admission-plugins",
-		"NamespaceLifecycle,MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ValidatingAdmissionPolicy,MutatingAdmissionPolicy",
+		"NamespaceLifecycle,MutatingAdmissionWebhook,ValidatingAdmissionWebhook," +
+			"ValidatingAdmissionPolicy,MutatingAdmissionPolicy",
 	}, nil)
 	if err != nil {
 		tb.Fatalf("starting the API server: %v", err)

@@ -22,6 +22,9 @@ const seeds = 20
 // eachRandomObject visits randomly filled objects of every kind and list of every case.
 func eachRandomObject(t *testing.T, visit func(t *testing.T, scheme *runtime.Scheme, object runtime.Object)) {
 	t.Helper()
+	if len(All) == 0 {
+		t.Fatal("no case is registered: run `make golden`")
+	}
 	for _, c := range All {
 		scheme := c.NewScheme()
 		for kind, goType := range scheme.AllKnownTypes() {
@@ -110,7 +113,8 @@ func sharedMemory(a, b reflect.Value) (string, bool) {
 
 func TestSharedMemoryIsFound(t *testing.T) {
 	inner := []string{"x"}
-	a, b := &struct{ M map[string][]string }{map[string][]string{"k": inner}}, &struct{ M map[string][]string }{map[string][]string{"k": inner}}
+	type holder struct{ M map[string][]string }
+	a, b := &holder{map[string][]string{"k": inner}}, &holder{map[string][]string{"k": inner}}
 	if path, _ := sharedMemory(reflect.ValueOf(a), reflect.ValueOf(b)); path != ".M[]" {
 		t.Errorf("got %q", path)
 	}

@@ -17,10 +17,11 @@ import (
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	"github.com/kindsmith/kindsmith/golden/cases"
 	"github.com/kindsmith/kindsmith/internal/cli"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 )
 
-// TestWhatBreakingPassesUpgrades puts a random change that `breaking` passes on a server that has objects of the old CRD.
+// TestWhatBreakingPassesUpgrades applies a random change that `breaking` passes to a server with stored objects.
 func TestWhatBreakingPassesUpgrades(t *testing.T) {
 	t.Parallel()
 	server := apiserver.Start(t)
@@ -29,12 +30,13 @@ func TestWhatBreakingPassesUpgrades(t *testing.T) {
 	for seed := range uint64(12) {
 		dir := t.TempDir()
 		path, baseline := filepath.Join(dir, "kindsmith.yaml"), filepath.Join(dir, "old.yaml")
-		before := append([]byte(`{"output": {"samples": "samples", "module": "example.com/random"},`), specs.Random(seed)[1:]...)
-		must(t, errors.Join(os.WriteFile(path, before, 0o600), os.WriteFile(baseline, before, 0o600), session.Generate(path, false)))
+		const output = `{"output": {"samples": "samples", "module": "example.com/random"},`
+		before := append([]byte(output), specs.Random(seed)[1:]...)
+		must(t, errors.Join(os.WriteFile(path, before, 0o600), os.WriteFile(baseline, before, 0o600)))
+		must(t, session.Generate(path, false))
 		server.Install(t, apiserver.ReadCRDs(t, filepath.Join(dir, "config/crd/bases"))...)
-		samples, _ := filepath.Glob(filepath.Join(dir, "samples/*_full.yaml"))
 		var stored []*unstructured.Unstructured
-		for _, sample := range samples {
+		for _, sample := range projecttest.Glob(t, filepath.Join(dir, "samples/*_full.yaml")) {
 			object, err := server.Create(t.Context(), apiserver.ReadObjects(t, sample)[0])
 			must(t, err)
 			stored = append(stored, object)
@@ -108,19 +110,24 @@ func firstMissing(value, other any, path string) string {
 	return path
 }
 
-// checkStoredAsWritten fails if the server drops a key of a CRD file, which a GitOps tool would report as drift for ever.
+// checkStoredAsWritten fails if the server drops a key of a CRD file, which a GitOps tool would report as drift.
 func checkStoredAsWritten(t *testing.T, server *apiserver.Server, dir string) {
 	t.Helper()
-	crds := dynamic.NewForConfigOrDie(server.Config).Resource(apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions"))
+	resource := apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
+	crds, checked := dynamic.NewForConfigOrDie(server.Config).Resource(resource), 0
 	for _, written := range apiserver.ReadObjects(t, dir) {
 		if written.GetKind() != "CustomResourceDefinition" {
 			continue
 		}
+		checked++
 		stored, err := crds.Create(t.Context(), written, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 		must(t, err)
 		if path := firstMissing(stored.Object, written.Object, ""); path != "" {
 			t.Errorf("the server does not store %s of %s as it is written", path, written.GetName())
 		}
+	}
+	if checked == 0 {
+		t.Errorf("%s has no CRD", dir)
 	}
 }
 
@@ -158,20 +165,13 @@ kinds:
 }
 
 func TestCRDsAreStoredAsWrittenOnTheCorpus(t *testing.T) {
-	if *corpus == "" {
-		t.Skip("it needs -corpus")
-	}
+	dirs := projecttest.CorpusCRDs(t, *corpus)
 	server, session := apiserver.Start(t), &cli.Session{Stdout: io.Discard, Stderr: io.Discard}
-	projects, err := os.ReadDir(*corpus)
-	must(t, err)
-	for _, project := range projects {
-		if !project.IsDir() {
-			continue
-		}
+	for _, crdDir := range dirs {
 		dir := t.TempDir()
 		path := filepath.Join(dir, "kindsmith.yaml")
 		must(t, os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/corpus\n"), 0o600))
-		must(t, session.ImportCRD([]string{filepath.Join(*corpus, project.Name())}, cli.ImportTarget{Spec: path}, false))
+		must(t, session.ImportCRD([]string{crdDir}, cli.ImportTarget{Spec: path}, false))
 		must(t, session.Generate(path, false))
 		checkStoredAsWritten(t, server, filepath.Join(dir, "config/crd/bases"))
 	}

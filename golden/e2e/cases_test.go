@@ -71,7 +71,6 @@ func TestCases(t *testing.T) {
 	}
 }
 
-// listThroughClient shows that the scheme and the RESTMapper agree with the server on a kind's names.
 // firstSet returns where a case has each of its CRDs once.
 func firstSet(name string) string {
 	if name == "shipping" {
@@ -80,6 +79,7 @@ func firstSet(name string) string {
 	return filepath.Join("../cases", name)
 }
 
+// listThroughClient shows that the scheme and the RESTMapper agree with the server on a kind's names.
 func listThroughClient(
 	t *testing.T, server *apiserver.Server, c cases.Case, listKind schema.GroupVersionKind, kind string,
 ) {
@@ -96,7 +96,9 @@ func listThroughClient(
 	}
 }
 
-func newClient(t *testing.T, server *apiserver.Server, scheme *runtime.Scheme, mapper meta.RESTMapper) client.WithWatch {
+func newClient(
+	t *testing.T, server *apiserver.Server, scheme *runtime.Scheme, mapper meta.RESTMapper,
+) client.WithWatch {
 	t.Helper()
 	c, err := client.NewWithWatch(server.Config,
 		client.Options{Scheme: scheme, Mapper: mapper, FieldValidation: metav1.FieldValidationStrict})

@@ -80,7 +80,8 @@ func checkReadsAndWrites(t *testing.T, clientset fleetclient.Interface) {
 	ship.Status.Crew = new(int32(3))
 	_, err = ships.UpdateStatus(ctx, ship, metav1.UpdateOptions{})
 	must(t, err)
-	ship, err = ships.Patch(ctx, "a", "application/merge-patch+json", []byte(`{"spec": {"crew": 4}}`), metav1.PatchOptions{})
+	patch := []byte(`{"spec": {"crew": 4}}`)
+	ship, err = ships.Patch(ctx, "a", "application/merge-patch+json", patch, metav1.PatchOptions{})
 	must(t, err)
 	scale, err := ships.GetScale(ctx, ship.Name, metav1.GetOptions{})
 	must(t, err)
@@ -93,12 +94,15 @@ func checkReadsAndWrites(t *testing.T, clientset fleetclient.Interface) {
 		return err == nil && cached.Spec.Crew != nil && *cached.Spec.Crew == 5
 	})
 
-	_, err = clientset.FleetV1().Tests().Create(ctx, &fleetv1.Test{ObjectMeta: metav1.ObjectMeta{Name: "a"}}, metav1.CreateOptions{})
+	clusterScoped := &fleetv1.Test{ObjectMeta: metav1.ObjectMeta{Name: "a"}}
+	_, err = clientset.FleetV1().Tests().Create(ctx, clusterScoped, metav1.CreateOptions{})
 	must(t, err)
 }
 
 // checkApplies has two managers share a list, and one of them extract, change and apply again.
-func checkApplies(t *testing.T, namespace string, apply func(*applyv1.ShipApplyConfiguration, string) (*fleetv1.Ship, error)) {
+func checkApplies(
+	t *testing.T, namespace string, apply func(*applyv1.ShipApplyConfiguration, string) (*fleetv1.Ship, error),
+) {
 	t.Helper()
 	ship := func(spec *applyv1.ShipSpecApplyConfiguration) *applyv1.ShipApplyConfiguration {
 		return applyv1.Ship("a", namespace).WithSpec(spec)

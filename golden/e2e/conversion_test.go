@@ -167,11 +167,13 @@ spec:
 }
 
 func editThroughOldestVersion(t *testing.T, server *apiserver.Server) {
-	const conditions = `conditions: [{type: Ready, status: "True", reason: Up, message: "", lastTransitionTime: "2030-01-02T03:04:05Z"}]`
+	const conditions = `conditions: [
+  {type: Ready, status: "True", reason: Up, message: "", lastTransitionTime: "2030-01-02T03:04:05Z"}]`
 	specs := map[string]string{
 		"v1alpha1": "{image: b, size: 0, steps: [{name: ship}, {name: build, cmd: [make]}]}",
 		"v1beta1":  "{image: b, replicas: 0, steps: [{name: ship, retries: 0}, {name: build, command: [make], retries: 1}]}",
-		"v1":       "{container: {image: b, env: {MODE: fast}}, replicas: 0, steps: [{name: ship, retries: 0}, {name: build, command: [make], retries: 1}]}",
+		"v1": "{container: {image: b, env: {MODE: fast}}, replicas: 0, " +
+			"steps: [{name: ship, retries: 0}, {name: build, command: [make], retries: 1}]}",
 	}
 	task := createVersioned(t, server, newTask("edits"))
 	task.set("v1", "status", "{phase: New, "+conditions+"}")
@@ -211,17 +213,18 @@ func patchAndApplyThroughOldVersion(t *testing.T, server *apiserver.Server) {
 	old := task.in("v1alpha1")
 	task.must(old.Patch(t.Context(), "task", types.JSONPatchType,
 		[]byte(`[{"op": "remove", "path": "/spec/steps/0"}]`), metav1.PatchOptions{}))
-	applied := apiserver.ParseObjects(t,
-		[]byte(`{apiVersion: tasks.example.com/v1alpha1, kind: Task, metadata: {name: task}, spec: {size: 5, debug: true}}`))[0]
+	applied := apiserver.ParseObjects(t, []byte(`{apiVersion: tasks.example.com/v1alpha1, kind: Task,
+  metadata: {name: task}, spec: {size: 5, debug: true}}`))[0]
 	task.must(old.Apply(t.Context(), "task", applied, metav1.ApplyOptions{FieldManager: "old", Force: true}))
-	task.expect(task.get("v1"), "spec",
-		"{container: {image: a, env: {MODE: fast}}, replicas: 5, steps: [{name: test, retries: 2}, {name: ship, retries: 0}]}")
+	task.expect(task.get("v1"), "spec", "{container: {image: a, env: {MODE: fast}}, replicas: 5, "+
+		"steps: [{name: test, retries: 2}, {name: ship, retries: 0}]}")
 	task.expect(task.get("v1alpha1"), "spec", "{image: a, size: 5, debug: true, steps: [{name: test}, {name: ship}]}")
 }
 
 // keepOldFields has the server default the items of an unkeyed list while their old fields are in the annotation.
 func keepOldFields(t *testing.T, server *apiserver.Server) {
-	const spec = "{class: a, legacy: false, address: 'b:1', timeout: 5, rules: [{match: c, log: true}], backup: {}, extra: {a: [1], b: 2}}"
+	const spec = "{class: a, legacy: false, address: 'b:1', timeout: 5, rules: [{match: c, log: true}], " +
+		"backup: {}, extra: {a: [1], b: 2}}"
 	store := createVersioned(t, server,
 		"{apiVersion: stores.example.com/v1alpha1, kind: Store, metadata: {name: store}, spec: "+spec+"}")
 	store.expect(store.get("v1"), "spec",
@@ -235,7 +238,10 @@ func readWithCorruptAnnotation(t *testing.T, server *apiserver.Server) {
 	task := createVersioned(t, server, `
 apiVersion: tasks.example.com/v1
 kind: Task
-metadata: {name: task, namespace: corrupt, annotations: {tasks.example.com/conversion-data: '{"version":1,"lost":{"v1alp'}}
+metadata:
+  name: task
+  namespace: corrupt
+  annotations: {tasks.example.com/conversion-data: '{"version":1,"lost":{"v1alp'}
 spec: {container: {image: a}}
 `)
 	task.expect(task.get("v1alpha1"), "spec", "{image: a}")

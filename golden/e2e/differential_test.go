@@ -40,7 +40,9 @@ func serveHandler(t *testing.T, handler http.Handler) *apiextensionsv1.WebhookCl
 }
 
 // jobCRDs returns those of specs/apply, with a webhook and a storage version.
-func jobCRDs(t *testing.T, webhook *apiextensionsv1.WebhookClientConfig, stored string) []*apiextensionsv1.CustomResourceDefinition {
+func jobCRDs(
+	t *testing.T, webhook *apiextensionsv1.WebhookClientConfig, stored string,
+) []*apiextensionsv1.CustomResourceDefinition {
 	crds := apiserver.ReadCRDs(t, "../cases/apply/config/crd/bases")
 	many := crds[0]
 	many.Spec.Conversion.Webhook.ClientConfig = webhook
@@ -71,14 +73,23 @@ func TestVersionsCannotBeNoticed(t *testing.T) {
 				crds := jobCRDs(t, webhook, stored)
 				server.Install(t, crds...)
 				defer server.Uninstall(t, crds...)
+				skipped := 0
 				for seed := range *histories {
 					t.Run(fmt.Sprint(seed), func(t *testing.T) {
+						t.Cleanup(func() {
+							if t.Skipped() {
+								skipped++
+							}
+						})
 						h := &history{
 							T: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(i))), server: server,
 							name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(throughGo), throughGo: throughGo,
 						}
 						h.run(12)
 					})
+				}
+				if skipped > *histories/2 {
+					t.Errorf("%d of %d histories ended early at a fault of the server", skipped, *histories)
 				}
 			})
 		}
@@ -177,7 +188,8 @@ func (h *history) run(steps int) {
 		for _, version := range jobVersions {
 			many := h.side(version)
 			object := h.get(many)
-			if difference := cmp.Diff(withStatus(many.view(specAndStatus(after))), withStatus(specAndStatus(object))); difference != "" {
+			want, got := withStatus(many.view(specAndStatus(after))), withStatus(specAndStatus(object))
+			if difference := cmp.Diff(want, got); difference != "" {
 				h.must(fmt.Errorf("in %s (-want +got):\n%s", version, difference))
 			}
 			if want := after.GetGeneration() - h.unnoticed; object.GetGeneration() != want {
@@ -222,7 +234,8 @@ func (h *history) allowForLimits(version string, before, after *unstructured.Uns
 		h.unnoticed += after.GetGeneration() - before.GetGeneration()
 	}
 	// A write through the stored version leaves the hidden fields of removed entries. One through theirs drops them.
-	if version == h.stored && slices.ContainsFunc(entryKeys(before), func(key string) bool { return !slices.Contains(entryKeys(after), key) }) {
+	isRemoved := func(key string) bool { return !slices.Contains(entryKeys(after), key) }
+	if version == h.stored && slices.ContainsFunc(entryKeys(before), isRemoved) {
 		for _, other := range jobVersions {
 			_, err := h.side(other).Patch(h.Context(), h.name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{})
 			h.must(err)
@@ -242,7 +255,8 @@ func entryKeys(job *unstructured.Unstructured) []string {
 
 // isServerFault reports whether the server has refused a null of its own making, as docs/how-to/versions.md describes.
 func isServerFault(err error) bool {
-	return err != nil && (strings.Contains(err.Error(), `Invalid value: "null"`) || strings.Contains(err.Error(), "metadata of type <nil>"))
+	text := fmt.Sprint(err)
+	return strings.Contains(text, `Invalid value: "null"`) || strings.Contains(text, "metadata of type <nil>")
 }
 
 // isConflictOver reports whether err is a conflict over no other fields than those whose paths have these endings.

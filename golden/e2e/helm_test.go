@@ -16,6 +16,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	"github.com/kindsmith/kindsmith/internal/cli"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 )
 
 var helmProgram = flag.String("helm", "", "the path of Helm")
@@ -55,7 +56,8 @@ func (j judge) checkHelm(t *testing.T) {
 		must(t, err)
 		return crd
 	}
-	same(t, "the chart when it is off", len(apiserver.ParseCRDs(t, c.helm(t, "template", ".", "--set", "crds.enabled=false"))), 0)
+	whenOff := apiserver.ParseCRDs(t, c.helm(t, "template", ".", "--set", "crds.enabled=false"))
+	same(t, "the chart when it is off", len(whenOff), 0)
 
 	c.helm(t, "install", "shop", ".", "--namespace", "team")
 	crd, plain := installed(), apiserver.ReadCRDs(t, "../cases/shipping/config/crd/bases")[0]
@@ -73,11 +75,7 @@ func (j judge) checkHelm(t *testing.T) {
 }
 
 func TestChartsEqualThePlainCRDsOnTheCorpus(t *testing.T) {
-	if *corpus == "" {
-		t.Skip("needs -corpus, which `make corpus` passes")
-	}
-	dirs, _ := filepath.Glob(filepath.Join(*corpus, "*", "crds"))
-	for _, crdDir := range dirs {
+	for _, crdDir := range projecttest.CorpusCRDs(t, *corpus) {
 		t.Run(filepath.Base(filepath.Dir(crdDir)), func(t *testing.T) {
 			t.Parallel()
 			spec, session := writeSpec(t, nil), cli.Session{Stdout: io.Discard, Stderr: io.Discard}
@@ -85,10 +83,12 @@ func TestChartsEqualThePlainCRDsOnTheCorpus(t *testing.T) {
 			must(t, session.ImportCRD([]string{crdDir}, cli.ImportTarget{Spec: spec, Force: true}, false))
 			text, err := os.ReadFile(spec)
 			must(t, err)
-			text = formatKey.ReplaceAll(text, []byte("$0\noutput: {crd: [plain, {path: templates, helm: {if: .Values.crds.enabled}}]}"))
+			const output = "output: {crd: [plain, {path: templates, helm: {if: .Values.crds.enabled}}]}"
+			text = formatKey.ReplaceAll(text, []byte("$0\n"+output))
 			must(t, errors.Join(os.WriteFile(spec, text, 0o600), session.Generate(spec, false)))
 			must(t, os.WriteFile(filepath.Join(c.dir, ".helmignore"), []byte("api/\nplain/\nkindsmith*"), 0o600))
-			plain, rendered := apiserver.ReadCRDs(t, filepath.Join(c.dir, "plain")), apiserver.ParseCRDs(t, c.helm(t, "template", "."))
+			plain := apiserver.ReadCRDs(t, filepath.Join(c.dir, "plain"))
+			rendered := apiserver.ParseCRDs(t, c.helm(t, "template", "."))
 			if len(plain) == 0 || !reflect.DeepEqual(plain, rendered) {
 				t.Errorf("the chart renders other CRDs:\n%.2000s", cmp.Diff(plain, rendered))
 			}

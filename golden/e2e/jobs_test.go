@@ -57,7 +57,9 @@ func jobShape(canonical bool) jobField {
 				"weight":  {values: numbers, names: sinceV2},
 				"wait":    {values: durations, names: sinceV3},
 			}},
-			"pools":  {keyed: true, fields: map[string]jobField{"nodes": {values: numbers}, "zone": {values: words, names: sinceV2}}},
+			"pools": {keyed: true, fields: map[string]jobField{
+				"nodes": {values: numbers}, "zone": {values: words, names: sinceV2},
+			}},
 			"limits": {names: sinceV3, fields: map[string]jobField{"memory": {values: quantities}, "burst": {values: flags}}},
 			"volumes": {list: true, names: sinceV3, fields: map[string]jobField{
 				"capacity": {values: quantities}, "class": {values: words},
@@ -205,7 +207,8 @@ func (h *history) pickWrite(version string, before *unstructured.Unstructured) f
 			h.must(err)
 			patch(types.MergePatchType, text, subresource...)
 		case "json":
-			patch(types.JSONPatchType, h.json([]any{map[string]any{"op": "add", "path": "/" + part, "value": object.Object[part]}}), subresource...)
+			add := map[string]any{"op": "add", "path": "/" + part, "value": object.Object[part]}
+			patch(types.JSONPatchType, h.json([]any{add}), subresource...)
 		case "scale":
 			patch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"replicas": %d}}`, replicas), "scale")
 		}

@@ -136,7 +136,11 @@ func (j judge) check(t *testing.T, spec string) {
 	t.Helper()
 	crds, result := generateFor(t, spec, j.Release)
 	if !result.Failed() {
-		warned := slices.ContainsFunc(result.Diagnostics, func(d generator.Diagnostic) bool { return d.Code == "ignored-by-release" })
+		if len(crds) == 0 {
+			t.Fatal("the spec gives no CRD")
+		}
+		isIgnored := func(d generator.Diagnostic) bool { return d.Code == "ignored-by-release" }
+		warned := slices.ContainsFunc(result.Diagnostics, isIgnored)
 		for _, crd := range crds {
 			created, err := j.CRDs.Create(t.Context(), crd, dryRun)
 			must(t, err)
@@ -165,12 +169,16 @@ var dryRun = metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValid
 
 // checkValidate shows that validate follows its target.
 func (j judge) checkValidate(t *testing.T) {
-	if j.Release == "1.29" {
-		t.Skip("the spec has optionalOldSelf")
-	}
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/validate")))
-	crds, result := generateFor(t, filepath.Join(dir, "kindsmith.yaml"), j.Release)
+	spec := filepath.Join(dir, "kindsmith.yaml")
+	if j.Release == "1.29" {
+		// That release lacks optionalOldSelf, so the one rule that has it is left out.
+		text, err := os.ReadFile(spec)
+		must(t, err)
+		must(t, os.WriteFile(spec, regexp.MustCompile(`.*optionalOldSelf.*\n`).ReplaceAll(text, nil), 0o600))
+	}
+	crds, result := generateFor(t, spec, j.Release)
 	if result.Failed() {
 		t.Fatal(result.Diagnostics)
 	}

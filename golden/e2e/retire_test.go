@@ -63,8 +63,9 @@ func TestRetireAVersion(t *testing.T) {
 	task := createVersioned(t, server, newTask("retire"))
 	apply := func(version, spec string) {
 		t.Helper()
-		manifest := apiserver.ParseObjects(t, []byte("{apiVersion: tasks.example.com/"+version+", kind: Task, metadata: {name: task}, spec: "+spec+"}"))[0]
-		task.must(task.in(version).Apply(t.Context(), "task", manifest, metav1.ApplyOptions{FieldManager: version, Force: true}))
+		text := "{apiVersion: tasks.example.com/" + version + ", kind: Task, metadata: {name: task}, spec: " + spec + "}"
+		options := metav1.ApplyOptions{FieldManager: version, Force: true}
+		task.must(task.in(version).Apply(t.Context(), "task", apiserver.ParseObjects(t, []byte(text))[0], options))
 	}
 	apply("v1beta1", "{replicas: 4, steps: [{name: lint, retries: 7}]}")
 	apply("v1alpha1", "{debug: true, steps: [{name: lint, cmd: [vet]}]}")
@@ -99,7 +100,8 @@ func TestRetireAVersion(t *testing.T) {
 	isRemoved.Store(true)
 
 	// A write takes the stored annotation through the new code and back.
-	task.must(task.in("v1").Patch(t.Context(), "task", types.MergePatchType, []byte(`{"metadata": {"labels": {"a": "b"}}}`), metav1.PatchOptions{}))
+	label := []byte(`{"metadata": {"labels": {"a": "b"}}}`)
+	task.must(task.in("v1").Patch(t.Context(), "task", types.MergePatchType, label, metav1.PatchOptions{}))
 	for version, spec := range want {
 		if difference := cmp.Diff(spec, task.get(version).Object["spec"]); difference != "" {
 			t.Errorf("in %s (-want +got):\n%s", version, difference)

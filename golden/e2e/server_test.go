@@ -21,7 +21,10 @@ spec:
   names: {kind: Note, plural: notes}
   scope: Namespaced
   versions:
-  - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {text: {type: string}}}}}
+  - name: v1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, properties: {text: {type: string}}}}
 `
 
 func TestServerHarness(t *testing.T) {
@@ -52,7 +55,8 @@ func TestServerHarness(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := discovery.NewDiscoveryClientForConfigOrDie(config).ServerResourcesForGroupVersion("apiextensions.k8s.io/v1"); err != nil {
+	client := discovery.NewDiscoveryClientForConfigOrDie(config)
+	if _, err := client.ServerResourcesForGroupVersion("apiextensions.k8s.io/v1"); err != nil {
 		t.Errorf("through the kubeconfig: %v", err)
 	}
 }

@@ -22,6 +22,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	"github.com/kindsmith/kindsmith/internal/cli"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 )
 
 var corpus = flag.String("corpus", "", "a directory of projects, each with crds/ and examples/")
@@ -44,14 +45,7 @@ func TestValidateAgreesWithTheServer(t *testing.T) {
 }
 
 func TestValidateAgreesWithTheServerOnTheCorpus(t *testing.T) {
-	if *corpus == "" {
-		t.Skip("needs -corpus, which `make corpus` passes")
-	}
-	dirs, err := filepath.Glob(filepath.Join(*corpus, "*", "crds"))
-	must(t, err)
-	if len(dirs) == 0 {
-		t.Skipf("no project in %s has a crds directory", *corpus)
-	}
+	dirs := projecttest.CorpusCRDs(t, *corpus)
 	server := apiserver.Start(t)
 	for _, crdDir := range dirs {
 		t.Run(filepath.Base(filepath.Dir(crdDir)), func(t *testing.T) {
@@ -71,12 +65,15 @@ func TestValidateAgreesWithTheServerOnTheCorpus(t *testing.T) {
 	}
 }
 
-func installWithUncheckedVersion(t *testing.T, server *apiserver.Server, crds []*apiextensionsv1.CustomResourceDefinition) {
+func installWithUncheckedVersion(
+	t *testing.T, server *apiserver.Server, crds []*apiextensionsv1.CustomResourceDefinition,
+) {
 	t.Helper()
+	anyObject := &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}
 	for _, crd := range crds {
 		crd.Spec.Versions = append(crd.Spec.Versions, apiextensionsv1.CustomResourceDefinitionVersion{
 			Name: uncheckedVersion, Served: true,
-			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)}},
+			Schema: &apiextensionsv1.CustomResourceValidation{OpenAPIV3Schema: anyObject},
 		})
 	}
 	server.Install(t, crds...)
@@ -90,7 +87,7 @@ type exchange struct {
 	release string
 }
 
-// compareResults creates and updates the seeds and mutations of them, and returns how many seeds are refused as they are.
+// compareResults creates and updates the seeds and mutations of them. It counts the seeds that the server refuses.
 func compareResults(
 	t *testing.T, server *apiserver.Server, dir string, seeds []*unstructured.Unstructured, mutations int,
 ) (refused int) {

@@ -18,8 +18,9 @@ const clients = "cases/clients/client"
 
 func loadClients(t *testing.T, dir string) map[string]*types.Package {
 	t.Helper()
-	loaded, err := gopackages.Load(&gopackages.Config{Dir: dir, Mode: gopackages.NeedName | gopackages.NeedTypes}, "./"+clients+"/...")
-	if err != nil || gopackages.PrintErrors(loaded) > 0 {
+	config := &gopackages.Config{Dir: dir, Mode: gopackages.NeedName | gopackages.NeedTypes}
+	loaded, err := gopackages.Load(config, "./"+clients+"/...")
+	if err != nil || len(loaded) == 0 || gopackages.PrintErrors(loaded) > 0 {
 		t.Fatalf("the clients in %s do not load: %v", dir, err)
 	}
 	byPath := map[string]*types.Package{}

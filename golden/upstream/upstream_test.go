@@ -24,7 +24,7 @@ var packages = []string{
 func TestClientGenerators(t *testing.T) {
 	dir := copyModule(t)
 	generateClients(t, dir, "client", packages)
-	// client-gen names a fake's file after its kind, and Go would take these two for a test and for code of another system.
+	// client-gen names a fake's file after its kind. Go would take these for a test and for code of another system.
 	fakes := filepath.Join(dir, "client/clientset/versioned/typed/loadgen/v1/fake")
 	for _, name := range []string{"fake_test", "fake_windows"} {
 		if err := os.Rename(filepath.Join(fakes, name+".go"), filepath.Join(fakes, name+"_kind.go")); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/testutil/importtest"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 )
 
 var corpus = flag.String("corpus", "", "a directory of projects whose crds are imported and given suggested tests")
@@ -23,7 +24,8 @@ var corpus = flag.String("corpus", "", "a directory of projects whose crds are i
 func parse(tb testing.TB, text []byte) []Test {
 	tb.Helper()
 	var diags diag.List
-	tests, err := Read(manifest.Reader{Stdin: bytes.NewReader(text), Sources: diag.Sources{}, Diags: &diags}, []string{"-"})
+	reader := manifest.Reader{Stdin: bytes.NewReader(text), Sources: diag.Sources{}, Diags: &diags}
+	tests, err := Read(reader, []string{"-"})
 	if err != nil || diags.Errors() > 0 {
 		tb.Fatalf("%v\n%s\n%s", err, diag.Text(diags.Sorted(), false), text)
 	}
@@ -33,14 +35,22 @@ func parse(tb testing.TB, text []byte) []Test {
 // loadCase loads a spec of specs/ from beside its hand-written Go.
 func loadCase(tb testing.TB, name string) *compile.Project {
 	tb.Helper()
-	text, err := os.ReadFile(filepath.Join("../../../specs", name, "kindsmith.yaml"))
+	path, options := filepath.Join("../../../specs", name, "kindsmith.yaml"), compile.Options{}
+	// That spec includes other files, and needs no hand-written Go.
+	if name != "groups" {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		path = filepath.Join("../../../golden/cases", name, "kindsmith.yaml")
+		options.Files = spec.Memory{path: text}
+	}
+	p, err := compile.Load(path, options)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	path := filepath.Join("../../../golden/cases", name, "kindsmith.yaml")
-	p, err := compile.Load(path, compile.Options{Files: spec.Memory{path: text}})
-	if err != nil {
-		tb.Fatal(err)
+	if p.Failed() {
+		tb.Fatal(diag.Text(p.Report(), false))
 	}
 	return p.Default()
 }
@@ -59,10 +69,11 @@ func lacking(c *model.CRD, constraint Constraint) *model.CRD {
 		case len(path) > 0:
 			schema.AdditionalProperties = strip(schema.AdditionalProperties, path[1:], u)
 		case u.rule != nil:
-			schema.Rules = slices.DeleteFunc(slices.Clone(schema.Rules), func(r openapi.Rule) bool { return r.Rule == u.rule.Rule })
+			isRule := func(r openapi.Rule) bool { return r.Rule == u.rule.Rule }
+			schema.Rules = slices.DeleteFunc(slices.Clone(schema.Rules), isRule)
 		case u.name != "":
 			schema.Required = slices.DeleteFunc(slices.Clone(schema.Required), func(name string) bool { return name == u.name })
-		case u.sign == junctorSign:
+		case u.messagePart == junctorMessagePart:
 			schema.AllOf, schema.AnyOf, schema.OneOf, schema.Not = nil, nil, nil, nil
 		default:
 			_ = schema.SetKeyword(constraint.Keyword, nil)
@@ -79,7 +90,7 @@ func lacking(c *model.CRD, constraint Constraint) *model.CRD {
 	return &model.CRD{CRD: &changed, Resource: c.Resource, Target: c.Target}
 }
 
-// suggest checks that the suggested tests pass, and counts the rules that the spec states and that they solve.
+// suggest checks that the suggested tests pass, and that they cover every constraint that is not named as unsolved.
 func suggest(t *testing.T, p *compile.Project) (all, unsolved []Constraint, tests []Test) {
 	t.Helper()
 	runner := NewRunner(p.CRDs)
@@ -93,17 +104,14 @@ func suggest(t *testing.T, p *compile.Project) (all, unsolved []Constraint, test
 	if left, _ := runner.Uncovered(); len(left) > len(unsolved) {
 		t.Errorf("%d constraints are not covered, and only %d are named", len(left), len(unsolved))
 	}
-	rules := func(list []Constraint) int {
-		return len(slices.DeleteFunc(slices.Clone(list), func(c Constraint) bool { return c.Keyword != "rule" }))
-	}
-	t.Logf("rules: %d of %d; others: %d of %d", rules(all)-rules(unsolved), rules(all),
-		len(all)-rules(all)-len(unsolved)+rules(unsolved), len(all)-rules(all))
 	return all, unsolved, tests
 }
 
+// unsolvedInSpecs has the number of constraints that get no test, for the specs that have any.
+var unsolvedInSpecs = map[string]int{"go-text": 1}
+
 func TestSuggestedTestsNeedTheirConstraints(t *testing.T) {
-	paths, _ := filepath.Glob("../../../specs/*/kindsmith.yaml")
-	for _, path := range paths {
+	for _, path := range projecttest.Glob(t, "../../../specs/*/kindsmith.yaml") {
 		name := filepath.Base(filepath.Dir(path))
 		if testing.Short() && name != "mysql" {
 			continue
@@ -111,15 +119,13 @@ func TestSuggestedTestsNeedTheirConstraints(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := loadCase(t, name)
-			if p.Failed() {
-				t.Skip("the spec has more than one file")
-			}
 			all, unsolved, tests := suggest(t, p)
+			if len(unsolved) != unsolvedInSpecs[name] {
+				t.Errorf("%d constraints are not solved, want %d", len(unsolved), unsolvedInSpecs[name])
+			}
 			for _, c := range all {
 				if slices.ContainsFunc(unsolved, func(other Constraint) bool { return other.Pos == c.Pos }) {
-					if c.Keyword != "rule" {
-						t.Errorf("not solved: %s", c.describe())
-					}
+					t.Logf("not solved: %s", c.describe())
 					continue
 				}
 				var crds []*model.CRD
@@ -134,15 +140,38 @@ func TestSuggestedTestsNeedTheirConstraints(t *testing.T) {
 	}
 }
 
+// solved counts the CEL rules and the other constraints that get a test, and how many there are of each.
+type solved struct{ rules, ofRules, others, ofOthers int }
+
+// solvedInCorpus has the figures of ten public projects. The docs give their sums.
+var solvedInCorpus = map[string]solved{
+	"cert-manager":           {1, 1, 152, 152},
+	"cloudnative-pg":         {54, 55, 173, 174},
+	"external-snapshotter":   {32, 36, 32, 32},
+	"flux-source-controller": {9, 9, 45, 45},
+	"gateway-api":            {79, 105, 322, 323},
+	"istio":                  {54, 81, 289, 289},
+	"karpenter":              {33, 33, 83, 84},
+	"keda":                   {1, 1, 123, 123},
+	"prometheus-operator":    {18, 19, 584, 584},
+	"strimzi":                {11, 11, 184, 184},
+}
+
 func TestSuggestOnTheCorpus(t *testing.T) {
-	if *corpus == "" {
-		t.Skip("needs -corpus")
+	countRules := func(list []Constraint) int {
+		return len(slices.DeleteFunc(slices.Clone(list), func(c Constraint) bool { return c.Keyword != "rule" }))
 	}
-	dirs, _ := filepath.Glob(filepath.Join(*corpus, "*", "crds"))
-	for _, dir := range dirs {
-		t.Run(filepath.Base(filepath.Dir(dir)), func(t *testing.T) {
+	for _, dir := range projecttest.CorpusCRDs(t, *corpus) {
+		name := filepath.Base(filepath.Dir(dir))
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			suggest(t, importtest.Load(t, dir))
+			all, unsolved, _ := suggest(t, importtest.Load(t, dir))
+			got := solved{rules: countRules(all) - countRules(unsolved), ofRules: countRules(all)}
+			got.others, got.ofOthers = len(all)-len(unsolved)-got.rules, len(all)-got.ofRules
+			t.Logf("%+v", got)
+			if want, isKnown := solvedInCorpus[name]; isKnown && got != want {
+				t.Errorf("want %+v", want)
+			}
 		})
 	}
 }

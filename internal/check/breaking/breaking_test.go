@@ -45,7 +45,8 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 			}
 			for _, e := range cases[r].fire {
 				found := findings(t, e, true)
-				if len(found) == 0 || slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code != r.code || d.Pos.Line == 0 }) {
+				isWrong := func(d diag.Diagnostic) bool { return d.Code != r.code || d.Pos.Line == 0 }
+				if len(found) == 0 || slices.ContainsFunc(found, isWrong) {
 					t.Errorf("from\n%s\nto\n%s\nwant only this rule, got\n%s", e.before, e.after, diag.Text(found, false))
 				}
 				needsSpec := r == moveChanged || strings.HasPrefix(string(r.code), "go-")
@@ -64,6 +65,7 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 }
 
 func TestPositionsAndMessages(t *testing.T) {
+	const alphaHeader = "kindsmith: v1\ngroup: example.com\nversion: v1alpha1\n"
 	tests := map[string]struct {
 		edit edit
 		want []string
@@ -110,7 +112,8 @@ types:
 			[]string{"5 error Box v1 spec: an immutable field inside it can no longer be set or unset"},
 		},
 		"alpha versions warn, but for what stops an upgrade": {
-			whole("kindsmith: v1\ngroup: example.com\nversion: v1alpha1\nkinds: {Box: {«|scope: Cluster, »spec: {properties: {a: «string|bool», b: {type: bool«|, go: {name: C}»}}}}}"),
+			whole(alphaHeader +
+				"kinds: {Box: {«|scope: Cluster, »spec: {properties: {a: «string|bool», b: {type: bool«|, go: {name: C}»}}}}}"),
 			[]string{
 				`4 error Box: scope changed from "Namespaced" to "Cluster"`,
 				"4 warning Box v1alpha1 spec.a: type changed from string to boolean",
@@ -118,7 +121,7 @@ types:
 			},
 		},
 		"a line that a stable version inherits is an error": {
-			whole("kindsmith: v1\ngroup: example.com\nversion: v1alpha1\nkinds: {Box: {spec: {properties: {a: «string|bool»}}}}\n" +
+			whole(alphaHeader + "kinds: {Box: {spec: {properties: {a: «string|bool»}}}}\n" +
 				"---\ngroup: example.com\nversion: v1beta1\nextends: v1alpha1\nkinds: {Box: {storage: true}}"),
 			[]string{"4 error Box v1beta1 spec.a: type changed from string to boolean (also in Box v1alpha1 spec.a)"},
 		},

@@ -80,12 +80,16 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	},
 	storageLosesData: {
 		fire: []edit{
-			versions("storage: «true|false», conversion: {strategy: None}", v2("storage: «false|true», spec: {properties: {a: null, b: string}}")),
-			versions("storage: «true|false», conversion: {strategy: None}", v2("storage: «false|true», spec: {properties: {a: bool}}")),
+			versions("storage: «true|false», conversion: {strategy: None}",
+				v2("storage: «false|true», spec: {properties: {a: null, b: string}}")),
+			versions("storage: «true|false», conversion: {strategy: None}",
+				v2("storage: «false|true», spec: {properties: {a: bool}}")),
 		},
 		pass: []edit{
-			versions("storage: «true|false», conversion: {strategy: None}", v2("storage: «false|true», spec: {properties: {b: string}}")),
-			versions("storage: «true|false», conversion: {service: a/b}", v2("storage: «false|true», spec: {properties: {a: null}}")),
+			versions("storage: «true|false», conversion: {strategy: None}",
+				v2("storage: «false|true», spec: {properties: {b: string}}")),
+			versions("storage: «true|false», conversion: {service: a/b}",
+				v2("storage: «false|true», spec: {properties: {a: null}}")),
 		},
 	},
 	scopeChanged: {fire: []edit{kind("«|scope: Cluster»")}, pass: []edit{kind("«|scope: Namespaced»")}},
@@ -125,7 +129,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 	subresourceRemoved: {
 		fire: []edit{
 			kind(scalable + "«, subresources: {status: {}}|»"),
-			kind(scalable + ", subresources: {status: {}«, scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n}|»}"),
+			kind(scalable + ", subresources: {status: {}" +
+				"«, scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n}|»}"),
 		},
 		pass: []edit{
 			kind(scalable + "«|, subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n}}»"),
@@ -136,7 +141,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.«a|b», statusReplicasPath: .status.n}}"),
 		},
 		pass: []edit{
-			kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n«|, labelSelectorPath: .status.s»}}"),
+			kind(scalable + ", subresources: {scale: {specReplicasPath: .spec.a, statusReplicasPath: .status.n" +
+				"«|, labelSelectorPath: .status.s»}}"),
 		},
 	},
 	statusSplit: {
@@ -159,7 +165,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		},
 		pass: []edit{
 			object("properties: {«a: string, b: bool|b: bool, a: string»}"),
-			object("properties: {a: string«|, b: {properties: {c: {type: string, required: true}}}, d: {type: int32, default: 1}»}"),
+			object("properties: {a: string«|, b: {properties: {c: {type: string, required: true}}}, " +
+				"d: {type: int32, default: 1}»}"),
 			field("{type: string, description: «Old|New», title: «a|b», example: «a|b»}"),
 		},
 	},
@@ -351,7 +358,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			object(three + ", atMostOneOf: [a, b«, c|»]"),
 			object(three + ", anyOf: [{required: [a]}«|, {required: [b]}»]"),
 			object(three + "«, oneOf: [{required: [a]}, {required: [b]}]|»"),
-			object(grown + ", oneOf: [«|{required: [c]}, »{required: [a]}, {not: {anyOf: [{required: [a]}«|, {required: [c]}»]}}]"),
+			object(grown + ", oneOf: [«|{required: [c]}, »{required: [a]}, " +
+				"{not: {anyOf: [{required: [a]}«|, {required: [c]}»]}}]"),
 		},
 	},
 	immutableAdded: {
@@ -361,7 +369,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		},
 		pass: []edit{
 			field("{type: string«, immutable: true|»}"),
-			field("{immutable: true, properties: {b: {properties: {c: string«|, d: duration»}}, e: {type: string«|, immutable: true»}}}"),
+			field("{immutable: true, properties: {b: {properties: {c: string«|, d: duration»}}, " +
+				"e: {type: string«|, immutable: true»}}}"),
 			object("properties: {a: {type: string, immutable: true}«|, b: {type: string, immutable: true}»}"),
 			field("{properties: {b: string«|, c: {properties: {d: {type: string, immutable: true}}}»}}"),
 			object("properties: {a: string«|, b: {type: string, default: x, immutable: true}»}, required: true"),

@@ -12,7 +12,8 @@ import (
 // Whatever CRDs are given as the baseline, comparing ends, and every finding has a line.
 func FuzzBaseline(f *testing.F) {
 	p := projecttest.Load(f, object(`exactlyOneOf: [a, b], anyOf: [{required: [a]}, {required: [c]}], properties: {
-    a: {type: int32, maximum: 5, multipleOf: 2, immutable: true}, b: {type: set<string>, maxItems: 3}, c: {type: map<duration>, default: {}}}`).after)
+    a: {type: int32, maximum: 5, multipleOf: 2, immutable: true}, b: {type: set<string>, maxItems: 3},
+    c: {type: map<duration>, default: {}}}`).after)
 	own := jsonval.Text(p.CRDs[0].JSON())
 	f.Add(own)
 	for _, damage := range [][2]string{

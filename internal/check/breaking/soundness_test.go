@@ -73,7 +73,8 @@ func TestWhatPassesBreaksNoObject(t *testing.T) {
 			continue
 		}
 		Compare(&Baseline{CRDs: Of(old).CRDs}, p, nil)
-		if p.Failed() || slices.ContainsFunc(p.Diags.Sorted(), func(d diag.Diagnostic) bool { return d.Code == preservedFieldTyped.code }) {
+		isTyped := func(d diag.Diagnostic) bool { return d.Code == preservedFieldTyped.code }
+		if p.Failed() || slices.ContainsFunc(p.Diags.Sorted(), isTyped) {
 			continue
 		}
 		passed++

@@ -105,7 +105,8 @@ var cases = map[diag.Code]struct{ fire, pass []string }{
 	"unbounded-string": {
 		fire: []string{fields("a: string"), fields("a: list<string>"), fields("a: T") + "types: {T: string}"},
 		pass: []string{
-			fields("a: {type: T, maxLength: 9}, b: {type: string, enum: [A]}, c: time, d: duration, e: {type: string, format: uuid}") +
+			fields("a: {type: T, maxLength: 9}, b: {type: string, enum: [A]}, c: time, d: duration, "+
+				"e: {type: string, format: uuid}") +
 				"types: {T: string}",
 		},
 	},

@@ -21,16 +21,21 @@ func TestOmitEmptyTakesThePlaceOfOmitzero(t *testing.T) {
 }
 
 func TestPropertyHidesAnEmbeddedOneOfItsType(t *testing.T) {
-	const head = `{kindsmith: v1, group: a.io, version: v1, types: {B: {properties: {n: string}}, C: {properties: {n: string}},
+	const head = `{kindsmith: v1, group: a.io, version: v1,
+  types: {B: {properties: {n: string}}, C: {properties: {n: string}},
   Deep: {embeds: [B]}, Near: {properties: {n: {type: string, description: near}}}}, kinds: {A: {spec: `
-	for _, schema := range []string{"{embeds: [B], properties: {n: {type: string, description: near}}}", "{embeds: [Deep, Near]}"} {
+	for _, schema := range []string{
+		"{embeds: [B], properties: {n: {type: string, description: near}}}", "{embeds: [Deep, Near]}",
+	} {
 		spec := projecttest.Load(t, head+schema+"}}}").API.Packages[0].Kinds[0].Type.Schema.Property("spec").Schema
-		if all := spec.Properties(); len(all) != 1 || all[0].Field != spec.Property("n") || all[0].Schema.Text("description") != "near" {
+		all := spec.Properties()
+		if len(all) != 1 || all[0].Field != spec.Property("n") || all[0].Schema.Text("description") != "near" {
 			t.Errorf("%s has the properties %v", schema, all)
 		}
 	}
 	for _, schema := range []string{"{embeds: [B], properties: {n: int32}}", "{embeds: [B, C]}", "{embeds: [B, Deep]}"} {
-		if report := projecttest.Try(t, head+schema+"}}}").Report(); len(report) != 1 || !strings.Contains(report[0].Message, "already has") {
+		report := projecttest.Try(t, head+schema+"}}}").Report()
+		if len(report) != 1 || !strings.Contains(report[0].Message, "already has") {
 			t.Errorf("%s: got %v", schema, report)
 		}
 	}

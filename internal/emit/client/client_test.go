@@ -20,10 +20,12 @@ import (
 const header = "kindsmith: v1\noutput: {client: client}\n"
 
 func TestNamesThatWouldClash(t *testing.T) {
+	const first = "{group: a.io, version: v1, kinds: "
+	const second = "\n---\n{group: a.com, version: v2, go: {package: api/acom/v2}, kinds: "
 	for text, want := range map[string]string{
-		"{group: a.io, version: v1, kinds: {Pod: {}, PodNamespace: {}}}":                                                               "would both be PodNamespaceLister",
-		"{group: a.io, version: v1, kinds: {Pod: {}, ExtractPod: {}}}":                                                                 "would both be ExtractPod",
-		"{group: a.io, version: v1, kinds: {Pod: {}}}\n---\n{group: a.com, version: v2, go: {package: api/acom/v2}, kinds: {Pod: {}}}": "+groupGoName=",
+		first + "{Pod: {}, PodNamespace: {}}}":       "would both be PodNamespaceLister",
+		first + "{Pod: {}, ExtractPod: {}}}":         "would both be ExtractPod",
+		first + "{Pod: {}}}" + second + "{Pod: {}}}": "+groupGoName=",
 	} {
 		p := projecttest.Load(t, header+"---\n"+text)
 		render.Files(p, render.Options{})
@@ -34,7 +36,8 @@ func TestNamesThatWouldClash(t *testing.T) {
 }
 
 func TestOnlyApplyConfigurations(t *testing.T) {
-	p := projecttest.Load(t, "{kindsmith: v1, output: {client: {path: c, only: [applyconfiguration]}}, group: a.io, version: v1, kinds: {Pod: {}}}")
+	p := projecttest.Load(t, `{kindsmith: v1, output: {client: {path: c, only: [applyconfiguration]}},
+  group: a.io, version: v1, kinds: {Pod: {}}}`)
 	var paths []string
 	for _, file := range render.Files(p, render.Options{}) {
 		if rest, isClient := strings.CutPrefix(file.Path, "c/"); isClient {
@@ -43,7 +46,8 @@ func TestOnlyApplyConfigurations(t *testing.T) {
 			t.Errorf("%s imports client-go", file.Path)
 		}
 	}
-	if want := []string{"applyconfiguration/a/v1", "applyconfiguration/internal", "applyconfiguration"}; !slices.Equal(paths, want) {
+	want := []string{"applyconfiguration/a/v1", "applyconfiguration/internal", "applyconfiguration"}
+	if !slices.Equal(paths, want) {
 		t.Errorf("got %q, want %q", paths, want)
 	}
 }

@@ -49,7 +49,9 @@ func newJudges(t *testing.T, c *model.CRD, version string) judges {
 }
 
 // beyondJSONSchema matches the problems that docs/reference/outputs.md names as the server's alone.
-var beyondJSONSchema = regexp.MustCompile(`Duplicate value|must be of type (uuid|uri|duration|cidr|hostname|byte|date)|\.(apiVersion|kind|metadata)\b.*: `)
+var beyondJSONSchema = regexp.MustCompile(
+	`Duplicate value|must be of type (uuid|uri|duration|cidr|hostname|byte|date)` +
+		`|\.(apiVersion|kind|metadata)\b.*: `)
 
 // compare reports whether the server accepts an object.
 func (j judges) compare(t *testing.T, object jsonval.Object) bool {
@@ -129,27 +131,29 @@ func TestAgreesWithTheServer(t *testing.T) {
 }
 
 func TestAgreesWithTheServerOnTheCorpus(t *testing.T) {
-	if *corpus == "" {
-		t.Skip("needs -corpus")
-	}
-	dirs, _ := filepath.Glob(filepath.Join(*corpus, "*", "crds"))
-	for _, dir := range dirs {
+	for _, dir := range projecttest.CorpusCRDs(t, *corpus) {
 		t.Run(filepath.Base(filepath.Dir(dir)), func(t *testing.T) {
 			t.Parallel()
-			examples, err := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}.Read(filepath.Join(dir, "../examples"))
+			reader := manifest.Reader{Sources: diag.Sources{}, Diags: new(diag.List)}
+			examples, err := reader.Read(filepath.Join(dir, "../examples"))
 			if err != nil {
 				t.Fatal(err)
 			}
-			rng := rand.New(rand.NewPCG(1, 0))
+			rng, compared := rand.New(rand.NewPCG(1, 0)), 0
 			for _, c := range importtest.Load(t, dir).CRDs {
 				for _, version := range c.Spec.Versions {
 					j := sync.OnceValue(func() judges { return newJudges(t, c, version.Name) })
 					for _, example := range examples {
-						if version.Served && example.Kind() == c.Spec.Names.Kind && example.APIVersion() == c.Spec.Group+"/"+version.Name {
+						isOfKind := example.Kind() == c.Spec.Names.Kind
+						if version.Served && isOfKind && example.APIVersion() == c.Spec.Group+"/"+version.Name {
+							compared++
 							j().compareMutations(t, example.JSON(), 30, rng)
 						}
 					}
 				}
+			}
+			if compared == 0 {
+				t.Error("no example is of a kind that the CRDs serve")
 			}
 		})
 	}

@@ -82,7 +82,9 @@ func TestTimesAreDecodedAndAdmittedAgain(t *testing.T) {
 	} {
 		matcher, count := regexp.MustCompile(pattern), 0
 		for _, day := range []string{"0000-01-01", "0001-01-01", "1000-01-01", "2024-02-29", "2023-02-29", "9999-12-31"} {
-			for _, clock := range []string{"T00:00:00", "T23:59:59.5", "T23:59:59.123456", "t01:02:03", "T23:59:60", "T01:02:03,5"} {
+			for _, clock := range []string{
+				"T00:00:00", "T23:59:59.5", "T23:59:59.123456", "t01:02:03", "T23:59:60", "T01:02:03,5",
+			} {
 				for _, zone := range []string{"Z", "z", "+23:59", "-23:59", "+25:00", "-00:00", "+01:60"} {
 					text := day + clock + zone
 					if !matcher.MatchString(text) || !strfmt.IsDateTime(text) {

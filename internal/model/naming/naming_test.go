@@ -21,8 +21,9 @@ func check(t *testing.T, name func(string) string, cases map[string]string) {
 
 func TestExported(t *testing.T) {
 	check(t, Exported, map[string]string{
-		"maxAge": "MaxAge", "max_age": "MaxAge", "tls.config": "TLSConfig", "baseUrl": "BaseURL", "podIPs": "PodIPs", "ipv6": "IPv6", "http2": "HTTP2",
-		"type": "Type", "3d": "X3d", "-": "Minus", "-Xmx": "MinusXmx", "a.io/b": "AIoB", "größe": "Größe", "名前": "X名前", "$ref": "DollarRef",
+		"maxAge": "MaxAge", "max_age": "MaxAge", "tls.config": "TLSConfig", "baseUrl": "BaseURL", "podIPs": "PodIPs",
+		"ipv6": "IPv6", "http2": "HTTP2", "type": "Type", "3d": "X3d", "-": "Minus", "-Xmx": "MinusXmx",
+		"a.io/b": "AIoB", "größe": "Größe", "名前": "X名前", "$ref": "DollarRef",
 	})
 	check(t, TypeName, map[string]string{"MySql": "MySql", "postgresql": "Postgresql"})
 }
@@ -36,7 +37,8 @@ func TestConstant(t *testing.T) {
 
 func TestPackages(t *testing.T) {
 	check(t, GroupPackage, map[string]string{
-		"database.example.com": "database", "load-gen.example.com": "loadgen", "go.example.com": "goapi", "3scale.net": "api3scale",
+		"database.example.com": "database", "load-gen.example.com": "loadgen", "go.example.com": "goapi",
+		"3scale.net":           "api3scale",
 		"internal.example.com": "internalapi", "string.example.com": "stringapi", "com1.example.com": "com1api",
 	})
 	check(t, Package, map[string]string{"v1beta1": "v1beta1", "my_test": "my_testapi"})
@@ -57,7 +59,8 @@ func FuzzNames(f *testing.F) {
 		if !FitsJSONTag(name) {
 			return
 		}
-		field := reflect.StructField{Name: "F", Type: reflect.TypeFor[int](), Tag: reflect.StructTag("json:" + strconv.Quote(name+","))}
+		tag := reflect.StructTag("json:" + strconv.Quote(name+","))
+		field := reflect.StructField{Name: "F", Type: reflect.TypeFor[int](), Tag: tag}
 		text, _ := json.Marshal(reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface())
 		var object map[string]int
 		if err := json.Unmarshal(text, &object); err != nil || !reflect.DeepEqual(object, map[string]int{name: 0}) {

@@ -72,7 +72,8 @@ func (m *module) vet(ctx context.Context, projects []*project) error {
 
 // passExamples has a program decode each example into its Go type, copy it and encode it again.
 func (m *module) passExamples(ctx context.Context, all []*project) error {
-	projects := slices.DeleteFunc(slices.Clone(all), func(p *project) bool { return p.vetted == 0 || len(p.examples) == 0 })
+	hasNothingToPass := func(p *project) bool { return p.vetted == 0 || len(p.examples) == 0 }
+	projects := slices.DeleteFunc(slices.Clone(all), hasNothingToPass)
 	if len(projects) == 0 {
 		return nil
 	}

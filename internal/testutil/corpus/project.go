@@ -98,13 +98,13 @@ func (p *project) importInto(dir string) error {
 	for _, text := range reader.Sources {
 		p.specLines += strings.Count(text, "\n")
 	}
-	withClients := strings.Replace(reader.Sources[specPath], "\n", "\noutput: {client: client}\n", 1)
-	err := errors.Join(os.WriteFile(specPath, []byte(withClients), 0o600), session.Generate(specPath, false))
-	if err != nil && strings.Contains(log.String(), "+groupGoName") {
-		// The user must choose a name for one of two groups that start alike.
-		err = errors.Join(os.WriteFile(specPath, []byte(reader.Sources[specPath]), 0o600), session.Generate(specPath, false))
+	if !p.hasGroupsThatStartAlike() {
+		withClients := strings.Replace(reader.Sources[specPath], "\n", "\noutput: {client: client}\n", 1)
+		if err := os.WriteFile(specPath, []byte(withClients), 0o600); err != nil {
+			return err
+		}
 	}
-	if err != nil {
+	if err := session.Generate(specPath, false); err != nil {
 		return errors.Join(err, errors.New(log.String()))
 	}
 	p.generated = true
@@ -120,6 +120,19 @@ func (p *project) importInto(dir string) error {
 		p.failf("%d CRDs were generated from %d", len(generated), p.crds)
 	}
 	return err
+}
+
+// hasGroupsThatStartAlike reports whether the user would have to choose a name for the clients of a group.
+func (p *project) hasGroupsThatStartAlike() bool {
+	groups := map[string]string{}
+	for _, crd := range p.definitions {
+		label, _, _ := strings.Cut(crd.Spec.Group, ".")
+		if other, seen := groups[label]; seen && other != crd.Spec.Group {
+			return true
+		}
+		groups[label] = crd.Spec.Group
+	}
+	return false
 }
 
 // compareCRD returns the first difference between a generated CRD and the one that was imported.

@@ -86,7 +86,8 @@ func problems(p *compile.Project, roots []*loader.Package, files memory) (found 
 		}
 		patch := markers.Patch(definition, plan.Gaps(definition))
 		// The patch also has to leave kindsmith's own CRD as it is.
-		for source, text := range map[string][]byte{"controller-gen's": built.Bytes(), "kindsmith's": []byte(jsonval.Text(definition.JSON()))} {
+		own := []byte(jsonval.Text(definition.JSON()))
+		for source, text := range map[string][]byte{"controller-gen's": built.Bytes(), "kindsmith's": own} {
 			patched, err := apply(text, patch)
 			if err != nil {
 				found = append(found, fmt.Sprintf("patching %s %s: %v", source, definition.FileName(), err))

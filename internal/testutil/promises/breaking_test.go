@@ -55,7 +55,8 @@ func TestWhatBreakingPassesBreaksNothing(t *testing.T) {
 			found++
 		}
 	}
-	t.Logf("%d changes passed, and %d had findings with a witness or only warnings; errors without a witness: %v", passed, found, unconfirmed)
+	t.Logf("%d changes passed, and %d had findings with a witness or only warnings; errors without a witness: %v",
+		passed, found, unconfirmed)
 	if passed < *changes/10 || found < *changes/20 {
 		t.Error("the changes try too little")
 	}

@@ -10,15 +10,19 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
 	admissionv1 "k8s.io/api/admission/v1"
 	apidiscoveryv2 "k8s.io/api/apidiscovery/v2"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 
@@ -35,9 +39,50 @@ import (
 
 var valuesPerType = flag.Int("values", 8, "the number of random values of each of Kubernetes' types")
 
+// withoutGoType has the types of the catalog that no object of Kubernetes holds, so that the test cannot reach them.
+var withoutGoType = strings.Fields(`
+	admissionregistrationv1.ValidatingAdmissionPolicyConditionType storagemigrationv1.MigrationConditionType
+	corev1.BindMountOption corev1.IPFamilyPolicyType corev1.ServiceExternalTrafficPolicyType
+	corev1.ServiceInternalTrafficPolicyType metav1.ApplyOptions metav1.GroupVersion metav1.Patch metav1.Timestamp
+	resource.QuantityValue
+	runtime.Allocator runtime.Identifier runtime.KubeTypes runtime.MultiObjectTyper runtime.NoopDecoder
+	runtime.NoopEncoder runtime.Scheme runtime.SimpleAllocator runtime.WithoutVersionDecoder`)
+
+// refusedTypes has the types that kindsmith refuses as an immutable field, with the code of the error.
+var refusedTypes = map[string]diag.Code{
+	// A key of a list map is optional.
+	"corev1.ServiceAccount": diag.CRDRefused, "corev1.ServiceAccountList": diag.CRDRefused,
+	"resourcev1.ResourceClaim": diag.CRDRefused, "resourcev1.ResourceClaimList": diag.CRDRefused,
+	"resourcev1.ResourceClaimStatus": diag.CRDRefused,
+
+	// The items have transition rules, and the list has no keys.
+	"batchv1.JobList": diag.CRDRefused, "batchv1.CronJobList": diag.CRDRefused,
+
+	// CEL cannot see a value that has no type.
+	"apiextensionsv1.JSON": diag.Immutable,
+
+	// A part of the type has no schema.
+	"metav1.Table": diag.GoType,
+	"apiextensionsv1.CustomResourceDefinition":        diag.GoType,
+	"apiextensionsv1.CustomResourceDefinitionList":    diag.GoType,
+	"apiextensionsv1.CustomResourceDefinitionSpec":    diag.GoType,
+	"apiextensionsv1.CustomResourceDefinitionVersion": diag.GoType,
+	"apiextensionsv1.CustomResourceValidation":        diag.GoType,
+	"apiextensionsv1.JSONSchemaDefinitions":           diag.GoType,
+	"apiextensionsv1.JSONSchemaDependencies":          diag.GoType,
+	"apiextensionsv1.JSONSchemaProps":                 diag.GoType,
+}
+
 // TestCatalog takes values that the server admits through Go, and sends them back as updates of an immutable field.
 func TestCatalog(t *testing.T) {
 	goTypes := kubernetesTypes(t)
+	var drawn, admitted atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("the server admits %d of %d random values", admitted.Load(), drawn.Load())
+		if admitted.Load() < drawn.Load()/2 {
+			t.Error("too few values are admitted to show anything")
+		}
+	})
 	for i, name := range typereader.CatalogTypes() {
 		// Neighbours share most of their parts, so each target gets every other type.
 		target := []release.Release{release.Default, release.BuiltIn}[(uint64(i)+*firstSeed)%2]
@@ -48,10 +93,13 @@ func TestCatalog(t *testing.T) {
 			t.Parallel()
 			alias, typeName, _ := strings.Cut(name, ".")
 			goType := goTypes[typereader.Aliases[alias]+"."+typeName]
-			if goType == nil {
-				t.Skip("no object of Kubernetes holds this type")
+			if isListed := slices.Contains(withoutGoType, name); isListed != (goType == nil) {
+				t.Fatalf("the Go type is %v, and its being listed in withoutGoType is %t", goType, isListed)
 			}
-			checkType(t, name, goType, target)
+			if goType != nil {
+				drawn.Add(int64(*valuesPerType))
+				admitted.Add(checkType(t, name, goType, target))
+			}
 		})
 	}
 }
@@ -90,22 +138,32 @@ func kubernetesTypes(t *testing.T) map[string]reflect.Type {
 	for _, typ := range scheme.AllKnownTypes() {
 		add(typ)
 	}
-	add(reflect.TypeFor[metav1.Duration]())
+	for _, value := range []any{
+		metav1.Duration{}, metav1.GroupKind{}, metav1.List{}, metav1.RootPaths{},
+		corev1.AvoidPods{}, corev1.Preconditions{}, runtime.TypeMeta{}, types.JSONPatchType,
+		autoscalingv1.MetricSpec{}, autoscalingv1.MetricStatus{}, autoscalingv1.HorizontalPodAutoscalerCondition{},
+	} {
+		add(reflect.TypeOf(value))
+	}
 	return found
 }
 
-func checkType(t *testing.T, name string, goType reflect.Type, target release.Release) {
+// checkType returns the number of random values that the server admitted.
+func checkType(t *testing.T, name string, goType reflect.Type, target release.Release) (admitted int64) {
 	const spec = `{kindsmith: v1, kubernetes: "%s", group: example.com, version: v1,
-  kinds: {Holder: {properties: {value: {type: %s, required: true, immutable: %t}}}}}`
-	p := projecttest.Try(t, fmt.Sprintf(spec, target, name, true))
+  kinds: {Holder: {properties: {value: {type: %s, required: true, immutable: true}}}}}`
+	p := projecttest.Try(t, fmt.Sprintf(spec, target, name))
 	report := p.Report()
 	has := func(code diag.Code) bool {
 		return slices.ContainsFunc(report, func(d diag.Diagnostic) bool { return d.Code == code })
 	}
-	if p.Failed() {
-		if has(diag.Immutable) || projecttest.Try(t, fmt.Sprintf(spec, target, name, false)).Failed() {
-			t.Skipf("kindsmith refuses this type, and says why:\n%s", diag.Text(report, false))
+	if code, isRefused := refusedTypes[name]; isRefused {
+		if !p.Failed() || !has(code) {
+			t.Errorf("on %s, want the error %s, got:\n%s", target, code, diag.Text(report, false))
 		}
+		return 0
+	}
+	if p.Failed() {
 		t.Fatalf("on %s:\n%s", target, diag.Text(report, false))
 	}
 	schema, field := p.CRDs[0].Schemas["v1"], p.CRDs[0].Resource.Versions[0].Type.Schema.Property("value")
@@ -117,6 +175,7 @@ func checkType(t *testing.T, name string, goType reflect.Type, target release.Re
 		if stored == nil {
 			continue
 		}
+		admitted++
 		decoded, written := throughGo(t, stored, goType)
 		if found := (comparison{path: "value"}).difference(field.Schema, stored["value"], written["value"]); found != "" {
 			t.Fatalf("on %s: %s", target, found)
@@ -141,6 +200,7 @@ func checkType(t *testing.T, name string, goType reflect.Type, target release.Re
 			}
 		}
 	}
+	return admitted
 }
 
 // sorted returns a value with the items of its sets and list maps in order, which is no part of their meaning.

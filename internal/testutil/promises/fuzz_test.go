@@ -14,10 +14,7 @@ import (
 
 // FuzzSpec reads any text as a spec: it gets diagnostics, or Go that compiles.
 func FuzzSpec(f *testing.F) {
-	invalidSpecs, err := filepath.Glob(root + "/specs/errors/*/kindsmith.yaml")
-	if err != nil {
-		f.Fatal(err)
-	}
+	invalidSpecs := projecttest.Glob(f, root+"/specs/errors/*/kindsmith.yaml")
 	for _, path := range append(exampleSpecs(f), invalidSpecs...) {
 		f.Add(read(f, path))
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/output"
+	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/internal/testutil/specs"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -59,11 +60,7 @@ func newWorkspace(t *testing.T) *workspace {
 		}
 		w.generate(t, name)
 	}
-	imported, err := filepath.Glob(*importedSpecs)
-	if len(imported) == 0 {
-		t.Fatalf("nothing matches %s: %v", *importedSpecs, err)
-	}
-	for _, dir := range imported {
+	for _, dir := range projecttest.Glob(t, *importedSpecs) {
 		name := filepath.Join("imported", filepath.Base(dir))
 		if err := os.CopyFS(filepath.Join(w.dir, name), os.DirFS(dir)); err != nil {
 			t.Fatal(err)
@@ -80,11 +77,7 @@ func newWorkspace(t *testing.T) *workspace {
 
 func exampleSpecs(tb testing.TB) []string {
 	tb.Helper()
-	paths, err := filepath.Glob(root + "/specs/*/kindsmith.yaml")
-	if len(paths) == 0 {
-		tb.Fatalf("no example specs: %v", err)
-	}
-	return paths
+	return projecttest.Glob(tb, root+"/specs/*/kindsmith.yaml")
 }
 
 func read(tb testing.TB, path string) []byte {
@@ -121,7 +114,8 @@ func (w *workspace) generate(t *testing.T, name string) {
 		}
 		w.projects[name] = p
 	}
-	if !slices.EqualFunc(runs[0], runs[1], func(a, b output.File) bool { return a.Path == b.Path && bytes.Equal(a.Content, b.Content) }) {
+	isSame := func(a, b output.File) bool { return a.Path == b.Path && bytes.Equal(a.Content, b.Content) }
+	if !slices.EqualFunc(runs[0], runs[1], isSame) {
 		t.Errorf("%s: two runs differ", name)
 	}
 	for _, file := range runs[0] {
