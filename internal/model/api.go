@@ -228,6 +228,11 @@ type Kind struct {
 	Broken bool
 }
 
+// IsObjectField reports whether a property is one that every Kubernetes object has.
+func IsObjectField(name string) bool {
+	return name == "apiVersion" || name == "kind" || name == "metadata"
+}
+
 // Version is the name of the kind's version.
 func (k *Kind) Version() string { return k.Type.Package.Version }
 
@@ -254,7 +259,7 @@ func (p *Package) GroupVersionName() string {
 	return "GroupVersion"
 }
 
-// BuilderPackage is the import path of the package whose Builder the package's SchemeBuilder is, or "" for apimachinery's.
+// BuilderPackage is the import path of the package that has the type of SchemeBuilder, or "" for apimachinery.
 func (p *Package) BuilderPackage() string {
 	switch p.Registration {
 	case "kubebuilder":

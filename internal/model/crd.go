@@ -79,7 +79,8 @@ func (s CRDSet) PathOf(c *CRD) string {
 		return s.Path
 	}
 	r := c.Resource
-	names := strings.NewReplacer("{group}", r.Group, "{plural}", r.Plural, "{singular}", r.Singular, "{kind}", strings.ToLower(r.Kind))
+	names := strings.NewReplacer("{group}", r.Group, "{plural}", r.Plural, "{singular}", r.Singular,
+		"{kind}", strings.ToLower(r.Kind))
 	return path.Join(s.Path, cmp.Or(names.Replace(s.FileName), c.FileName()))
 }
 

@@ -89,6 +89,11 @@ func (s *Schema) AllRules() []Rule {
 	return slices.Concat(s.Rules, s.embeddedRules())
 }
 
+// HasWrittenRule reports whether a rule that the author wrote, and no shorthand made, is in effect.
+func (s *Schema) HasWrittenRule() bool {
+	return slices.ContainsFunc(s.AllRules(), func(rule Rule) bool { return rule.Origin == "" })
+}
+
 // RootRules is AllRules for the root of a CRD, where controller-gen puts embedded structs first.
 func (s *Schema) RootRules() []Rule { return slices.Concat(s.embeddedRules(), s.Rules) }
 

@@ -138,12 +138,14 @@ func (s *Schema) Underlying() *Schema {
 	return s
 }
 
-// Element returns the schema of a list's items or a map's values, or nil.
+// Element returns the schema of a list's items or a map's values, or nil. s may be nil.
 func (s *Schema) Element() *Schema {
-	for s.Elem == nil && s.Shape == Ref {
-		s = s.Base
+	for ; s != nil; s = s.Base {
+		if s.Elem != nil {
+			return s.Elem
+		}
 	}
-	return s.Elem
+	return nil
 }
 
 // Properties lists an object's properties, those of embedded structs included.
@@ -176,8 +178,11 @@ func (s *Schema) appendProperties(properties []Property, via []*Field) []Propert
 	return properties
 }
 
-// Property returns the property with a name, or nil.
+// Property returns the property with a name, or nil. s may be nil.
 func (s *Schema) Property(name string) *Field {
+	if s == nil {
+		return nil
+	}
 	field, _ := s.property(name)
 	return field
 }
@@ -212,9 +217,6 @@ func (s *Schema) At(path openapi.Path) *Schema {
 		} else if field := s.Property(step); field != nil {
 			s = field.Schema
 		} else {
-			return nil
-		}
-		if s == nil {
 			return nil
 		}
 	}

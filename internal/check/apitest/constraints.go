@@ -31,8 +31,8 @@ type use struct {
 	// name is the required property, and rule is nil for a keyword.
 	name string
 	rule *openapi.Rule
-	// sign is the text by which a problem at the path is known to come from the constraint.
-	sign string
+	// messagePart is the part of a message that shows that a problem at the path comes from this constraint.
+	messagePart string
 }
 
 type constraintKey struct {
@@ -40,16 +40,17 @@ type constraintKey struct {
 	keyword string
 }
 
-// signs has a part of the server's message for each keyword that counts.
-var signs = map[string]string{
+// messageParts has a part of the server's message for each keyword that counts. The server's errors name no keyword,
+// so only their words tell minimum from maximum. TestSuggestedTestsNeedTheirConstraints fails if the words change.
+var messageParts = map[string]string{
 	"minimum": "should be greater than", "maximum": "should be less than", "multipleOf": "should be a multiple of",
 	"minLength": "chars long", "maxLength": "Too long", "pattern": "should match", "enum": "Unsupported value",
 	"minItems": "should have at least", "maxItems": "Too many",
 	"minProperties": "should have at least", "maxProperties": "Too many",
 }
 
-// junctorSign is in the message of a union that is not a rule.
-const junctorSign = "validate"
+// junctorMessagePart is in the message of a union that is not a rule.
+const junctorMessagePart = "validate"
 
 // eachUse visits the constraints that the spec itself states in one version of a kind.
 func (s *subject) eachUse(kind *model.Kind, visit func(constraintKey, use)) {
@@ -78,34 +79,34 @@ func (s *subject) eachUse(kind *model.Kind, visit func(constraintKey, use)) {
 
 // eachOwn visits the constraints of one node that stand in its schema: a recursive type loses them at its last level.
 func (u use) eachOwn(schema *openapi.Schema, visit func(constraintKey, use)) {
-	for _, keyword := range slices.Sorted(maps.Keys(signs)) {
+	for _, keyword := range slices.Sorted(maps.Keys(messageParts)) {
 		if stated := u.node.Keyword(keyword); canRefuse(keyword, stated.Value) && isWritten(u.node, stated.Pos) &&
 			(jsonval.Equal(schema.Keyword(keyword), stated.Value)) {
 			own := u
-			if own.sign = signs[keyword]; keyword == "pattern" {
-				own.sign += " '" + schema.Pattern + "'"
+			if own.messagePart = messageParts[keyword]; keyword == "pattern" {
+				own.messagePart += " '" + schema.Pattern + "'"
 			}
 			visit(constraintKey{stated.Pos, keyword}, own)
 		}
 	}
 	for _, property := range u.node.Properties() {
-		isHeader := len(u.path) == 0 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, property.Name)
+		isHeader := len(u.path) == 0 && model.IsObjectField(property.Name)
 		if schema.Requires(property.Name) && property.Schema.Value("default") == nil && !isHeader {
 			own := u
-			own.name, own.sign = property.Name, "Required value"
+			own.name, own.messagePart = property.Name, "Required value"
 			visit(constraintKey{property.Pos, "required"}, own)
 		}
 	}
-	ruled := map[diag.Pos]bool{}
+	hasRule := map[diag.Pos]bool{}
 	for _, rule := range u.node.AllRules() {
-		ruled[rule.Pos] = true
+		hasRule[rule.Pos] = true
 		if i := slices.IndexFunc(schema.Rules, func(r openapi.Rule) bool { return r.Rule == rule.Rule }); i >= 0 {
 			own := u
-			own.rule, own.sign = &rule.ValidationRule, tagOf(rule.Rule)
+			own.rule, own.messagePart = &rule.ValidationRule, tagOf(rule.Rule)
 			visit(constraintKey{rule.Pos, cmp.Or(rule.Origin, "rule")}, own)
 		}
 	}
-	u.sign = junctorSign
+	u.messagePart = junctorMessagePart
 	for _, union := range u.node.AllUnions() {
 		positions := []diag.Pos{union.Pos}
 		if union.Keyword == model.Discriminated {
@@ -115,7 +116,7 @@ func (u use) eachOwn(schema *openapi.Schema, visit func(constraintKey, use)) {
 			}
 		}
 		for _, pos := range positions {
-			if !ruled[pos] && len(schema.Junctors()) > 0 {
+			if !hasRule[pos] && len(schema.Junctors()) > 0 {
 				visit(constraintKey{pos, union.Keyword}, u)
 			}
 		}
@@ -147,7 +148,7 @@ func (c Constraint) describe() string {
 		return where + ": " + strings.Join(strings.Fields(cmp.Or(u.rule.Message, u.rule.Rule)), " ")
 	case u.rule != nil:
 		return where + ": " + u.rule.Message
-	case u.sign == junctorSign, c.Keyword == "enum", c.Keyword == "pattern":
+	case u.messagePart == junctorMessagePart, c.Keyword == "enum", c.Keyword == "pattern":
 		return where + " has its " + c.Keyword
 	}
 	return fmt.Sprintf("%s has %s %s", where, c.Keyword, jsonval.Text(u.node.Value(c.Keyword)))

@@ -28,7 +28,7 @@ type keyedUse struct {
 
 func tagOf(rule string) string { return fmt.Sprintf("rule %x", sha256.Sum256([]byte(rule))) }
 
-func (s *subject) covering() *coverage {
+func (s *subject) loadCoverage() *coverage {
 	if s.coverage != nil {
 		return s.coverage
 	}
@@ -51,9 +51,9 @@ func (s *subject) covering() *coverage {
 	return s.coverage
 }
 
-// refusers returns the constraints that refuse a write, and the number of problems that it has.
-func (w write) refusers() (keys []constraintKey, problems int) {
-	c, version := w.subject.covering(), versionOf(w.sent)
+// refusingConstraints returns the constraints that refuse a write, and the number of problems that it has.
+func (w write) refusingConstraints() (keys []constraintKey, problems int) {
+	c, version := w.subject.loadCoverage(), versionOf(w.sent)
 	found := w.sendTo(c.tagged).Problems
 	for _, problem := range found {
 		steps, missing := resources.Steps(w.sent, problem.Path)
@@ -66,7 +66,8 @@ func (w write) refusers() (keys []constraintKey, problems int) {
 			path, schema = path.Child(step), cmp.Or(schema.Property(step), schema.Element())
 		}
 		for _, u := range c.uses[[2]string{version, path.String()}] {
-			if u.name == missing && strings.Contains(problem.Message, u.sign) && (u.rule != nil) == (problem.Code == server.BrokenRule) {
+			isSameSort := (u.rule != nil) == (problem.Code == server.BrokenRule)
+			if u.name == missing && isSameSort && strings.Contains(problem.Message, u.messagePart) {
 				keys = append(keys, u.constraintKey)
 			}
 		}
@@ -87,7 +88,7 @@ func (r *Runner) Uncovered() (uncovered []Constraint, total int) {
 	}
 	total = len(uses)
 	for _, w := range r.refusals {
-		keys, _ := w.refusers()
+		keys, _ := w.refusingConstraints()
 		for _, key := range keys {
 			delete(uses, key)
 		}
@@ -100,7 +101,9 @@ func (r *Runner) Uncovered() (uncovered []Constraint, total int) {
 		}
 		uncovered = append(uncovered, Constraint{key.pos, key.keyword, at})
 	}
-	slices.SortFunc(uncovered, func(a, b Constraint) int { return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Keyword, b.Keyword)) })
+	slices.SortFunc(uncovered, func(a, b Constraint) int {
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Keyword, b.Keyword))
+	})
 	return uncovered, total
 }
 

@@ -70,7 +70,8 @@ func Read(reader manifest.Reader, paths []string) ([]Test, error) {
 
 // readTest takes a node whose keys have been checked.
 func readTest(node *yamldoc.Node, base jsonval.Object, diags *diag.List) Test {
-	test := Test{Name: node.Get("name").String(), Pos: node.Pos, Base: base, Steps: []Step{{Verb: "create", Pos: node.Pos}}}
+	test := Test{Name: node.Get("name").String(), Pos: node.Pos, Base: base}
+	test.Steps = []Step{{Verb: "create", Pos: node.Pos}}
 	for _, pair := range node.Pairs {
 		switch key := pair.Key; {
 		case key == "refused":
@@ -79,7 +80,7 @@ func readTest(node *yamldoc.Node, base jsonval.Object, diags *diag.List) Test {
 				diags.Errorf(pair.Pos, Invalid, "what is refused is not stored").WithHint("keep one of `refused` and `stored`")
 			}
 		case !slices.Contains([]string{"create", "update", "status", "stored"}, key):
-		case (key == "update" || key == "status") && len(pair.Value.Elements()) > 0 && !slices.ContainsFunc(pair.Value.Items, isNoMapping):
+		case (key == "update" || key == "status") && isListOfMappings(pair.Value):
 			for _, item := range pair.Value.Items {
 				test.Steps = append(test.Steps, Step{key, item.Pos, jsonval.Get[jsonval.Object](item.JSON())})
 			}
@@ -95,6 +96,10 @@ func readTest(node *yamldoc.Node, base jsonval.Object, diags *diag.List) Test {
 		}
 	}
 	return test
+}
+
+func isListOfMappings(node *yamldoc.Node) bool {
+	return len(node.Elements()) > 0 && !slices.ContainsFunc(node.Items, isNoMapping)
 }
 
 func isNoMapping(node *yamldoc.Node) bool { return node.Kind != yamldoc.Mapping }

@@ -115,7 +115,8 @@ func (r *Runner) subjectOf(object jsonval.Object, pos diag.Pos) (*subject, *diag
 		}
 	}
 	return nil, failuref(pos, "the CRDs have no kind %q in %q", kind, apiVersion).
-		WithHint("state `apiVersion` and `kind` under `base`; what is gated needs --gates").Suggest(apiVersion+" "+kind, known)
+		WithHint("state `apiVersion` and `kind` under `base`; what is gated needs --gates").
+		Suggest(apiVersion+" "+kind, known)
 }
 
 // patchOf returns a step's patch on the whole object. That of a status step may be on the status alone.
@@ -123,8 +124,9 @@ func (w write) patchOf(step Step) jsonval.Object {
 	if step.Verb != "status" {
 		return step.Patch
 	}
-	if _, isWhole := step.Patch["status"]; isWhole && w.subject.Schemas[versionOf(w.old)].Property("status", "status") == nil ||
-		jsonval.Get[jsonval.Object](step.Patch, "status") != nil {
+	_, hasStatus := step.Patch["status"]
+	hasInnerStatus := w.subject.Schemas[versionOf(w.old)].Property("status", "status") != nil
+	if hasStatus && !hasInnerStatus || jsonval.Get[jsonval.Object](step.Patch, "status") != nil {
 		return step.Patch
 	}
 	return jsonval.Object{"status": step.Patch}
@@ -176,7 +178,8 @@ func check(test Test, last write) *diag.Diagnostic {
 		}
 		hasText := func(problem server.Problem) bool { return strings.Contains(problem.Message, text.Value) }
 		if !slices.ContainsFunc(last.Problems, hasText) && !strings.Contains(last.message(), text.Value) {
-			return failuref(text.Pos, "the %s step is refused, but not with %q", last.verb, text.Value).WithHint("%s", last.message())
+			return failuref(text.Pos, "the %s step is refused, but not with %q", last.verb, text.Value).
+				WithHint("%s", last.message())
 		}
 	}
 	if test.Stored != nil {

@@ -54,7 +54,8 @@ func (r *Runner) Suggest(constraints []Constraint) (file []byte, unsolved []Cons
 func (s *suggester) builder(u use) *sample.Builder {
 	if s.builders[u.kind] == nil {
 		// The CRD is valid, so its schema compiles. Values that are not found show as constraints that are not solved.
-		s.builders[u.kind], _ = sample.NewBuilder(u.kind, u.subject.Schemas[u.kind.Version()], u.subject.validator, new(diag.List))
+		schema := u.subject.Schemas[u.kind.Version()]
+		s.builders[u.kind], _ = sample.NewBuilder(u.kind, schema, u.subject.validator, new(diag.List))
 	}
 	return s.builders[u.kind]
 }
@@ -126,7 +127,7 @@ func (s *suggester) refusal(test Test, c Constraint, u use) (text string, proble
 	if failure != nil {
 		return "", 0
 	}
-	keys, problems := last.refusers()
+	keys, problems := last.refusingConstraints()
 	if !slices.Contains(keys, constraintKey{c.Pos, c.Keyword}) {
 		return "", 0
 	}
@@ -141,13 +142,13 @@ func (s *suggester) refusal(test Test, c Constraint, u use) (text string, proble
 			if strings.Contains(problem.Message, text) {
 				return text, problems
 			}
-		case !strings.Contains(problem.Message, u.sign) || !strings.HasSuffix(problem.Path, u.name):
-		case u.sign == junctorSign:
+		case !strings.Contains(problem.Message, u.messagePart) || !strings.HasSuffix(problem.Path, u.name):
+		case u.messagePart == junctorMessagePart:
 			return problem.Message, problems
 		case hasDetail:
 			return path.Ext("." + problem.Path)[1:] + " in body " + detail, problems
 		default:
-			return problem.Path + ": " + u.sign, problems
+			return problem.Path + ": " + u.messagePart, problems
 		}
 	}
 	return "", 0

@@ -124,7 +124,8 @@ func (c *comparison) report(r *rule, pos diag.Pos, about target, format string, 
 		c.index[key] = f
 		c.findings = append(c.findings, f)
 	}
-	if !slices.ContainsFunc(f.targets, func(other target) bool { return c.set != "" && other.String() == about.String() }) {
+	isSame := func(other target) bool { return other.String() == about.String() }
+	if c.set == "" || !slices.ContainsFunc(f.targets, isSame) {
 		f.targets = append(f.targets, about)
 	}
 	if c.set != "" && !slices.Contains(f.sets, c.set) {

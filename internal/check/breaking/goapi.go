@@ -127,8 +127,9 @@ func (g goComparison) fields(oldType *model.Type, before *model.Schema, t *model
 			g.report(goRetyped, pos, about, "Go field %s is no longer embedded", old.GoName)
 		}
 		omitsEmpty := func(f *model.Field) bool { return !f.Schema.Pointer && slices.Contains(f.JSONOptions, "omitempty") }
-		if omitsEmpty(field) && !omitsEmpty(old) && !old.Schema.Pointer && old.Required == field.Required && !g.explainedFields[old] &&
-			(field.Schema.IsGoCollection() || !old.OmitsZero()) {
+		gainedOmitEmpty := omitsEmpty(field) && !omitsEmpty(old) && !old.Schema.Pointer
+		sentEmpty := field.Schema.IsGoCollection() || !old.OmitsZero()
+		if gainedOmitEmpty && sentEmpty && old.Required == field.Required && !g.explainedFields[old] {
 			g.report(goOmitsEmpty, pos, about, "Go field %s now has omitempty", old.GoName)
 		}
 		if g.retyped(old, field) {

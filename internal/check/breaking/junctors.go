@@ -109,7 +109,8 @@ func simplify(schema *openapi.Schema, isNew func(string) bool) *openapi.Schema {
 	}
 	simple := schema.Clone()
 	simple.Required = slices.Sorted(slices.Values(schema.Required))
-	simple.Enum = slices.SortedFunc(slices.Values(schema.Enum), func(a, b any) int { return strings.Compare(jsonval.Text(a), jsonval.Text(b)) })
+	byText := func(a, b any) int { return strings.Compare(jsonval.Text(a), jsonval.Text(b)) }
+	simple.Enum = slices.SortedFunc(slices.Values(schema.Enum), byText)
 	simple.AllOf = simplifyAll(schema.AllOf)
 	simple.AnyOf = slices.DeleteFunc(simplifyAll(schema.AnyOf), impossible)
 	simple.OneOf = slices.DeleteFunc(simplifyAll(schema.OneOf), impossible)

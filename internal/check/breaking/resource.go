@@ -85,7 +85,7 @@ func (c *comparison) storageVersion(before, after *openapi.CRD, resource *model.
 	stored := after.Spec.Versions[slices.IndexFunc(after.Spec.Versions, func(v crdVersion) bool { return v.Storage })].Name
 	for _, version := range before.Spec.Versions {
 		switch name := version.Name; {
-		case version.Storage && name != stored && after.Schemas[name] != nil && after.Spec.Conversion.Strategy != apiextensionsv1.WebhookConverter:
+		case version.Storage && name != stored && after.Schemas[name] != nil && !hasWebhook(after):
 			if path := firstLost(after.Schemas[name], after.Schemas[stored], nil); path != nil {
 				c.report(storageLosesData, findKind(resource.Versions, stored).KeyPos["storage"], about,
 					"storage moved from %s to %s, which cannot hold %s", name, stored, path)
@@ -95,10 +95,15 @@ func (c *comparison) storageVersion(before, after *openapi.CRD, resource *model.
 				was := findVersion(old, name)
 				return old.Name == before.Name && was != nil && was.Storage
 			}) {
-				c.report(onceStoredVersionRemoved, resource.Pos(""), about, "version %s was removed, and was once the stored one", name)
+				c.report(onceStoredVersionRemoved, resource.Pos(""), about,
+					"version %s was removed, and was once the stored one", name)
 			}
 		}
 	}
+}
+
+func hasWebhook(crd *openapi.CRD) bool {
+	return crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter
 }
 
 // firstLost returns the path of a value that one schema keeps and another prunes or has with another type, or nil.
@@ -111,7 +116,7 @@ func firstLost(kept, stored *openapi.Schema, path openapi.Path) openapi.Path {
 	}
 	for step, child := range kept.Children() {
 		switch there := stored.At(openapi.Path{step}); {
-		case len(path) == 0 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, step), there == nil && stored.PreserveUnknown:
+		case len(path) == 0 && model.IsObjectField(step), there == nil && stored.PreserveUnknown:
 		case there == nil:
 			return path.Child(step)
 		default:
@@ -174,7 +179,6 @@ func (c *comparison) settings(before, after *openapi.CRD, resource *model.Resour
 		c.report(scopeChanged, resource.Pos("scope"), about, "%s", describeChange("scope", orNil(old), orNil(now)))
 	}
 	// Where a webhook runs is a matter of deployment, not of the API.
-	hasWebhook := func(crd *openapi.CRD) bool { return crd.Spec.Conversion.Strategy == apiextensionsv1.WebhookConverter }
 	if hasWebhook(before) && !hasWebhook(after) && len(resource.Versions) > 1 {
 		c.report(conversionRemoved, resource.Pos("conversion"), about, "the conversion webhook was removed")
 	}

@@ -43,7 +43,7 @@ func (c *comparison) schema(s schemaPair) {
 	c.defaultedFields(s)
 	c.enum(s)
 	c.defaults(s)
-	c.storage(s)
+	c.keptValues(s)
 	c.merging(s)
 	c.junctors(s)
 	c.validations(s)
@@ -215,8 +215,8 @@ func (c *comparison) defaults(s schemaPair) {
 	}
 }
 
-// storage compares what the server keeps of a value.
-func (c *comparison) storage(s schemaPair) {
+// keptValues compares whether the server keeps nulls and unknown fields.
+func (c *comparison) keptValues(s schemaPair) {
 	if s.before.Nullable && !s.after.Nullable {
 		c.reportAt(nullableRemoved, s, s.keywordPos("nullable"), "the value is no longer nullable")
 	}

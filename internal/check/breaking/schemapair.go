@@ -91,39 +91,25 @@ func (s schemaPair) property(name string) schemaPair {
 	child.target.path = s.target.path.Child(name)
 	if meta := s.meta[name]; meta != nil {
 		child.node, child.pos = meta, s.posOr(meta.Pos)
-	} else if field := fieldOf(s.node, name); field != nil {
+	} else if field := s.node.Property(name); field != nil {
 		child.node, child.pos = field.Schema, s.posOr(field.Pos)
 	}
-	if field := fieldOf(s.oldNode, name); field != nil {
+	if field := s.oldNode.Property(name); field != nil {
 		child.oldNode, child.oldField = field.Schema, field
 	}
 	child.oldTop = cmp.Or(s.oldTop, child.oldField)
 	return child
 }
 
-func fieldOf(node *model.Schema, name string) *model.Field {
-	if node == nil {
-		return nil
-	}
-	return node.Property(name)
-}
-
 // element steps into the items of a list or the values of a map, which either side may lack.
 func (s schemaPair) element() schemaPair {
 	s.target.path = s.target.path.Child(openapi.Each)
 	s.before, s.after = s.before.Element(), s.after.Element()
-	s.node, s.oldNode, s.meta = elementOf(s.node), elementOf(s.oldNode), nil
+	s.node, s.oldNode, s.meta = s.node.Element(), s.oldNode.Element(), nil
 	if s.node != nil {
 		s.pos = s.posOr(s.node.Pos)
 	}
 	return s
-}
-
-func elementOf(node *model.Schema) *model.Schema {
-	if node == nil {
-		return nil
-	}
-	return node.Element()
 }
 
 // reportAt records a finding about the value that a pair describes.

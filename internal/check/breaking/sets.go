@@ -36,13 +36,16 @@ func setPairs(old *Baseline, p *compile.Project, gates []string) []setPair {
 		if set.Path == was.Path {
 			after.CRDs = set.CRDs
 		}
-		pairs = append(pairs, setPair{set.Path, baselineOf(old.project.WithGates(was.Gates), was.CRDs, old.committed), &after})
+		before := baselineOf(old.project.WithGates(was.Gates), was.CRDs, old.committed)
+		pairs = append(pairs, setPair{set.Path, before, &after})
 	}
 	return pairs
 }
 
+// isWhole reports whether every set of CRDs has the whole API.
 func isWhole(api *model.API) bool {
-	return len(api.Gates) == 0 && !slices.ContainsFunc(api.Output.Sets, func(set model.CRDSet) bool { return set.Kinds != nil })
+	choosesKinds := func(set model.CRDSet) bool { return set.Kinds != nil }
+	return len(api.Gates) == 0 && !slices.ContainsFunc(api.Output.Sets, choosesKinds)
 }
 
 // successorSet returns the set that the users of an old one move to: that of its path, or of its gates, or the first.

@@ -47,7 +47,8 @@ func (c *comparison) boundByValue(s schemaPair, bound model.Bound, pos diag.Pos)
 			change = "was " + shorthand.BoundInWords(old)
 		}
 	}
-	c.reportAt(boundTightened, s, pos, "the value must now be %s; the %s %s", shorthand.BoundInWords(bound), bound.Keyword, change)
+	c.reportAt(boundTightened, s, pos, "the value must now be %s; the %s %s",
+		shorthand.BoundInWords(bound), bound.Keyword, change)
 }
 
 // admitsOldValues reports whether the rule of a union's member differs only for values that the old enum did not have.

@@ -40,10 +40,7 @@ func requiredStatus(kind *model.Kind, report reporter) {
 
 // statusField returns a field of a kind's status, or nil.
 func statusField(kind *model.Kind, name string) *model.Field {
-	if status := kind.Type.Schema.Property("status"); status != nil {
-		return status.Schema.Property(name)
-	}
-	return nil
+	return kind.Type.Schema.At(openapi.Path{"status"}).Property(name)
 }
 
 func phaseWithoutConditions(kind *model.Kind, report reporter) {
@@ -202,9 +199,11 @@ func mapOfObjects(v value, report reporter) {
 }
 
 func ageColumn(kind *model.Kind, report reporter) {
-	if len(kind.Columns) > 0 && !slices.ContainsFunc(kind.Columns, func(column model.Located[jsonval.Object]) bool {
-		return column.Value["jsonPath"] == ".metadata.creationTimestamp" || strings.EqualFold(jsonval.Get[string](column.Value["name"]), "age")
-	}) {
+	showsAge := func(column model.Located[jsonval.Object]) bool {
+		name := jsonval.Get[string](column.Value["name"])
+		return column.Value["jsonPath"] == ".metadata.creationTimestamp" || strings.EqualFold(name, "age")
+	}
+	if len(kind.Columns) > 0 && !slices.ContainsFunc(kind.Columns, showsAge) {
 		report(kind.Columns[0].Pos, "with these columns, `kubectl get` no longer shows AGE")
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/openapi"
 )
 
-// lowerBounds turns the bounds of durations and quantities into rules, as the server applies the keywords only to numbers.
+// lowerBounds turns the bounds of durations and quantities into rules. The server applies the keywords only to numbers.
 func lowerBounds(schemas []*model.Schema, options Options) {
 	for _, s := range schemas {
 		for _, bound := range s.Bounds {

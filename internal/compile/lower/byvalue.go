@@ -20,18 +20,18 @@ type form int
 const (
 	// direct reads best, and fits the cost budget where lists, maps and strings are bounded.
 	direct form = iota
-	// frugal has a cost that needs no such bounds.
-	frugal
-	// frugalText is frugal, with the quantities in lists and maps compared as text.
-	frugalText
-	// text is ==.
-	text
+	// fixedCost has an estimated cost that does not depend on such bounds.
+	fixedCost
+	// fixedCostText is fixedCost, with the quantities in lists and maps compared as text.
+	fixedCostText
+	// plainEquality is self == oldSelf, which compares everything as text.
+	plainEquality
 )
 
 // The lengths at which a form is given up. CEL parses at most 100,000 characters.
 const (
 	maxDirectLength = 20_000
-	maxFrugalLength = 95_000
+	maxRuleLength   = 95_000
 )
 
 // comparison writes CEL that holds if Go reads two values as the same.
@@ -55,7 +55,7 @@ type bound struct {
 }
 
 func (c *comparison) tooLong(length int) bool {
-	return length > maxFrugalLength || c.form == direct && length > maxDirectLength
+	return length > maxRuleLength || c.form == direct && length > maxDirectLength
 }
 
 // conjunction is a comparison under construction.
@@ -112,17 +112,19 @@ func (c *comparison) add(j *conjunction, h held, a, b operand) {
 		absent = h.zero()
 	}
 	id := h.in.GoID()
-	switch rewritten := h.isRewritten(); {
+	rewritten := h.isRewritten()
+	byProperty := !a.mayBeAbsent() && rewritten || a.mayBeAbsent() && h.zeroMeansAbsent()
+	switch {
 	case h.emptyMeansDefault():
 		orDefault := func(o operand) string {
 			return fmt.Sprintf("%s == '' ? %s : %s", o.or("''"), jsonval.Text(h.Value("default")), o.path)
 		}
 		j.addPair("string", orDefault(a), orDefault(b))
-	case h.Underlying().Shape == model.Struct && id != model.Time && (!a.mayBeAbsent() && rewritten || a.mayBeAbsent() && h.zeroMeansAbsent()):
+	case h.Underlying().Shape == model.Struct && id != model.Time && byProperty:
 		c.addProperties(j, h, a, b)
 	case !rewritten:
 		c.addText(j, h, a, b, absent)
-	case id == model.Quantity && c.form == frugalText && c.loops > 0:
+	case id == model.Quantity && c.form == fixedCostText && c.loops > 0:
 		c.inexact = true
 		c.addText(j, h, a, b, absent)
 	case a.mayBeAbsent() && absent == "":

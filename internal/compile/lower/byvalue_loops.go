@@ -14,7 +14,7 @@ import (
 // maxResources bounds a corev1.ResourceList: no rule can go through a map of unknown size.
 const maxResources = 64
 
-// The frugal form compares this many items of a list by value, and the rest as text. The first row is for a list
+// The fixedCost form compares this many items of a list by value, and the rest as text. The first row is for a list
 // with no other loop inside. The columns count the loops around it.
 var itemsByValue = [2][]int64{{128, 64, 16, 4}, {32, 8, 4, 2}}
 
@@ -22,8 +22,8 @@ var itemsByValue = [2][]int64{{128, 64, 16, 4}, {32, 8, 4, 2}}
 func (c *comparison) addElements(j *conjunction, h held, a, b operand, absent string) {
 	bounded, isMap := expand.BoundedTypes(h.Schema, nil), h.Underlying().Shape == model.Map
 	isUnbounded := isMap && c.form != direct && h.Value("maxProperties") == nil
-	isResources := h.in.GoID() == "k8s.io/api/core/v1.ResourceList" && c.form == frugal
-	isText := c.form == frugalText && h.element().in.GoID() == model.Quantity
+	isResources := h.in.GoID() == "k8s.io/api/core/v1.ResourceList" && c.form == fixedCost
+	isText := c.form == fixedCostText && h.element().in.GoID() == model.Quantity
 	if isText || isUnbounded && !isResources || h.Element().Flag("nullable") || c.isCutOff(bounded) {
 		c.inexact = true
 		c.addText(j, h, a, b, absent)

@@ -25,9 +25,9 @@ type immutableRules struct {
 	Options
 	target release.Release
 	diags  *diag.List
-	// written is the text of all rules that no shorthand made.
+	// written is the text of all the CEL rules that the spec's author wrote.
 	written string
-	// shown has the schemas that showBytesAsText has seen.
+	// shown has the schemas that showBytesAsText has visited.
 	shown map[*model.Schema]bool
 	// below caches the paths from an object to its immutable fields.
 	below map[*model.Schema][][]*model.Field
@@ -99,7 +99,7 @@ func (r immutableRules) inexactHint() string {
 // compare returns the first form of a comparison that the server has not rejected, or "" if only == is left.
 func (r immutableRules) compare(h held, a, b operand) (rule string, exact bool) {
 	rejected, previous := r.Rejected[h.Pos], ""
-	for f := range text {
+	for f := range plainEquality {
 		c := &comparison{form: f, target: r.target, levels: map[*model.Schema]int{}}
 		if rule = c.equal(h, a, b); c.tooLong(max(c.length, len(rule))) || rule == previous {
 			continue

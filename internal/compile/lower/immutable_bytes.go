@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -10,20 +9,21 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// showBytesAsText makes CEL see the base64 at and below an immutable value as a string. It decodes the format byte
+// showBytesAsText makes CEL see the base64 at and below an immutable value as a string. CEL decodes the format byte
 // with the URL alphabet, and so fails on every value with a + or a /. Under allOf, the server still checks the format.
-// name is the field that holds s, and ruled is set if a written rule has s in a list or map.
-func (r immutableRules) showBytesAsText(s *model.Schema, name string, ruled bool) {
+// name is the field that holds s. underRule is set if s lies in a list or map on which the author wrote a rule.
+func (r immutableRules) showBytesAsText(s *model.Schema, name string, underRule bool) {
 	if r.shown[s] {
 		return
 	}
 	r.shown[s] = true
-	ruled = ruled || slices.ContainsFunc(s.AllRules(), func(rule model.Rule) bool { return rule.Origin == "" })
+	underRule = underRule || s.HasWrittenRule()
 	switch {
 	case celScalar(s) != "byte":
-	case ruled || strings.Contains(r.written, "."+name):
+	case underRule || strings.Contains(r.written, "."+name):
 		if s.Pos.File != "" {
-			r.diags.Warnf(s.Pos, diag.Canonical, "a rule reads these immutable bytes, and CEL cannot decode base64 with a + or a /").
+			r.diags.Warnf(s.Pos, diag.Canonical,
+				"a rule reads these immutable bytes, and CEL cannot decode base64 with a + or a /").
 				WithHint("remove the rule, so that they can be compared as text; maxLength bounds them without CEL")
 		}
 	default:
@@ -32,7 +32,7 @@ func (r immutableRules) showBytesAsText(s *model.Schema, name string, ruled bool
 		s.SetLoweredKeyword("allOf", model.Located[any]{Value: append(allOf(s), asText), Pos: s.Pos})
 	}
 	if element := s.Element(); element != nil {
-		r.showBytesAsText(element, name, ruled)
+		r.showBytesAsText(element, name, underRule)
 	}
 	for _, property := range s.Properties() {
 		r.showBytesAsText(property.Schema, property.Name, false)

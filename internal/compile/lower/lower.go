@@ -1,5 +1,5 @@
 // Package lower takes a resolved model, and adds the CEL rules and OpenAPI keywords that its shorthands stand for:
-// immutable, unions, bounds and guards. Check runs once for a model; Apply runs for each set of CRDs that is built from it.
+// immutable, unions, bounds and guards. Check runs once for a model, and Apply runs for each set of CRDs.
 package lower
 
 import (
@@ -21,7 +21,7 @@ type Options struct {
 func (o Options) Reject(positions []diag.Pos) (retry bool) {
 	slices.SortFunc(positions, diag.Pos.Compare)
 	for _, pos := range slices.Compact(positions) {
-		if o.Rejected[pos] < int(text) {
+		if o.Rejected[pos] < int(plainEquality) {
 			o.Rejected[pos]++
 			retry = true
 		}

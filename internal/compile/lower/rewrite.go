@@ -8,10 +8,10 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// held is a value with the Go field or element that holds it, which `go.type` may have replaced.
+// held pairs the schema of a value with the Go type that holds the value. The two differ below a `go.type`.
 type held struct {
 	*model.Schema
-	// in has the Go type.
+	// in is the schema that describes the Go type.
 	in *model.Schema
 	// field is the property, and goField its Go field. goField is nil in raw JSON, which keeps all as it is.
 	field, goField *model.Field

@@ -65,7 +65,8 @@ func (r *valueReader) readBounds(s *model.Schema, block spec.Block) {
 }
 
 func (r *valueReader) notANumber(entry spec.Entry) {
-	d := r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "%q takes a number here, not %s", entry.Written, entry.Node.Describe()).
+	d := r.diags.Errorf(entry.Node.Pos, diag.InvalidValue,
+		"%q takes a number here, not %s", entry.Written, entry.Node.Describe()).
 		WithHint("only the types `duration` and `quantity` take a bound with a unit")
 	if _, err := strconv.ParseFloat(entry.Node.Text, 64); err == nil && entry.Node.Quoted {
 		d.WithHint("remove the quotes")

@@ -58,7 +58,7 @@ func (r *schemaReader) scalar(s *model.Schema, use *typeUse, block spec.Block, a
 	switch {
 	case isSet(block.Flag(openapi.IntOrString)):
 		// The server lets this key overrule the type.
-		r.pastedIntOrString(s, block, at)
+		r.intOrStringByKeyword(s, block, at)
 	case scalar == model.Scalars["time"]:
 		s.As = r.library(model.Time)
 	case scalar == model.Scalars["bytes"]:
@@ -72,8 +72,8 @@ func (r *schemaReader) scalar(s *model.Schema, use *typeUse, block spec.Block, a
 
 var basicOf = map[string]string{"string": "string", "boolean": "bool", "integer": "int64", "number": "float64"}
 
-// pastedIntOrString chooses a Go type that holds every integer that the schema admits.
-func (r *schemaReader) pastedIntOrString(s *model.Schema, block spec.Block, at schemaContext) {
+// intOrStringByKeyword chooses a Go type that holds every integer that the schema admits.
+func (r *schemaReader) intOrStringByKeyword(s *model.Schema, block spec.Block, at schemaContext) {
 	low, hasLow := jsonval.Number(block.Get("minimum").Value)
 	high, hasHigh := jsonval.Number(block.Get("maximum").Value)
 	if at.pkg == nil || at.jsonOnly || hasLow && hasHigh && low >= math.MinInt32 && high <= math.MaxInt32 {

@@ -19,8 +19,10 @@ func readConditions(index *schemaIndex, diags *diag.List) {
 		if entry.Node == nil || s.Underlying().Broken {
 			continue
 		}
-		if s.GoShape() != model.List || s.Element() == nil || s.Element().GoID() != model.MetaV1+".Condition" || s.Element().Pointer {
-			diags.Errorf(entry.Pos, diag.Conflict, "`known` is for a list of conditions").WithHint("give this `type: conditions`")
+		item := s.Element()
+		if s.GoShape() != model.List || item == nil || item.GoID() != model.MetaV1+".Condition" || item.Pointer {
+			diags.Errorf(entry.Pos, diag.Conflict, "`known` is for a list of conditions").
+				WithHint("give this `type: conditions`")
 			continue
 		}
 		s.Known = []model.KnownCondition{}

@@ -23,35 +23,26 @@ type edge struct {
 
 // cycles calls found with the uses around each cycle that it meets from the spec's types.
 func (c *cycleCheck) cycles(edges func(*model.Type) []edge, found func([]edge)) {
-	type frame struct {
-		via  edge
-		rest []edge
-	}
 	const done = -1
+	// path has the uses that lead to the type being visited, and depth the length of the path to each type on it.
+	var path []edge
 	depth := map[*model.Type]int{}
-	c.eachType(func(start *model.Type) {
-		for stack := []frame{{rest: []edge{{target: start}}}}; len(stack) > 0; {
-			top := &stack[len(stack)-1]
-			if len(top.rest) == 0 {
-				depth[top.via.target], stack = done, stack[:len(stack)-1]
-				continue
+	var visit func(next edge)
+	visit = func(next edge) {
+		switch depth[next.target] {
+		case done:
+		case 0:
+			path = append(path, next)
+			depth[next.target] = len(path)
+			for _, e := range edges(next.target) {
+				visit(e)
 			}
-			next := top.rest[0]
-			top.rest = top.rest[1:]
-			switch depth[next.target] {
-			case done:
-			case 0:
-				depth[next.target] = len(stack)
-				stack = append(stack, frame{next, edges(next.target)})
-			default:
-				var cycle []edge
-				for _, f := range stack[depth[next.target]+1:] {
-					cycle = append(cycle, f.via)
-				}
-				found(append(cycle, next))
-			}
+			depth[next.target], path = done, path[:len(path)-1]
+		default:
+			found(append(slices.Clone(path[depth[next.target]:]), next))
 		}
-	})
+	}
+	c.eachType(func(start *model.Type) { visit(edge{target: start}) })
 }
 
 // reportCycle reports a cycle at its last use in the spec, and cuts it, so that later passes end.

@@ -112,7 +112,8 @@ func (g *Gates) leaveOut(api *model.API, index *schemaIndex, diags *diag.List) {
 // The values that select those members leave the discriminator's enum.
 func (g *Gates) narrowUnion(s *model.Schema, union model.Union) (model.Union, bool) {
 	before := len(union.Members)
-	union.Members = slices.DeleteFunc(union.Members, func(name model.Located[string]) bool { return g.lacks(s, name.Value) })
+	lacks := func(name model.Located[string]) bool { return g.lacks(s, name.Value) }
+	union.Members = slices.DeleteFunc(union.Members, lacks)
 	if union.Keyword != model.Discriminated {
 		left := len(union.Members)
 		return union, left == before || left > 1 || left == 1 && union.Keyword != "atMostOneOf"

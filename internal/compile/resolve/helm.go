@@ -70,5 +70,6 @@ func (r *keyReader) pipeline(entry spec.Entry) string {
 var templatePlace = regexp.MustCompile(`^template: helm:\d+: `)
 
 func (r *keyReader) reportTemplate(err error, pos diag.Pos) *diag.Diagnostic {
-	return r.diags.Errorf(pos, diag.Template, "Helm cannot parse this: %s", templatePlace.ReplaceAllString(err.Error(), ""))
+	reason := templatePlace.ReplaceAllString(err.Error(), "")
+	return r.diags.Errorf(pos, diag.Template, "Helm cannot parse this: %s", reason)
 }

@@ -49,12 +49,8 @@ func unrepeated(hidden, visible *model.Field) []string {
 	if hidden.Schema.IsImmutable() && !visible.Schema.IsImmutable() {
 		lost = append(lost, "immutable")
 	}
-	if hasWrittenRule(hidden.Schema) && !hasWrittenRule(visible.Schema) {
+	if hidden.Schema.HasWrittenRule() && !visible.Schema.HasWrittenRule() {
 		lost = append(lost, "validations")
 	}
 	return lost
-}
-
-func hasWrittenRule(s *model.Schema) bool {
-	return slices.ContainsFunc(s.AllRules(), func(rule model.Rule) bool { return rule.Origin == "" })
 }

@@ -19,7 +19,9 @@ var keywordTypes = map[string][]string{
 }
 
 // sizeKeywords has the ending of the keywords that limit the size of each type.
-var sizeKeywords = map[string]string{"string": "Length", "array": "Items", "object": "Properties", "integer": "imum", "number": "imum"}
+var sizeKeywords = map[string]string{
+	"string": "Length", "array": "Items", "object": "Properties", "integer": "imum", "number": "imum",
+}
 
 // warnKeywords warns of the keywords of a schema that can do nothing.
 func (w *warner) warnKeywords(s *model.Schema) {
@@ -32,7 +34,8 @@ func (w *warner) warnKeywords(s *model.Schema) {
 		if types == nil || own == "" || keyword.Value == nil || keyword.Pos.File == "" || slices.Contains(types, own) {
 			continue
 		}
-		d := w.diags.Warnf(keyword.Pos, diag.InertKeyword, "%q has no effect on a value of the type %s", name, own).WithHint("remove it")
+		d := w.diags.Warnf(keyword.Pos, diag.InertKeyword, "%q has no effect on a value of the type %s", name, own).
+			WithHint("remove it")
 		isLimit := strings.HasPrefix(name, "min") || strings.HasPrefix(name, "max")
 		if element := s.Element(); element != nil && slices.Contains(types, element.Text("type")) {
 			under := map[string]string{"array": "items", "object": "additionalProperties"}[own]
@@ -42,7 +45,8 @@ func (w *warner) warnKeywords(s *model.Schema) {
 		}
 	}
 	nullable, enum := s.Keywords["nullable"], s.Keywords["enum"]
-	if values := jsonval.Get[[]any](s.Value("enum")); s.Flag("nullable") && values != nil && !slices.Contains(values, nil) {
+	values := jsonval.Get[[]any](s.Value("enum"))
+	if s.Flag("nullable") && values != nil && !slices.Contains(values, nil) {
 		if pos := nullable.Pos.Or(enum.Pos); pos.File != "" {
 			w.diags.Warnf(pos, diag.InertKeyword, "the enum refuses null, although the value is nullable").
 				WithHint("add null to the enum, or remove `nullable`")

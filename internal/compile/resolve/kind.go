@@ -14,8 +14,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-var metaProperties = []string{"apiVersion", "kind", "metadata"}
-
 // optionKinds are what metav1.AddToGroupVersion registers in every version.
 var optionKinds = []string{
 	"WatchEvent", "ListOptions", "GetOptions", "DeleteOptions", "CreateOptions", "UpdateOptions", "PatchOptions",
@@ -90,7 +88,7 @@ func (r *schemaReader) rootBlock(
 				WithHint("remove one")
 			continue
 		}
-		if !slices.Contains(metaProperties, pair.Key) {
+		if !model.IsObjectField(pair.Key) {
 			properties.Pairs = append(properties.Pairs, pair)
 			continue
 		}

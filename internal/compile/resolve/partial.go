@@ -26,6 +26,9 @@ type partialKey struct {
 	keys string
 }
 
+// demandingKeywords can ask for a property to be there, as `required` does.
+var demandingKeywords = append([]string{"minProperties"}, model.Junctors...)
+
 // makePartial applies `partial: true`. The Go shapes have to be decided.
 func makePartial(index *schemaIndex, diags *diag.List) {
 	stated := map[*model.Schema]diag.Pos{}
@@ -100,8 +103,9 @@ func (p *partials) relax(s *model.Schema, keys []string, own bool) {
 	if s.Underlying().Shape != model.Leaf {
 		// Rules and junctors count on the fields that were required.
 		s.Rules, s.Unions, s.Known = nil, nil, nil
-		s.Required = slices.DeleteFunc(s.Required, func(name model.Located[string]) bool { return !slices.Contains(keys, name.Value) })
-		for _, keyword := range append([]string{"minProperties"}, model.Junctors...) {
+		isNoKey := func(name model.Located[string]) bool { return !slices.Contains(keys, name.Value) }
+		s.Required = slices.DeleteFunc(s.Required, isNoKey)
+		for _, keyword := range demandingKeywords {
 			delete(s.Keywords, keyword)
 		}
 	}
@@ -116,13 +120,13 @@ func needsPartial(typ *model.Type, keys []string, seen map[*model.Type]bool) boo
 	seen[typ] = true
 	var asks func(s *model.Schema, keys []string) bool
 	asks = func(s *model.Schema, keys []string) bool {
-		isJunctor := func(keyword string) bool { return s.Keywords[keyword].Value != nil }
+		states := func(keyword string) bool { return s.Keywords[keyword].Value != nil }
 		switch {
 		case s.Value("default") != nil:
 			return true
 		case s.GoStructure() != s.Underlying() || s.Underlying().Shape == model.Leaf:
 			return false
-		case len(s.Rules) > 0 || len(s.Unions) > 0 || isJunctor("minProperties") || slices.ContainsFunc(model.Junctors, isJunctor):
+		case len(s.Rules) > 0 || len(s.Unions) > 0 || slices.ContainsFunc(demandingKeywords, states):
 			return true
 		case s.Type != nil:
 			return needsPartial(s.Type, keys, seen)
@@ -159,7 +163,8 @@ func (p *partials) copyOf(typ *model.Type, keys []string) *model.Type {
 // clone copies a schema and what is written inside it.
 func (p *partials) clone(s *model.Schema) *model.Schema {
 	c := *s
-	c.Keywords, c.Required, c.Rules, c.Fields = maps.Clone(s.Keywords), slices.Clone(s.Required), slices.Clone(s.Rules), nil
+	c.Keywords, c.Fields = maps.Clone(s.Keywords), nil
+	c.Required, c.Rules = slices.Clone(s.Required), slices.Clone(s.Rules)
 	if s.Elem != nil {
 		c.Elem = p.clone(s.Elem)
 	}
@@ -182,7 +187,8 @@ func (p *partials) name() {
 		renamed := map[*model.Type]string{}
 		for key, partial := range p.copies {
 			for otherKey, other := range p.copies {
-				if other != partial && other.Name == partial.Name && (i > 0 || otherKey.typ != key.typ) && (i == 0 || key.keys != "") {
+				clashes := other != partial && other.Name == partial.Name
+				if clashes && (i == 0 && otherKey.typ != key.typ || i > 0 && key.keys != "") {
 					renamed[partial] = qualify(key)
 				}
 			}

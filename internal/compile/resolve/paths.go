@@ -63,7 +63,8 @@ func (r *resourceReader) checkReplicas(kind *model.Kind) {
 	}
 	parent, name := kind.Type.Schema.At(path[:len(path)-1]), path[len(path)-1]
 	if kind.Type.Schema.At(path).Value("default") == nil && !slices.Contains(parent.RequiredNames(), name) {
-		r.diags.Warnf(kind.KeyPos["specReplicasPath"], diag.UnsetReplicas, "reading the scale of an object without %s fails", path).
+		r.diags.Warnf(kind.KeyPos["specReplicasPath"], diag.UnsetReplicas,
+			"reading the scale of an object without %s fails", path).
 			WithHint("give the field a default, or make it required")
 	}
 }

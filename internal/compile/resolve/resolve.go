@@ -35,7 +35,8 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	packages := readPackages(keys, parsed, options.Types)
 	layOut(keys, parsed, packages, options.WithoutModule)
 	if len(packages) > 0 {
-		options.Types.UseModuleOf(filepath.Join(filepath.Dir(parsed.Documents[0].Node.Pos.File), filepath.FromSlash(packages[0].Dir)))
+		specDir := filepath.Dir(parsed.Documents[0].Node.Pos.File)
+		options.Types.UseModuleOf(filepath.Join(specDir, filepath.FromSlash(packages[0].Dir)))
 	}
 
 	// Read the schemas and link their names. Nothing may follow a reference until checkBases has passed.

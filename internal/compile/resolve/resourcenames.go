@@ -20,7 +20,8 @@ func CheckResourceNames(resources []*model.Resource, diags *diag.List) {
 			claims = append(claims, claim{"shortNames", name})
 		}
 		if resource.Kind == "List" {
-			diags.Warnf(resource.Pos("kind"), diag.ListKind, "kubectl takes an object of the kind List for a list of other objects").
+			diags.Warnf(resource.Pos("kind"), diag.ListKind,
+				"kubectl takes an object of the kind List for a list of other objects").
 				WithHint("choose another name")
 		}
 		for _, c := range claims {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/model/shorthand"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
@@ -190,7 +191,7 @@ func (r *schemaReader) constrain(s *model.Schema, block spec.Block, declares *mo
 				r.diags.Errorf(entry.Node.Pos, diag.InvalidValue, "maxDepth is at least 1").
 					WithHint("it counts the levels that the CRD expands")
 			}
-		case slices.Contains(unionKeywords, name):
+		case slices.Contains(shorthand.UnionKeys, name):
 			s.Unions = append(s.Unions, r.unions(entry)...)
 		}
 	}
@@ -222,7 +223,8 @@ func (r *schemaReader) rules(entry spec.Entry) []model.Rule {
 		// A rule without its expression has been reported.
 		if rule["rule"] != nil {
 			node := entry.Node.Items[i]
-			list = append(list, model.Rule{Pos: node.Pos, ValidationRule: openapi.DecodeRule(rule), Gate: r.gate(node.Get("gate"))})
+			gate := r.gate(node.Get("gate"))
+			list = append(list, model.Rule{Pos: node.Pos, ValidationRule: openapi.DecodeRule(rule), Gate: gate})
 		}
 	}
 	return list

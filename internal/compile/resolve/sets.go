@@ -66,9 +66,10 @@ func (r *keyReader) readSet(node *yamldoc.Node) model.CRDSet {
 	}
 	r.checkFileName(block.Get("fileName"), set)
 	var labels, annotations map[string]string
-	set.Labels, labels = r.readMetadata(block.Get("labels"), block.Has("helm"), metav1validation.ValidateLabels)
-	set.Annotations, annotations = r.readMetadata(block.Get("annotations"), block.Has("helm"), apivalidation.ValidateAnnotations)
-	if block.Has("helm") {
+	isHelm := block.Has("helm")
+	set.Labels, labels = r.readMetadata(block.Get("labels"), isHelm, metav1validation.ValidateLabels)
+	set.Annotations, annotations = r.readMetadata(block.Get("annotations"), isHelm, apivalidation.ValidateAnnotations)
+	if isHelm {
 		set.Helm = r.readHelm(block.Block("helm"))
 		set.Helm.Labels, set.Helm.Annotations = labels, annotations
 	}
@@ -82,9 +83,11 @@ func (r *keyReader) readConversions(node *yamldoc.Node) map[string]*apiextension
 	conversions := map[string]*apiextensionsv1.CustomResourceConversion{}
 	for _, pair := range node.Entries() {
 		conversion := &apiextensionsv1.CustomResourceConversion{}
-		err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(jsonval.Get[jsonval.Object](pair.Value.JSON()), conversion, true)
+		block := jsonval.Get[jsonval.Object](pair.Value.JSON())
+		err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(block, conversion, true)
 		if err != nil || conversion.Strategy == "" {
-			r.diags.Errorf(pair.Pos, diag.InvalidValue, "this is not the conversion block of a CRD: %v", cmp.Or(err, errors.New("it has no strategy"))).
+			reason := cmp.Or(err, errors.New("it has no strategy"))
+			r.diags.Errorf(pair.Pos, diag.InvalidValue, "this is not the conversion block of a CRD: %v", reason).
 				WithHint("write it as the CRD has it, with `strategy` and `webhook`")
 		}
 		conversions[pair.Key] = conversion

@@ -14,19 +14,13 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 	first := parsed.Documents[0]
 	output, check := first.Block.Block("output"), first.Block.Block("check")
 	r.readGates(first.Get("gates").Node)
+	pathOf := func(key string) model.Located[string] {
+		return model.Located[string]{Value: r.relativePath(output.Get(key), ""), Pos: output.Get(key).Pos}
+	}
 	r.api.Output = model.Output{
-		Sets: r.readSets(output.Get("crd")),
-		JSONSchemas: model.Located[string]{
-			Value: r.relativePath(output.Get("jsonSchemas"), ""), Pos: output.Get("jsonSchemas").Pos,
-		},
-		Docs:    r.relativePath(output.Get("docs"), ""),
-		Samples: r.relativePath(output.Get("samples"), ""),
-		Header: model.Located[string]{
-			Value: r.relativePath(output.Get("header"), ""), Pos: output.Get("header").Pos,
-		},
-		Templates: model.Located[string]{
-			Value: r.relativePath(output.Get("templates"), ""), Pos: output.Get("templates").Pos,
-		},
+		Sets: r.readSets(output.Get("crd")), JSONSchemas: pathOf("jsonSchemas"),
+		Docs: pathOf("docs").Value, Samples: pathOf("samples").Value,
+		Header: pathOf("header"), Templates: pathOf("templates"),
 		Embed: isSet(output.Flag("embed")), CodeGenerator: isSet(output.Flag("codeGenerator")),
 	}
 	r.readKustomization(output.Get("kustomization"))

@@ -53,7 +53,7 @@ func (r *schemaReader) untyped(s *model.Schema, block spec.Block, at schemaConte
 		setKeyword(s, "type", nil, at.pos)
 	case isSet(block.Flag(openapi.IntOrString)) && !isRoot:
 		r.checkStructureKeys(s, block, "int-or-string")
-		r.pastedIntOrString(s, block, at)
+		r.intOrStringByKeyword(s, block, at)
 	case isRoot, block.Has("properties"), block.Has("embeds"), block.Has("additionalProperties"),
 		block.Has("embeddedResource"):
 		r.object(s, block, at)

@@ -9,8 +9,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-var unionKeywords = []string{"exactlyOneOf", "atMostOneOf", "atLeastOneOf"}
-
 // unions reads a list of names, or a list of such lists.
 func (r *schemaReader) unions(entry spec.Entry) []model.Union {
 	var nested []model.Union
@@ -37,7 +35,8 @@ func (r *schemaReader) discriminated(entry spec.Entry, block spec.Block) []model
 			WithHint("write {discriminator: type, members: {Git: git, None: null}}")
 		return nil
 	}
-	union := model.Union{Pos: entry.Pos, Keyword: model.Discriminated, Discriminator: located(block.Get("discriminator").Node)}
+	discriminator := located(block.Get("discriminator").Node)
+	union := model.Union{Pos: entry.Pos, Keyword: model.Discriminated, Discriminator: discriminator}
 	for _, pair := range block.Get("members").Node.Entries() {
 		c := model.UnionCase{Located: model.Located[string]{Value: pair.Key, Pos: pair.Pos}}
 		if !pair.Value.IsNull() {

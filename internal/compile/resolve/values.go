@@ -137,11 +137,7 @@ func (r *valueReader) junctor(node *yamldoc.Node, s *model.Schema) jsonval.Objec
 			}
 			object[name] = properties
 		case name == "items", name == "additionalProperties" && entry.Value == nil:
-			var element *model.Schema
-			if s != nil {
-				element = s.Element()
-			}
-			object[name] = r.junctor(entry.Node, element)
+			object[name] = r.junctor(entry.Node, s.Element())
 		case isTextBound(entry):
 			r.notANumber(entry)
 		case entry.Key.Plain, name == "type", name == "additionalProperties":

@@ -12,11 +12,13 @@ import (
 const applySuffix = "ApplyConfiguration"
 
 // metaConfigurations has the apply configurations of apimachinery's types.
-var metaConfigurations = model.Location{ImportPath: "k8s.io/client-go/applyconfigurations/meta/v1", Alias: "applymetav1"}
+var metaConfigurations = model.Location{
+	ImportPath: "k8s.io/client-go/applyconfigurations/meta/v1", Alias: "applymetav1",
+}
 
-// metaTypes are those of them that upstream uses in place of the type itself.
-var metaTypes = strings.Fields(`Condition DeleteOptions LabelSelector LabelSelectorRequirement ManagedFieldsEntry ObjectMeta
-	OwnerReference TypeMeta`)
+// metaTypes are the types of apimachinery for which applyconfiguration-gen uses those configurations.
+var metaTypes = strings.Fields(`Condition DeleteOptions LabelSelector LabelSelectorRequirement ManagedFieldsEntry
+	ObjectMeta OwnerReference TypeMeta`)
 
 // ApplyType is the apply configuration of a struct.
 type ApplyType struct {

@@ -79,9 +79,9 @@ func (s *Set) addVersionJobs(version *Version) {
 const fileName = "zz_generated.client.go"
 
 // locals are the variables of the templates, which no import may be named after.
-var locals = strings.Fields(`b c f i l s action answer client config copied ctx entries factory field force get group indexer
-	indexers informer kind list live manager models must name namespace object objects options opts parser resource resources
-	result scale shared steps store subresource tracker tweak update values version wanted`)
+var locals = strings.Fields(`b c f i l s action answer client config copied ctx entries factory field force get group
+	indexer indexers informer kind list live manager models must name namespace object objects options opts parser
+	resource resources result scale shared steps store subresource tracker tweak update values version wanted`)
 
 // Data is what a template of a client package sees.
 type Data struct {
@@ -92,7 +92,7 @@ type Data struct {
 	Version *Version
 	// Types are the apply configurations of the package.
 	Types []ApplyType
-	// Known lists all that have a group.
+	// Known lists the apply configurations of the types that belong to an API group.
 	Known []Known
 
 	file *gofile.File

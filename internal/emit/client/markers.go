@@ -18,7 +18,10 @@ type Method struct {
 	Input, Result           *model.Type
 }
 
-var allVerbs = strings.Fields("create update updateStatus delete deleteCollection get list watch patch apply applyStatus")
+var allVerbs = []string{
+	"create", "update", "updateStatus", "delete", "deleteCollection", "get", "list", "watch", "patch",
+	"apply", "applyStatus",
+}
 
 // readMarkers sets the verbs and methods from the +genclient markers, and reports whether the kind has clients.
 func (k *Kind) readMarkers(declared *model.Kind, diags *diag.List) bool {
@@ -77,10 +80,12 @@ func (k *Kind) readMethod(text string, declared *model.Kind, diags *diag.List) {
 		Name: parts[0], Verb: arguments["verb"], Subresource: arguments["subresource"],
 		Input: typeNamed(arguments["input"], declared.Type), Result: typeNamed(arguments["result"], declared.Type),
 	}
-	if !naming.IsExported(method.Name) || !slices.Contains([]string{"get", "create", "update"}, method.Verb) ||
-		!naming.FitsJSONTag(method.Subresource) || !naming.IsExported(method.Input.Name) || !naming.IsExported(method.Result.Name) {
+	isExported := naming.IsExported(method.Name) && naming.IsExported(method.Input.Name) &&
+		naming.IsExported(method.Result.Name)
+	if !isExported || method.HTTPMethod() == "" || !naming.FitsJSONTag(method.Subresource) {
 		diags.Warnf(declared.Pos, diag.GoLoss, "the client of %s gets no method %q", k.Name, method.Name).
-			WithHint("+genclient:method works for the verbs get, create and update on a subresource; write others in an expansion file")
+			WithHint("+genclient:method works for the verbs get, create and update on a subresource; " +
+				"write others in an expansion file")
 		return
 	}
 	k.Methods, k.Subresources = append(k.Methods, method), append(k.Subresources, method.Subresource)
@@ -104,7 +109,7 @@ type Generic struct {
 	Suffix, Arguments string
 }
 
-// Generic returns the smallest one that has a kind's verbs.
+// Generic returns the smallest of client-go's generic clients that has a kind's verbs.
 func (d *Data) Generic(k *Kind) Generic {
 	var parts []string
 	arguments := "*" + d.Type(k.Type)
@@ -133,7 +138,7 @@ func (d *Data) Signature(m Method) string {
 		m.Name, parameters, d.file.Import(model.MetaV1), naming.Exported(m.Verb), d.Type(m.Result))
 }
 
-// HTTPMethod is the name of the REST client's method for the verb.
+// HTTPMethod is the name of the REST client's method for the verb, or "" for a verb that kindsmith does not write.
 func (m Method) HTTPMethod() string {
 	return map[string]string{"get": "Get", "create": "Post", "update": "Put"}[m.Verb]
 }

@@ -11,12 +11,15 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// objectMetaModel is what server-side apply has to know of ObjectMeta. It takes the other fields for what they look like.
+// objectMetaModel is what server-side apply has to know of ObjectMeta. It deduces the other fields.
 var objectMetaModel = jsonval.Object{"type": "object", "properties": jsonval.Object{
 	"finalizers": jsonval.Object{"type": "array", "items": jsonval.Object{"type": "string"}, openapi.ListType: "set"},
 	"ownerReferences": jsonval.Object{
 		"type": "array", openapi.ListType: "map", openapi.ListMapKeys: []any{"uid"},
-		"items": jsonval.Object{"type": "object", openapi.MapType: "atomic", "properties": jsonval.Object{"uid": jsonval.Object{"type": "string"}}},
+		"items": jsonval.Object{
+			"type": "object", openapi.MapType: "atomic",
+			"properties": jsonval.Object{"uid": jsonval.Object{"type": "string"}},
+		},
 	},
 }}
 
@@ -61,9 +64,9 @@ func reference(name string) jsonval.Object { return jsonval.Object{"$ref": "#/de
 
 // of refers to a named struct, or to a collection that may hold itself, and spells out anything else.
 func (m models) of(s *model.Schema) jsonval.Object {
-	typ := s.Type
-	if typ == nil || s.Underlying().Shape != model.Struct && typ.Schema.MaxDepth == 0 || s.Flag(openapi.EmbeddedResource) && typ.Schema.MaxDepth == 0 {
-		return m.inline(s, s.Flag(openapi.EmbeddedResource))
+	typ, isResource := s.Type, s.Flag(openapi.EmbeddedResource)
+	if typ == nil || typ.Schema.MaxDepth == 0 && (s.Underlying().Shape != model.Struct || isResource) {
+		return m.inline(s, isResource)
 	}
 	schema := reference(m.define(typ))
 	if mapType := s.Keywords[openapi.MapType].Value; mapType != nil {

@@ -14,8 +14,8 @@ var packageNames = []struct{ perKind, fixed string }{
 	{"%[1]sInterface %[1]sExpansion %[2]sGetter %[2]s", "New NewForConfig NewForConfigOrDie NewForConfigAndClient"},
 	{"%[1]sLister %[1]sNamespaceLister New%[1]sLister", ""},
 	{
-		"%[1]sInformer Typed%[1]sInformer %[1]sIndexInformer %[1]sHandlerFuncs %[1]sDetailedHandlerFuncs %[1]sFilteringHandler " +
-			"%[1]sIndexers Deleted%[1]s NewFiltered%[1]sInformer New%[1]sInformer",
+		"%[1]sInformer Typed%[1]sInformer %[1]sIndexInformer %[1]sHandlerFuncs %[1]sDetailedHandlerFuncs " +
+			"%[1]sFilteringHandler %[1]sIndexers Deleted%[1]s NewFiltered%[1]sInformer New%[1]sInformer",
 		"Interface New",
 	},
 }
@@ -51,12 +51,15 @@ func (s *Set) checkNames(diags *diag.List) {
 	dirs := newScope(s.Interfaces.Dir)
 	for _, group := range s.Groups {
 		pkg := group.Versions[0].pkg
-		if owner := "the group " + pkg.Group; settings.Clientset && !naming.IsExported(group.GoName) {
-			diags.Errorf(pkg.Pos, diag.InvalidName, "%q is not a Go name for %s", group.GoName, owner).WithHint("fix its +groupGoName")
+		owner := "the group " + pkg.Group
+		if settings.Clientset && !naming.IsExported(group.GoName) {
+			diags.Errorf(pkg.Pos, diag.InvalidName, "%q is not a Go name for %s", group.GoName, owner).
+				WithHint("fix its +groupGoName")
 		} else if settings.Clientset {
-			groups.add(owner, pkg.Pos, "add `go: {markers: [+groupGoName="+naming.Exported(pkg.Group)+"]}` to its document", group.GoName)
+			hint := "add `go: {markers: [+groupGoName=" + naming.Exported(pkg.Group) + "]}` to its document"
+			groups.add(owner, pkg.Pos, hint, group.GoName)
 		}
-		dirs.add("the group "+pkg.Group, pkg.Pos, "give its versions a directory of their own, with `go: {package}`", group.Informers.Dir)
+		dirs.add(owner, pkg.Pos, "give its versions a directory of their own, with `go: {package}`", group.Informers.Dir)
 	}
 	for _, version := range s.Versions() {
 		for i, written := range []bool{settings.Clientset, settings.Listers, settings.Informers} {

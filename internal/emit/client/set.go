@@ -24,7 +24,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// Set is all that has clients.
+// Set has the groups, versions and kinds that get clients.
 type Set struct {
 	Groups []*Group
 	// Minor is the N of the client-go v0.N that the module requires.
@@ -109,7 +109,10 @@ func clientGoMinor(dir string) int {
 
 func (s *Set) locate(dir, alias string) model.Location {
 	root, name := s.api.Output.Client, naming.Package(path.Base(dir))
-	return model.Location{Name: name, Alias: cmp.Or(alias, name), Dir: path.Join(root.Dir, dir), ImportPath: path.Join(root.ImportPath, dir)}
+	return model.Location{
+		Name: name, Alias: cmp.Or(alias, name), Dir: path.Join(root.Dir, dir),
+		ImportPath: path.Join(root.ImportPath, dir),
+	}
 }
 
 // groupDir is the directory above a version's, which is what upstream names a group's packages after.
@@ -125,7 +128,8 @@ func groupGoName(group *model.Group) string {
 	name, _, _ := strings.Cut(group.Name, ".")
 	for _, pkg := range slices.Backward(group.Versions) {
 		for _, line := range slices.Concat(markers.Package(pkg), pkg.Markers) {
-			if stated, found := strings.CutPrefix(line, "+groupGoName="); found && (slices.Contains(pkg.Markers, line) || !token.IsIdentifier(name)) {
+			stated, found := strings.CutPrefix(line, "+groupGoName=")
+			if found && (slices.Contains(pkg.Markers, line) || !token.IsIdentifier(name)) {
 				name = stated
 			}
 		}
@@ -140,8 +144,9 @@ func (s *Set) newVersion(group *Group, dir string, pkg *model.Package, diags *di
 	}
 	v := &Version{
 		Group: group, GoName: namer.IC(name), Client: group.GoName + namer.IC(name), pkg: pkg, API: pkg.Location,
-		Typed: at("clientset/versioned/typed", "typed"), Fake: s.locate(path.Join("clientset/versioned/typed", dir, name, "fake"), "fake"+pkg.Alias),
-		Listers: at("listers", "listers"), Informers: at("informers/externalversions", "informers"), Apply: s.applyLocation(pkg),
+		Typed: at("clientset/versioned/typed", "typed"), Apply: s.applyLocation(pkg),
+		Fake:    s.locate(path.Join("clientset/versioned/typed", dir, name, "fake"), "fake"+pkg.Alias),
+		Listers: at("listers", "listers"), Informers: at("informers/externalversions", "informers"),
 	}
 	plurals := namer.NewPublicPluralNamer(map[string]string{"Endpoints": "Endpoints"})
 	for _, declared := range pkg.Kinds {
@@ -149,7 +154,8 @@ func (s *Set) newVersion(group *Group, dir string, pkg *model.Package, diags *di
 		plural := plurals.Name(&types.Type{Name: types.Name{Name: goName}})
 		kind := &Kind{
 			Name: goName, Plural: plural, Private: namer.IL(goName), PrivatePlural: namer.IL(plural), Kind: resource.Kind,
-			Resource: resource.Plural, ListName: declared.ListName, Namespaced: resource.Namespaced(), Type: declared.Type, Version: v,
+			Resource: resource.Plural, ListName: declared.ListName, Namespaced: resource.Namespaced(),
+			Type: declared.Type, Version: v,
 			HasStatus: declared.HasStatusSubresource(), Scale: jsonval.Get[jsonval.Object](declared.Subresources, "scale"),
 		}
 		if kind.readMarkers(declared, diags) {
@@ -180,7 +186,8 @@ func (g *Group) Watched() []*Version {
 
 // Listed lists the kinds that have listers.
 func (v *Version) Listed() []*Kind {
-	return slices.DeleteFunc(slices.Clone(v.Kinds), func(kind *Kind) bool { return !kind.allowed["get"] || !kind.allowed["list"] })
+	unlisted := func(kind *Kind) bool { return !kind.allowed["get"] || !kind.allowed["list"] }
+	return slices.DeleteFunc(slices.Clone(v.Kinds), unlisted)
 }
 
 // Watched lists the kinds that have informers.

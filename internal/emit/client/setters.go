@@ -49,7 +49,7 @@ func (w applyWriter) addSetters(t *ApplyType, structure *model.Schema, at place)
 				t.ObjectMeta = inner.path
 			}
 			for _, setter := range metaSetters[id] {
-				add(w.passedOn(setter[0], setter[1], inner))
+				add(w.forwardingSetter(setter[0], setter[1], inner))
 			}
 		case field.Schema.GoStructure() != nil && id != model.ObjectMeta:
 			w.addSetters(t, field.Schema.GoStructure(), inner)
@@ -61,7 +61,8 @@ func (w applyWriter) embedded(field *model.Field, outer place) place {
 	typ, isPointer := w.file.ValueType(field.Schema), field.Schema.Pointer
 	inner := place{prepare: outer.prepare}
 	if outer.isConfiguration {
-		typ, isPointer, inner.isConfiguration = w.valueType(field.Schema), !field.Inline(), w.configuration(field.Schema) != ""
+		typ, isPointer = w.valueType(field.Schema), !field.Inline()
+		inner.isConfiguration = w.configuration(field.Schema) != ""
 	}
 	inner.path = outer.path + "." + typ[strings.LastIndexByte(typ, '.')+1:]
 	if isPointer {
@@ -70,9 +71,10 @@ func (w applyWriter) embedded(field *model.Field, outer place) place {
 	return inner
 }
 
-func (w applyWriter) passedOn(name, parameter string, to place) Setter {
+func (w applyWriter) forwardingSetter(name, parameter string, to place) Setter {
 	for alias, pkg := range map[string]model.Location{
-		" types.": {ImportPath: "k8s.io/apimachinery/pkg/types"}, " metav1.": {ImportPath: model.MetaV1}, "*applymetav1.": metaConfigurations,
+		" types.": {ImportPath: "k8s.io/apimachinery/pkg/types"}, " metav1.": {ImportPath: model.MetaV1},
+		"*applymetav1.": metaConfigurations,
 	} {
 		if strings.Contains(parameter, alias) {
 			parameter = strings.Replace(parameter, alias[1:], w.file.ImportPackage(pkg)+".", 1)
@@ -94,7 +96,8 @@ func (w applyWriter) setter(field *model.Field, at place) Setter {
 		typ, configuration = w.valueType(s), w.configuration(s)
 	}
 	setter := func(doc, parameter, format string) Setter {
-		return Setter{field.GoName, doc, parameter, at.prepare + strings.NewReplacer("TARGET", target, "TYPE", typ).Replace(format)}
+		body := strings.NewReplacer("TARGET", target, "TYPE", typ).Replace(format)
+		return Setter{field.GoName, doc, parameter, at.prepare + body}
 	}
 	const ensure = "if TARGET == nil {\nTARGET = TYPE{}\n}\n"
 	isList := held != nil && held.Shape != model.Map
@@ -102,7 +105,8 @@ func (w applyWriter) setter(field *model.Field, at place) Setter {
 	case isList && at.isConfiguration && held.Elem != nil && w.configuration(held.Elem) != "":
 		format := ensure + "for _, value := range values {\nTARGET = append(TARGET, *value)\n}"
 		if s.Pointer {
-			format = strings.NewReplacer("TARGET = append(TARGET", "*TARGET = append(*TARGET", "= TYPE", "= &TYPE").Replace(format)
+			throughPointer := strings.NewReplacer("TARGET = append(", "*TARGET = append(*", "= TYPE", "= &TYPE")
+			format = throughPointer.Replace(format)
 		}
 		return setter("adds to", "values ...*"+typ[len("[]"):], format)
 	case isList && !s.Pointer:

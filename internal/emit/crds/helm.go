@@ -15,17 +15,17 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// actions has pairs of a word that stands in an object, and the template action that takes its place in the YAML.
+// actions has pairs of a placeholder in an object, and the template action that replaces the placeholder in the YAML.
 type actions []string
 
-// add returns the word for an action. No spec has such a word by chance.
+// add returns the placeholder for an action. No spec has such a text by chance.
 func (a *actions) add(action string) string {
 	word := fmt.Sprintf("kindsmith-%x", sha256.Sum256([]byte(action)))
 	*a = append(*a, word, action)
 	return word
 }
 
-// prepareTemplates takes the CRDs of all sets in order, and puts into those of Helm sets the words for their actions.
+// prepareTemplates takes the CRDs of all sets in order, and puts placeholders into those of the Helm sets.
 func prepareTemplates(sets []model.CRDSet, objects []jsonval.Object) actions {
 	var a actions
 	for _, set := range sets {
@@ -88,7 +88,9 @@ func (a *actions) text(text string) string {
 }
 
 // setMetadata writes labels or annotations. Those from a pipeline are merged, as there may be none or the same keys.
-func (a *actions) setMetadata(metadata jsonval.Object, key string, fixed, templated map[string]string, pipeline string) {
+func (a *actions) setMetadata(
+	metadata jsonval.Object, key string, fixed, templated map[string]string, pipeline string,
+) {
 	if pipeline == "" {
 		for name, text := range templated {
 			if metadata[key] == nil {
@@ -109,7 +111,8 @@ func (a *actions) setMetadata(metadata jsonval.Object, key string, fixed, templa
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		dict = append(dict, strconv.Quote(name), arguments[name])
 	}
-	metadata[key] = a.add(fmt.Sprintf("{{- merge (%s) (fromYaml (%s)) | toYaml | nindent 4 }}", strings.Join(dict, " "), pipeline))
+	const merge = "{{- merge (%s) (fromYaml (%s)) | toYaml | nindent 4 }}"
+	metadata[key] = a.add(fmt.Sprintf(merge, strings.Join(dict, " "), pipeline))
 }
 
 // setService points the conversion webhook, if there is one, at the release's own Service.

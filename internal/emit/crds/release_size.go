@@ -12,7 +12,8 @@ import (
 )
 
 // ReleaseSize is the code of the warning about Helm's Secret.
-var ReleaseSize = diag.Define(diag.AreaSamples, "helm-size", "The CRDs would fill the Secret in which Helm keeps a release.",
+var ReleaseSize = diag.Define(diag.AreaSamples, "helm-size",
+	"The CRDs would fill the Secret in which Helm keeps a release.",
 	"Helm stores each release, with the chart's templates and what they render, in one Secret of at most 1 MiB. "+
 		"Give the set `descriptions: false`, or split its `kinds` over several charts.")
 
@@ -25,7 +26,8 @@ func checkReleaseSize(set model.CRDSet, templates []output.File, diags *diag.Lis
 		text = append(text, file.Content...)
 	}
 	if size := releaseSize(text); size > secretLimit*9/10 {
-		diags.Warnf(set.Pos, ReleaseSize, "these CRDs take about %d KiB of the 1024 KiB that a Helm release may have", size>>10).
+		diags.Warnf(set.Pos, ReleaseSize,
+			"these CRDs take about %d KiB of the 1024 KiB that a Helm release may have", size>>10).
 			WithHint("give the set `descriptions: false`, or split its `kinds` over several charts")
 	}
 }

@@ -58,7 +58,8 @@ func (c converter) node(in jsonval.Object, at place) jsonval.Object {
 	at.preserved = at.preserved || in[openapi.PreserveUnknown] == true
 	if items := jsonval.Get[jsonval.Object](in, "items"); items != nil {
 		out["items"] = c.node(items, place{
-			takesNull: items["default"] != nil, preserved: at.preserved, constrains: jsonval.Get[jsonval.Object](at.constrains, "items"),
+			takesNull: items["default"] != nil, preserved: at.preserved,
+			constrains: jsonval.Get[jsonval.Object](at.constrains, "items"),
 		})
 		if in[openapi.ListType] == "set" {
 			out["uniqueItems"] = true
@@ -86,7 +87,8 @@ func (c converter) scalar(in, out jsonval.Object) {
 	case format == "byte" && out["pattern"] == nil:
 		out["pattern"] = base64Pattern
 	case format == "int32" && in["type"] == "integer" && c.target.Has(release.NumberFormats):
-		out["minimum"], out["maximum"] = cmp.Or[any](out["minimum"], math.MinInt32), cmp.Or[any](out["maximum"], math.MaxInt32)
+		out["minimum"] = cmp.Or[any](out["minimum"], math.MinInt32)
+		out["maximum"] = cmp.Or[any](out["maximum"], math.MaxInt32)
 	}
 	for exclusive, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
 		if in[exclusive] == true && in[bound] != nil {
@@ -101,19 +103,19 @@ func (c converter) object(in, out jsonval.Object, at place) {
 	required := slices.DeleteFunc(jsonval.Strings(in["required"]), func(name string) bool {
 		return jsonval.Get[any](at.structure(in), "properties", name, "default") != nil
 	})
-	for name, property := range jsonval.Get[jsonval.Object](in, "properties") {
-		inner := place{
-			takesNull: !slices.Contains(required, name), constrains: jsonval.Get[jsonval.Object](at.constrains, "properties", name),
-		}
-		properties[name] = c.node(jsonval.Get[jsonval.Object](property), inner)
+	for name := range jsonval.Get[jsonval.Object](in, "properties") {
+		property := jsonval.Get[jsonval.Object](in, "properties", name)
+		constrains := jsonval.Get[jsonval.Object](at.constrains, "properties", name)
 		// An absent property stands for its default, which a branch may not take.
-		if fallback := inner.constrains["default"]; fallback != nil && !admits(jsonval.Get[jsonval.Object](property), fallback) {
-			properties[name], required = c.node(jsonval.Get[jsonval.Object](property), place{constrains: inner.constrains}), append(required, name)
+		if fallback := constrains["default"]; fallback != nil && !admits(property, fallback) {
+			required = append(required, name)
 		}
+		properties[name] = c.node(property, place{takesNull: !slices.Contains(required, name), constrains: constrains})
 	}
 	for _, name := range required {
 		// A null that the server drops does not count as there.
-		if at.constrains != nil && properties[name] == nil && !jsonval.Get[bool](at.constrains, "properties", name, "nullable") {
+		isNullable := jsonval.Get[bool](at.constrains, "properties", name, "nullable")
+		if at.constrains != nil && properties[name] == nil && !isNullable {
 			properties[name] = jsonval.Object{"not": jsonval.Object{"type": "null"}}
 		}
 	}

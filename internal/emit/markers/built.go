@@ -16,14 +16,14 @@ type built struct {
 	// elem is set for a list or map, and fields for a struct.
 	elem   *built
 	fields *model.Type
-	// open is set where a marker replaces a keyword. Elsewhere the keywords come from a named type, and stay.
+	// open is set where a marker replaces a keyword. Otherwise the keywords come from a named type, and stay.
 	open bool
 	// untyped is set where controller-gen does not yet know the schema's type when it applies the markers.
 	untyped bool
 }
 
-// given returns what controller-gen builds from the Go type of s alone, as a package declares it.
-func (p *Plan) given(s *model.Schema, from *model.Package) *built {
+// fromGoType returns what controller-gen builds from the Go type of s alone, as a package declares it.
+func (p *Plan) fromGoType(s *model.Schema, from *model.Package) *built {
 	switch held := s.Go(); held.Shape {
 	case model.Ref:
 		// controller-gen reads time.Time as a struct, and fails on its fields.
@@ -32,7 +32,7 @@ func (p *Plan) given(s *model.Schema, from *model.Package) *built {
 		}
 		return p.reference(held.Type, from)
 	case model.List, model.Map:
-		elem := p.given(held.Elem, from)
+		elem := p.fromGoType(held.Elem, from)
 		if elem == nil {
 			return nil
 		}
@@ -54,14 +54,16 @@ func (p *Plan) given(s *model.Schema, from *model.Package) *built {
 
 // isRecursive reports whether a type has a cycle in it, where controller-gen would leave an empty schema.
 func (p *Plan) isRecursive(t *model.Type) (found bool) {
-	if len(p.unrolled) > 0 {
+	if len(p.recursive) > 0 {
 		t.Schema.Reach(map[*model.Schema]bool{}, func(s *model.Schema) { found = found || s.MaxDepth > 0 })
 	}
 	return found
 }
 
 // formats has the OpenAPI format that controller-gen gives a predeclared type.
-var formats = map[string]string{"[]byte": "byte", "int32": "int32", "rune": "int32", "uint32": "int32", "int64": "int64", "uint64": "int64"}
+var formats = map[string]string{
+	"[]byte": "byte", "int32": "int32", "rune": "int32", "uint32": "int32", "int64": "int64", "uint64": "int64",
+}
 
 func (p *Plan) reference(t *model.Type, from *model.Package) *built {
 	local := t.Package.ImportPath == from.ImportPath
@@ -75,12 +77,13 @@ func (p *Plan) reference(t *model.Type, from *model.Package) *built {
 	}
 	var b *built
 	if t.Package.External {
-		b = described(t.Schema)
+		b = fromExternal(t.Schema)
 	} else if planned := p.planType(t); planned != nil {
 		b = planned.built
 	}
 	// controller-gen takes every named slice for an array, also one of bytes.
-	isSlice := t.Copy == model.CopyClone || !t.Opaque && structure != nil && (structure.Shape == model.List || structure.Basic == "[]byte")
+	isSlice := t.Copy == model.CopyClone ||
+		!t.Opaque && structure != nil && (structure.Shape == model.List || structure.Basic == "[]byte")
 	if b == nil || isSlice && b.keywords["type"] != "array" {
 		return nil
 	}
@@ -88,8 +91,9 @@ func (p *Plan) reference(t *model.Type, from *model.Package) *built {
 	return &built{keywords: maps.Clone(b.keywords), elem: b.elem, fields: b.fields, untyped: !typed}
 }
 
-// described returns what controller-gen builds from a type of another package: its schema, which was read that way.
-func described(s *model.Schema) *built {
+// fromExternal returns what controller-gen builds from a type of another package. That is the type's own schema,
+// because kindsmith has read the type as controller-gen does.
+func fromExternal(s *model.Schema) *built {
 	b := &built{keywords: wanted(s)}
 	if structure := s.Underlying(); len(structure.Fields) > 0 {
 		b.fields = &model.Type{Schema: structure, Package: &model.Package{External: true}}
@@ -98,7 +102,7 @@ func described(s *model.Schema) *built {
 		return nil
 	}
 	if elem := s.Element(); elem != nil {
-		if b.elem = described(elem); b.elem == nil {
+		if b.elem = fromExternal(elem); b.elem == nil {
 			return nil
 		}
 	}
@@ -109,7 +113,7 @@ func described(s *model.Schema) *built {
 func (p *Plan) declared(t *model.Type) *built {
 	structure := t.Schema.Go()
 	if structure.Shape != model.Struct {
-		return p.given(t.Schema, t.Package)
+		return p.fromGoType(t.Schema, t.Package)
 	}
 	b := &built{keywords: jsonval.Object{"type": "object"}, fields: t, open: true}
 	var required []string
@@ -120,12 +124,14 @@ func (p *Plan) declared(t *model.Type) *built {
 			}
 			continue
 		}
-		embedded := p.given(field.Schema, t.Package)
+		embedded := p.fromGoType(field.Schema, t.Package)
 		if embedded == nil {
 			return nil
 		}
 		required = append(required, jsonval.Strings(embedded.keywords["required"])...)
-		maps.DeleteFunc(embedded.keywords, func(name string, _ any) bool { return model.IsAnnotation(name) || name == "required" })
+		maps.DeleteFunc(embedded.keywords, func(name string, _ any) bool {
+			return model.IsAnnotation(name) || name == "required"
+		})
 		b.open = false
 		b.merge(embedded.keywords)
 	}
@@ -141,9 +147,9 @@ func isReplaced(name string) bool {
 }
 
 // merge lays the keywords of markers over b. Two values of a keyword that both stay go under allOf.
-func (b *built) merge(said jsonval.Object) {
+func (b *built) merge(expressed jsonval.Object) {
 	first, second := jsonval.Object{}, jsonval.Object{}
-	for name, value := range said {
+	for name, value := range expressed {
 		old, has := b.keywords[name]
 		switch {
 		case name == openapi.Validations:
@@ -182,7 +188,8 @@ func sameStructure(b *built, s *model.Schema) bool {
 	structure := s.Underlying()
 	switch {
 	case b.elem != nil || s.Element() != nil:
-		return b.elem != nil && s.Element() != nil && b.keywords["type"] == s.Value("type") && sameStructure(b.elem, s.Element())
+		return b.elem != nil && s.Element() != nil && b.keywords["type"] == s.Value("type") &&
+			sameStructure(b.elem, s.Element())
 	case b.fields == nil:
 		return len(structure.Fields) == 0
 	case b.fields.Schema == structure:
@@ -227,7 +234,7 @@ func (p *Plan) properties(t *model.Type) jsonval.Object {
 	return properties
 }
 
-// overHidden merges a field with the embedded one that it hides, if any. controller-gen keeps the words of that one.
+// overHidden merges a field with the embedded one that it hides, if any. The hidden field's description wins.
 func overHidden(own, hidden jsonval.Object) jsonval.Object {
 	if hidden != nil {
 		maps.DeleteFunc(own, func(name string, _ any) bool { return model.IsAnnotation(name) })

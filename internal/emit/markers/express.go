@@ -22,24 +22,27 @@ func (b *built) express(want jsonval.Object, at level) (lines []string) {
 	missing := b.missing(want)
 	wireType, _ := want["type"].(string)
 	if !b.open && b.keywords["type"] != want["type"] {
-		// The named type's stays, and the markers are checked against it.
+		// The `type` of the named type stays, and the markers are checked against it.
 		wireType, _ = b.keywords["type"].(string)
 	}
-	target := target{level: at, wireType: wireType, intOrString: want[openapi.IntOrString] == true, isStruct: b.fields != nil, untyped: b.untyped}
-	said, needsType := jsonval.Object{}, false
+	target := target{
+		level: at, wireType: wireType, intOrString: want[openapi.IntOrString] == true,
+		isStruct: b.fields != nil, untyped: b.untyped,
+	}
+	expressed, needsType := jsonval.Object{}, false
 	for _, keyword := range keywords {
 		value, isMissing := missing[keyword.name]
 		if !isMissing || keyword.places&at == 0 || !keyword.suits(target) {
 			continue
 		}
 		if formatted := keyword.format(target, value); formatted != nil {
-			lines, said[keyword.name] = append(lines, formatted...), value
+			lines, expressed[keyword.name] = append(lines, formatted...), value
 			needsType = needsType || len(keyword.types) > 0
 		}
 	}
-	b.merge(said)
+	b.merge(expressed)
 	switch {
-	case !needsType || !b.untyped || said[openapi.IntOrString] != nil:
+	case !needsType || !b.untyped || expressed[openapi.IntOrString] != nil:
 	case target.intOrString:
 		lines = slices.Insert(lines, 0, at.prefix()+"XIntOrString")
 	default:
@@ -50,7 +53,7 @@ func (b *built) express(want jsonval.Object, at level) (lines []string) {
 
 // missing returns the keywords that b lacks and that markers could give it. "" asks for one to be removed.
 func (b *built) missing(want jsonval.Object) jsonval.Object {
-	missing := b.hoisted(want)
+	missing := b.keywordsOfUse(want)
 	for name, value := range want {
 		old, has := b.keywords[name]
 		if !jsonval.Equal(old, value) && (!has || b.open || isReplaced(name)) {
@@ -73,8 +76,8 @@ func (b *built) missing(want jsonval.Object) jsonval.Object {
 	return missing
 }
 
-// hoisted recognises the allOf that controller-gen makes of a type's keywords and a use's, and returns the use's.
-func (b *built) hoisted(want jsonval.Object) jsonval.Object {
+// keywordsOfUse recognises the allOf that controller-gen makes of a type's keywords and a use's, and returns the use's.
+func (b *built) keywordsOfUse(want jsonval.Object) jsonval.Object {
 	pair := jsonval.Get[[]any](want["allOf"])
 	if b.open || len(pair) != 2 || b.keywords["allOf"] != nil {
 		return jsonval.Object{}

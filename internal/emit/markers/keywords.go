@@ -117,10 +117,8 @@ func patternMarker(t target, value any) []string {
 }
 
 func defaultMarker(_ target, value any) []string {
-	if object, isObject := value.(jsonval.Object); isScalar(value) || isObject && len(object) == 0 {
-		return line("+kubebuilder:default=", value)
-	}
-	if !survivesFloats(value) {
+	object, isObject := value.(jsonval.Object)
+	if isScalar(value) || isObject && len(object) == 0 || !survivesFloats(value) {
 		return line("+kubebuilder:default=", value)
 	}
 	return []string{"+default=" + JSON(value)}
@@ -187,7 +185,8 @@ func embeddedMarker(t target, _ any) []string {
 
 func ruleMarkers(t target, value any) (lines []string) {
 	for _, rule := range jsonval.Get[[]any](value) {
-		lines = append(lines, t.prefix()+"XValidation:"+arguments(rule, "rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"))
+		text := arguments(rule, "rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf")
+		lines = append(lines, t.prefix()+"XValidation:"+text)
 	}
 	return lines
 }

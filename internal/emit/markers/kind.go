@@ -61,7 +61,8 @@ func kindMarkers(kind *model.Kind) []string {
 			arguments(scale, "specReplicasPath=specpath", "statusReplicasPath=statuspath", "labelSelectorPath=selectorpath"))
 	}
 	for _, column := range kind.Columns {
-		lines = append(lines, "+kubebuilder:printcolumn:"+arguments(column.Value, "name", "type", "jsonPath=JSONPath", "format", "priority", "description"))
+		lines = append(lines, "+kubebuilder:printcolumn:"+
+			arguments(column.Value, "name", "type", "jsonPath=JSONPath", "format", "priority", "description"))
 	}
 	for _, field := range kind.SelectableFields {
 		lines = append(lines, "+kubebuilder:selectablefield:JSONPath="+argument(field.Value))
@@ -78,7 +79,8 @@ func clientMarkers(kind *model.Kind) []string {
 	if !kind.HasStatusSubresource() && kind.Type.Schema.Property("status") != nil {
 		lines = append(lines, "+genclient:noStatus")
 	}
-	if namer.NewAllLowercasePluralNamer(nil).Name(&types.Type{Name: types.Name{Name: kind.Type.Name}}) != kind.Resource.Plural {
+	guessed := namer.NewAllLowercasePluralNamer(nil).Name(&types.Type{Name: types.Name{Name: kind.Type.Name}})
+	if guessed != kind.Resource.Plural {
 		lines = append(lines, "+resourceName="+kind.Resource.Plural)
 	}
 	return lines
@@ -126,11 +128,13 @@ func resourceMarkers(kind *model.Kind) (lines []string) {
 	if names != nil {
 		lines = append(lines, "+kubebuilder:resource:"+strings.Join(names, ","))
 	}
-	for _, key := range jsonval.Keys(resource.Labels) {
-		lines = append(lines, "+kubebuilder:metadata:labels="+argument(key+"="+jsonval.Get[string](resource.Labels[key])))
-	}
-	for _, key := range jsonval.Keys(resource.Annotations) {
-		lines = append(lines, "+kubebuilder:metadata:annotations="+argument(key+"="+jsonval.Get[string](resource.Annotations[key])))
+	return slices.Concat(lines,
+		metadataMarkers("labels", resource.Labels), metadataMarkers("annotations", resource.Annotations))
+}
+
+func metadataMarkers(name string, values jsonval.Object) (lines []string) {
+	for _, key := range jsonval.Keys(values) {
+		lines = append(lines, "+kubebuilder:metadata:"+name+"="+argument(key+"="+jsonval.Get[string](values[key])))
 	}
 	return lines
 }

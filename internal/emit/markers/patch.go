@@ -29,14 +29,16 @@ func (p *Plan) Gaps(definition *model.CRD) []Gap {
 		gaps = append(gaps, Gap{Pointer: pointer, Path: "the CRD", Keyword: keyword, Value: value, Version: -1})
 	}
 	// controller-gen makes a CRD of each Go name, and one of them takes the file.
-	isSplit := slices.ContainsFunc(resource.Versions, func(kind *model.Kind) bool { return kind.Type.Name != resource.Versions[0].Type.Name })
-	if name := resource.Versions[0].Type.Name; name != resource.Kind || isSplit {
+	name := resource.Versions[0].Type.Name
+	isSplit := slices.ContainsFunc(resource.Versions, func(kind *model.Kind) bool { return kind.Type.Name != name })
+	if name != resource.Kind || isSplit {
 		add("/spec/names/kind", "kind", resource.Kind)
 	}
-	if name := resource.Versions[0].Type.Name; name+"List" != resource.ListKind || isSplit {
+	if name+"List" != resource.ListKind || isSplit {
 		add("/spec/names/listKind", "listKind", resource.ListKind)
 	}
-	if conversion := definition.Spec.Conversion; conversion != nil && conversion.Strategy == apiextensionsv1.WebhookConverter {
+	conversion := definition.Spec.Conversion
+	if conversion != nil && conversion.Strategy == apiextensionsv1.WebhookConverter {
 		add("/spec/conversion", "conversion", jsonval.Get[any](definition.JSON(), "spec", "conversion"))
 	}
 	if isSplit {
@@ -113,7 +115,8 @@ func propertyGaps(at location, got, want jsonval.Object) (gaps []Gap) {
 		if got[name] == nil || want[name] == nil {
 			gaps = append(gaps, Gap{Pointer: inside.pointer, Path: inside.path, Keyword: "its schema", Value: want[name]})
 		} else {
-			gaps = append(gaps, schemaGaps(inside, jsonval.Get[jsonval.Object](got[name]), jsonval.Get[jsonval.Object](want[name]))...)
+			inGot, inWant := jsonval.Get[jsonval.Object](got[name]), jsonval.Get[jsonval.Object](want[name])
+			gaps = append(gaps, schemaGaps(inside, inGot, inWant)...)
 		}
 	}
 	return gaps
@@ -157,14 +160,16 @@ func Patch(definition *model.CRD, gaps []Gap) (operations []any) {
 		if gap.Version > tested {
 			// A version that is added later may move this one.
 			tested = gap.Version
-			operations = append(operations, jsonval.Object{"op": "test", "path": fmt.Sprintf("/spec/versions/%d/name", tested), "value": names[tested]})
+			path := fmt.Sprintf("/spec/versions/%d/name", tested)
+			operations = append(operations, jsonval.Object{"op": "test", "path": path, "value": names[tested]})
 		}
 		if gap.Value != nil {
 			operations = append(operations, jsonval.Object{"op": "add", "path": gap.Pointer, "value": gap.Value})
 			continue
 		}
 		// Removing what is absent is an error, and replacing by add is not.
-		operations = append(operations, jsonval.Object{"op": "add", "path": gap.Pointer, "value": ""}, jsonval.Object{"op": "remove", "path": gap.Pointer})
+		operations = append(operations, jsonval.Object{"op": "add", "path": gap.Pointer, "value": ""},
+			jsonval.Object{"op": "remove", "path": gap.Pointer})
 	}
 	return operations
 }

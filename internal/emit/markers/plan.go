@@ -1,8 +1,3 @@
-// Package markers works out the comments and kubebuilder markers from which controller-gen builds the same CRDs,
-// and the remainder that no marker can say.
-//
-// It follows controller-gen's way through the Go types: each declaration says what its schema wants
-// and its Go type does not already give.
 package markers
 
 import (
@@ -16,7 +11,7 @@ import (
 
 // Comment is what stands above a type or a field.
 type Comment struct {
-	// Doc is the text of the doc comment, already inert.
+	// Doc is the text of the doc comment. No line of it reads as a marker or a Go directive.
 	Doc string
 	// Grouped asks for `type ( … )`, in which gofmt leaves Doc as it is.
 	Grouped bool
@@ -28,8 +23,8 @@ type declaration struct {
 	Comment
 	built      *built
 	schemaless bool
-	// uncut is set for a field that is Schemaless only to keep controller-gen out of a cycle. It is what the type gives.
-	uncut *built
+	// withCycle is what the Go type gives, for a field that is Schemaless only to keep controller-gen out of a cycle.
+	withCycle *built
 }
 
 // Plan has the comments of an API's types and fields. It is read-only.
@@ -39,10 +34,10 @@ type Plan struct {
 	fields map[*model.Field]*declaration
 	// uses has the keywords that each use of a type wants.
 	uses map[*model.Type][]jsonval.Object
-	// bare has the types whose doc comment is the only place for a description: kinds and elements.
-	bare map[*model.Type]bool
-	// unrolled has the schemas below one with maxDepth, among which are all that are part of a cycle.
-	unrolled map[*model.Schema]bool
+	// describedByDoc has the types whose doc comment is the only place for a description: kinds and elements.
+	describedByDoc map[*model.Type]bool
+	// recursive has the schemas below one with maxDepth, among which are all that are part of a cycle.
+	recursive map[*model.Schema]bool
 }
 
 // New plans the comments of every generated type.
@@ -50,7 +45,7 @@ func New(api *model.API) *Plan {
 	p := &Plan{
 		api:   api,
 		types: map[*model.Type]*declaration{}, fields: map[*model.Field]*declaration{},
-		uses: map[*model.Type][]jsonval.Object{}, bare: map[*model.Type]bool{}, unrolled: map[*model.Schema]bool{},
+		uses: map[*model.Type][]jsonval.Object{}, describedByDoc: map[*model.Type]bool{}, recursive: map[*model.Schema]bool{},
 	}
 	var types []*model.Type
 	for _, pkg := range api.Packages {
@@ -84,10 +79,10 @@ func goFields(t *model.Type) []*model.Field {
 
 // collect records the uses of other types in a declaration.
 func (p *Plan) collect(t *model.Type) {
-	p.bare[t] = p.bare[t] || t.Kind != nil
+	p.describedByDoc[t] = p.describedByDoc[t] || t.Kind != nil
 	t.Schema.Walk(func(s *model.Schema) {
 		if s.Base != nil && s.Base.MaxDepth > 0 {
-			s.Base.Reach(p.unrolled, func(*model.Schema) {})
+			s.Base.Reach(p.recursive, func(*model.Schema) {})
 		}
 	})
 	p.collectElements(t.Schema)
@@ -111,7 +106,7 @@ func (p *Plan) collectElements(s *model.Schema) {
 	for held := s.Go(); held.Shape != model.Ref && held.Elem != nil && s.Element() != nil; held = held.Elem.Go() {
 		s = s.Element()
 		if named := held.Elem.GoNamed(); named != nil {
-			p.uses[named], p.bare[named] = append(p.uses[named], wanted(s)), true
+			p.uses[named], p.describedByDoc[named] = append(p.uses[named], wanted(s)), true
 		}
 	}
 }
@@ -124,7 +119,7 @@ func (p *Plan) planType(t *model.Type) *declaration {
 	p.types[t] = nil
 	s, want := &declaration{}, wanted(t.Schema)
 	if _, own := t.Schema.Keywords["description"]; own {
-		s.Doc, s.Grouped = typeDoc(t.Schema.Text("description"), p.bare[t])
+		s.Doc, s.Grouped = typeDoc(t.Schema.Text("description"), p.describedByDoc[t])
 	}
 	if !t.Opaque {
 		s.built = p.declared(t)
@@ -142,7 +137,7 @@ func (p *Plan) planType(t *model.Type) *declaration {
 		s.built.describe(s.Doc)
 		// controller-gen reads the markers of an alias at some of its uses and not at others.
 		if !t.IsAlias() {
-			p.lift(t, want)
+			p.leaveToUses(t, want)
 			s.express(want, t.Schema, onType)
 		}
 	}
@@ -150,9 +145,9 @@ func (p *Plan) planType(t *model.Type) *declaration {
 	return s
 }
 
-// lift takes out of a type's keywords those that its uses have to say for themselves. Where a type and a use
+// leaveToUses takes out of a type's keywords those that its uses have to say for themselves. Where a type and a use
 // both have a keyword, controller-gen wants both to hold, but in a spec the use replaces the type's.
-func (p *Plan) lift(t *model.Type, want jsonval.Object) {
+func (p *Plan) leaveToUses(t *model.Type, want jsonval.Object) {
 	for name, value := range want {
 		if name == "type" || name == openapi.Validations {
 			continue
@@ -183,25 +178,26 @@ func (p *Plan) planField(parent *model.Type, field *model.Field) *declaration {
 		return s
 	}
 	want := wanted(field.Schema)
-	if s.built = p.given(field.Schema, parent.Package); p.closesCycle(parent, field) {
-		s.built, s.uncut = nil, s.built
+	if s.built = p.fromGoType(field.Schema, parent.Package); p.closesCycle(parent, field) {
+		s.built, s.withCycle = nil, s.built
 	}
 	description := jsonval.Get[string](want["description"])
-	said := want
+	expressed := want
 	if !fits(s.built, field.Schema) {
-		s.schemaless, s.built, said = true, &built{keywords: jsonval.Object{}, open: true}, withoutStructure(want, field.Schema)
+		s.schemaless, s.built = true, &built{keywords: jsonval.Object{}, open: true}
+		expressed = withoutStructure(want, field.Schema)
 		s.Markers = append(s.Markers, validation+"Schemaless")
 	}
 	if _, own := field.Schema.Keywords["description"]; own || s.built.keywords["description"] != description {
 		s.Doc = gofile.CommentText(description)
 		s.built.describe(s.Doc)
 	}
-	s.express(said, field.Schema, onField)
+	s.express(expressed, field.Schema, onField)
 	return s
 }
 
 func (p *Plan) closesCycle(parent *model.Type, field *model.Field) bool {
-	if !p.unrolled[field.Schema] {
+	if !p.recursive[field.Schema] {
 		return false
 	}
 	seen := map[*model.Schema]bool{}
@@ -223,7 +219,8 @@ func wanted(s *model.Schema) jsonval.Object {
 	keywords := s.Effective()
 	maps.DeleteFunc(keywords, func(name string, value any) bool {
 		list, isList := value.([]any)
-		return name != "default" && name != "example" && name != "additionalProperties" && (value == false || value == "" || isList && len(list) == 0)
+		isEmpty := value == false || value == "" || isList && len(list) == 0
+		return isEmpty && name != "default" && name != "example" && name != "additionalProperties"
 	})
 	var rules []any
 	for _, rule := range s.AllRules() {

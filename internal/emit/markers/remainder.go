@@ -32,8 +32,8 @@ func (p *Plan) FieldRemainder(field *model.Field) []string {
 		return nil
 	}
 	keys := difference(s.built, schema)
-	if s.uncut != nil {
-		if keys = difference(s.uncut, schema); keys != nil {
+	if s.withCycle != nil {
+		if keys = difference(s.withCycle, schema); keys != nil {
 			keys[kubebuilder.RemainderSchemaless] = false
 			addSettings(keys, schema)
 		}
@@ -138,36 +138,36 @@ func addConversionKeys(keys jsonval.Object, kind *model.Kind) {
 	for i, version := range resource.Versions[1:] {
 		inOrder = inOrder && version.Neighbour == resource.Versions[i]
 	}
-	if couldConvert := resource.Internal != nil || resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1; couldConvert && (!resource.Converts || !inOrder) {
+	couldConvert := resource.Internal != nil || resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1
+	if couldConvert && (!resource.Converts || !inOrder) {
 		keys["go"] = jsonval.Object{"conversion": false}
 	}
 	if !inOrder {
 		return
 	}
-	moved, computed := jsonval.Object{}, []any{}
-	for _, move := range kind.Moved {
-		moved[move.From.Value] = move.JSON()
-	}
+	moved := movesAsJSON(kind.Moved)
 	for _, path := range kind.Unpaired {
 		moved[path.Value] = nil
-	}
-	for _, path := range kind.Computed {
-		computed = append(computed, path.Value)
 	}
 	if len(moved) > 0 {
 		keys["moved"] = moved
 	}
 	joined := jsonval.Object{}
 	for _, step := range kind.Joined {
-		moves := jsonval.Object{}
-		for _, move := range step.Moved {
-			moves[move.From.Value] = move.JSON()
-		}
-		joined[step.Versions[model.Before]+">"+step.Versions[model.After]], keys["joined"] = moves, joined
+		joined[step.Versions[model.Before]+">"+step.Versions[model.After]] = movesAsJSON(step.Moved)
+		keys["joined"] = joined
 	}
-	if len(computed) > 0 {
-		keys["computed"] = computed
+	for _, path := range kind.Computed {
+		keys["computed"] = append(jsonval.Get[[]any](keys["computed"]), path.Value)
 	}
+}
+
+func movesAsJSON(moves []model.Move) jsonval.Object {
+	object := jsonval.Object{}
+	for _, move := range moves {
+		object[move.From.Value] = move.JSON()
+	}
+	return object
 }
 
 // PackageRemainder is TypeRemainder for a package: the target, and the version that the internal types are made from.

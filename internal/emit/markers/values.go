@@ -61,7 +61,8 @@ func argument(value any) string {
 
 // readsBack asks controller-gen's parser, which guesses the type of a list from its first item.
 func readsBack(formatted string, value any) bool {
-	set, err := kubebuilder.ParseMarkers([]kubebuilder.Marker{{Text: "+kubebuilder:example=" + formatted}}, markers.DescribesField)
+	marker := kubebuilder.Marker{Text: "+kubebuilder:example=" + formatted}
+	set, err := kubebuilder.ParseMarkers([]kubebuilder.Marker{marker}, markers.DescribesField)
 	if err != nil || len(set.Known) != 1 {
 		return false
 	}

@@ -55,5 +55,7 @@ func diagram(root *model.Type) string {
 
 // encode writes each character that special matches as its number.
 func encode(special *regexp.Regexp, text, format string) string {
-	return special.ReplaceAllStringFunc(text, func(character string) string { return fmt.Sprintf(format, []rune(character)[0]) })
+	return special.ReplaceAllStringFunc(text, func(character string) string {
+		return fmt.Sprintf(format, []rune(character)[0])
+	})
 }

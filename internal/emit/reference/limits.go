@@ -30,9 +30,9 @@ var flags = []struct {
 	{openapi.MapType, "atomic", "Replaced as a whole"},
 }
 
-var integerOrString = []any{jsonval.Object{"type": "integer"}, jsonval.Object{"type": "string"}}
-
-var unionPhrases = map[string]string{"exactlyOneOf": "Exactly one of ", "atMostOneOf": "At most one of ", "atLeastOneOf": "At least one of "}
+var unionPhrases = map[string]string{
+	"exactlyOneOf": "Exactly one of ", "atMostOneOf": "At most one of ", "atLeastOneOf": "At least one of ",
+}
 
 // stated returns the keywords worth showing at a use of a type, which leaves out those that only restate
 // a duration, a quantity or the like.
@@ -46,10 +46,10 @@ func stated(s *model.Schema) jsonval.Object {
 			implied = base.Base.Effective()
 		}
 	}
-	if jsonval.Equal(keywords["anyOf"], integerOrString) {
+	if jsonval.Equal(keywords["anyOf"], shorthand.IntOrStringForms) {
 		delete(keywords, "anyOf")
 	}
-	maps.DeleteFunc(keywords, func(name string, value any) bool { return implied[name] != nil && jsonval.Equal(implied[name], value) })
+	maps.DeleteFunc(keywords, func(name string, value any) bool { return jsonval.Equal(implied[name], value) })
 	return keywords
 }
 
@@ -98,7 +98,7 @@ func limits(s *model.Schema) []string {
 	return append(found, combinations(s, keywords)...)
 }
 
-// combinations words the unions, and oneOf and its kin.
+// combinations words the unions, and allOf, anyOf, oneOf and not.
 func combinations(s *model.Schema, keywords jsonval.Object) []string {
 	var found []string
 	for _, union := range s.AllUnions() {
@@ -109,7 +109,7 @@ func combinations(s *model.Schema, keywords jsonval.Object) []string {
 			}
 			continue
 		}
-		found = append(found, unionPhrases[union.Keyword]+each(union.Members, func(m model.Located[string]) string { return code(m.Value) }))
+		found = append(found, unionPhrases[union.Keyword]+each(union.Members, locatedCode))
 	}
 	return append(found, junctors(keywords)...)
 }

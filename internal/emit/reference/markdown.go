@@ -6,23 +6,24 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 var (
 	paragraphBreak = regexp.MustCompile(`\n\s*\n`)
 	listItem       = regexp.MustCompile(`^(?:[-*+]|\d+[.)]) `)
-	// blockMarker is what would start a heading, a list or a rule at the start of a line.
-	blockMarker = regexp.MustCompile(`^(\d*)([-+#=.):])`)
-	url         = regexp.MustCompile(`https?://[\w\-./:#?=%+~@]*[\w/]`)
-	backquotes  = regexp.MustCompile("`+")
+	// blockStart is what would start a heading, a list or a rule at the start of a line.
+	blockStart = regexp.MustCompile(`^(\d*)([-+#=.):])`)
+	url        = regexp.MustCompile(`https?://[\w\-./:#?=%+~@]*[\w/]`)
+	backquotes = regexp.MustCompile("`+")
 )
 
 // prose turns a description into paragraphs that show it as it is written.
 func prose(text string) string {
 	all := paragraphs(text)
 	for i, paragraph := range all {
-		all[i] = blockMarker.ReplaceAllString(paragraph, `$1\$2`)
+		all[i] = blockStart.ReplaceAllString(paragraph, `$1\$2`)
 	}
 	return strings.Join(all, "\n\n")
 }
@@ -88,7 +89,9 @@ func escape(text string) string {
 }
 
 // entities stand for the characters that not every renderer lets a backslash escape.
-var entities = map[rune]string{'<': "&lt;", '>': "&gt;", '&': "&amp;", '|': "&#124;", '{': "&#123;", '~': "&#126;", '$': "&#36;"}
+var entities = map[rune]string{
+	'<': "&lt;", '>': "&gt;", '&': "&amp;", '|': "&#124;", '{': "&#123;", '~': "&#126;", '$': "&#36;",
+}
 
 // code shows text as code on one line, in a table or outside one.
 func code(text string) string {
@@ -101,7 +104,8 @@ func code(text string) string {
 	text = strings.Join(lines, " ")
 	if text == "" || strings.Contains(text, "|") || strings.Contains(text, "{{") || strings.Contains(text, "{%") {
 		// A code span can hide these neither from the table nor from a site generator.
-		return "<code>" + strings.NewReplacer("://", "&#58;//", "www.", "www&#46;", "@", "&#64;").Replace(escape(text)) + "</code>"
+		withoutLinks := strings.NewReplacer("://", "&#58;//", "www.", "www&#46;", "@", "&#64;")
+		return "<code>" + withoutLinks.Replace(escape(text)) + "</code>"
 	}
 	fence := "`"
 	for _, run := range backquotes.FindAllString(text, -1) {
@@ -112,6 +116,8 @@ func code(text string) string {
 	}
 	return fence + text + fence
 }
+
+func locatedCode(text model.Located[string]) string { return code(text.Value) }
 
 // literal shows a JSON value as code.
 func literal(value any) string { return code(jsonval.Text(value)) }

@@ -17,7 +17,7 @@ var namedLeaves = []string{"duration", "quantity", "intOrString"}
 // anchorIndex knows where each type is documented.
 type anchorIndex struct{ anchors map[*model.Type]string }
 
-func newSite(api *model.API) *anchorIndex {
+func newAnchorIndex(api *model.API) *anchorIndex {
 	s := &anchorIndex{anchors: map[*model.Type]string{}}
 	for _, pkg := range api.Packages {
 		// Renderers make anchors from headings in lower case, and number those that repeat.
@@ -40,7 +40,8 @@ func sections(pkg *model.Package) []*model.Type {
 		all = append(all, kind.Type)
 	}
 	for _, t := range pkg.Types {
-		if t.Kind == nil && !t.Opaque && !isPartialOfExternal(t) && (!t.Inline() || t.Schema.Underlying().Shape == model.Struct) {
+		isInlineEnum := t.Inline() && t.Schema.Underlying().Shape != model.Struct
+		if t.Kind == nil && !t.Opaque && !isPartialOfExternal(t) && !isInlineEnum {
 			all = append(all, t)
 		}
 	}

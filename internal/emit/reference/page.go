@@ -52,7 +52,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	if api.Output.Docs == "" {
 		return nil
 	}
-	s := newSite(api)
+	s := newAnchorIndex(api)
 	var jobs []gofile.Job
 	for _, pkg := range api.Packages {
 		if !pkg.Internal {
@@ -119,9 +119,10 @@ func facts(kind *model.Kind) []Fact {
 		{"Short names", each(resource.ShortNames, code)},
 		{"Categories", each(resource.Categories, code)},
 		{"Subresources", each(jsonval.Keys(kind.Subresources), code)},
-		{"Selectable fields", each(kind.SelectableFields, func(field model.Located[string]) string { return code(field.Value) })},
+		{"Selectable fields", each(kind.SelectableFields, locatedCode)},
 		{"Columns", each(kind.Columns, func(column model.Located[jsonval.Object]) string {
-			return cell(jsonval.Get[string](column.Value, "name")) + " (" + code(jsonval.Get[string](column.Value, "jsonPath")) + ")"
+			name, path := jsonval.Get[string](column.Value, "name"), jsonval.Get[string](column.Value, "jsonPath")
+			return cell(name) + " (" + code(path) + ")"
 		})},
 	}
 	if kind.Storage && len(resource.Versions) > 1 {

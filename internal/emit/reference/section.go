@@ -36,12 +36,16 @@ type Rule struct{ Field, Rule, Message string }
 
 func (s *anchorIndex) section(t *model.Type, users []*model.Type) Type {
 	name := func(other *model.Type) string { return s.typeLink(other, t.Package) }
-	section := Type{Name: escape(title(t)), Link: name(t), Description: prose(t.Schema.Text("description")), Limits: deepLimits(t.Schema)}
+	section := Type{
+		Name: escape(title(t)), Link: name(t), Description: prose(t.Schema.Text("description")),
+		Limits: deepLimits(t.Schema),
+	}
 	for _, user := range users {
 		section.UsedBy = append(section.UsedBy, name(user))
 	}
 	if t.Schema.Shape != model.Struct {
-		section.Is, section.Rules, section.Conditions = typeText(t.Schema, name), s.rules("", t.Schema), conditions("", t.Schema)
+		section.Is = typeText(t.Schema, name)
+		section.Rules, section.Conditions = s.rules("", t.Schema), conditions("", t.Schema)
 		return section
 	}
 	section.Rules = written("", t.Schema.AllRules())
@@ -70,8 +74,7 @@ func needs(gate string) []string {
 func conditions(field string, s *model.Schema) []Condition {
 	var rows []Condition
 	for _, known := range s.Known {
-		reasons := each(known.Reasons, func(reason model.Located[string]) string { return code(reason.Value) })
-		rows = append(rows, Condition{field, code(known.Type), reasons, cell(known.Description)})
+		rows = append(rows, Condition{field, code(known.Type), each(known.Reasons, locatedCode), cell(known.Description)})
 	}
 	return rows
 }
@@ -85,7 +88,7 @@ func properties(t *model.Type) []*model.Field {
 		}
 	}
 	for _, property := range t.Schema.Properties() {
-		if t.Kind == nil || !slices.Contains([]string{"apiVersion", "kind", "metadata"}, property.Name) {
+		if t.Kind == nil || !model.IsObjectField(property.Name) {
 			fields = append(fields, property.Field)
 		}
 	}

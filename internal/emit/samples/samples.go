@@ -2,7 +2,6 @@
 package samples
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -49,7 +48,7 @@ func ofCRD(c *model.CRD, dir string, diags *diag.List) ([]output.File, error) {
 		}
 		minimal, full := builder.Samples()
 		if minimal != nil {
-			name := path.Join(dir, fmt.Sprintf("%s_%s_%s", kind.Resource.Group, kind.Version(), strings.ToLower(kind.Resource.Kind)))
+			name := path.Join(dir, kind.Resource.Group+"_"+kind.Version()+"_"+strings.ToLower(kind.Resource.Kind))
 			files = append(files, output.File{Path: name + "_minimal.yaml", Content: yamldoc.Marshal(minimal)},
 				output.File{Path: name + "_full.yaml", Content: yamldoc.Marshal(full)})
 		}

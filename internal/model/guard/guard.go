@@ -76,7 +76,9 @@ func NotEmpty(field, goField *model.Field) *openapi.Schema {
 }
 
 // looserPatterns are kindsmith's and controller-gen's own, which a guard takes the place of.
-var looserPatterns = []string{"", shorthand.DurationPattern, shorthand.QuantityPattern, shorthand.UpstreamQuantityPattern}
+var looserPatterns = []string{
+	"", shorthand.DurationPattern, shorthand.QuantityPattern, shorthand.UpstreamQuantityPattern,
+}
 
 // Add makes node at least as strict as a guard, and reports whether that changed it.
 func Add(node, guard *openapi.Schema) (changed bool) {

@@ -22,7 +22,8 @@ var (
 	timePattern      = utcPattern(nanos)
 	microTimePattern = utcPattern(`\.\d{6}`)
 	// durationPattern leaves out fractions of a nanosecond.
-	durationPattern = strings.NewReplacer(`{1,9})?ms`, `{1,6})?ms`, `{1,9})?[u`, `{1,3})?[u`).Replace(shorthand.DurationPattern)
+	durationPattern = strings.NewReplacer(`{1,9})?ms`, `{1,6})?ms`, `{1,9})?[u`, `{1,3})?[u`).
+			Replace(shorthand.DurationPattern)
 )
 
 // utcPattern is for the types that write UTC: the year has four digits there too, and the time is not the zero one,
@@ -83,10 +84,11 @@ func upTo(limit uint64) string {
 // accepted says in words what each pattern admits.
 var accepted = func() map[string]string {
 	const duration = "a duration such as 1h30m: units from h down to ns, in that order, and under 292 years"
+	const anyTime = "a time such as 2024-01-02T03:04:05Z: T and Z in upper case, an offset under 24 hours"
 	words := map[string]string{
-		timePattern:               "a time such as 2024-01-02T03:04:05Z: T and Z in upper case, an offset under 24 hours, a year from 1000",
+		timePattern:               anyTime + ", a year from 1000",
 		microTimePattern:          "a time with six digits of fraction, such as 2024-01-02T03:04:05.000000Z",
-		goTimePattern:             "a time such as 2024-01-02T03:04:05Z: T and Z in upper case, an offset under 24 hours",
+		goTimePattern:             anyTime,
 		durationPattern:           duration,
 		shorthand.DurationPattern: duration,
 		quantityPattern:           "a quantity such as 500m, 1.5Gi or 1e3: no finer than 1n, and under 1000E or 8Ei",

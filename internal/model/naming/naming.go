@@ -63,7 +63,8 @@ func Package(label string) string {
 }
 
 // specialPackage matches the names that mean something to the go command, to Windows, or to the generated layout.
-var specialPackage = regexp.MustCompile(`^(main|init|internal|vendor|testdata|documentation|.*_test|con|prn|aux|nul|com[1-9]|lpt[1-9]|install)$`)
+var specialPackage = regexp.MustCompile(
+	`^(main|init|internal|vendor|testdata|documentation|.*_test|con|prn|aux|nul|com[1-9]|lpt[1-9]|install)$`)
 
 // GroupPackage is the value of {group} in output paths.
 func GroupPackage(group string) string {
@@ -143,8 +144,9 @@ var symbols = map[rune]string{
 // initialisms is part of the generated API: adding a word would rename users' fields.
 var initialisms = func() map[string]string {
 	words := map[string]string{}
-	for word := range strings.FieldsSeq(`ACL ACLs API APIs ARN ASCII AWS CA CAs CIDR CIDRs CPU CPUs CRD CRDs CSI CSS DB DNS EOF FQDN GCP
-		GID GPU GPUs GRPC GUID HTML HTTP HTTPS IAM ID IDs IP IPs IPv4 IPv6 JSON JVM JWT OAuth OIDC OS PEM PID PVC QPS RAM RBAC RPC SASL SLA
+	for word := range strings.FieldsSeq(`ACL ACLs API APIs ARN ASCII AWS CA CAs CIDR CIDRs CPU CPUs CRD CRDs CSI CSS DB
+		DNS EOF FQDN GCP GID GPU GPUs GRPC GUID HTML HTTP HTTPS IAM ID IDs IP IPs IPv4 IPv6 JSON JVM JWT
+		OAuth OIDC OS PEM PID PVC QPS RAM RBAC RPC SASL SLA
 		SMTP SNI SQL SSH SSL TCP TLS TTL UDP UI UID UIDs URI URIs URL URLs UTF8 UUID VM XML XMPP XSRF XSS YAML`) {
 		words[strings.ToLower(word)] = word
 	}

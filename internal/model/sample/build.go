@@ -58,5 +58,5 @@ func (n *node) find(v variant) *result {
 	return built
 }
 
-// fix takes a list or an object whose parts are valid, and returns the nearest value that is valid as a whole.
-func (n *node) fix(value any) *result { return n.search(value, searchBudget, nil) }
+// repair takes a list or an object whose parts are valid, and returns the nearest value that is valid as a whole.
+func (n *node) repair(value any) *result { return n.search(value, searchBudget, nil) }

@@ -1,7 +1,3 @@
-// Package sample takes a kind with its schema, and gives objects that the server accepts, and values near them.
-//
-// It builds values from the leaves up, and validates each with the API server's own code. So every sample is valid,
-// and a failure can be reported at its position in the spec.
 package sample
 
 import (
@@ -28,7 +24,9 @@ type Builder struct {
 }
 
 // NewBuilder returns a Builder that warns in diags where it finds no valid value.
-func NewBuilder(kind *model.Kind, schema *openapi.Schema, validator *server.Validator, diags *diag.List) (*Builder, error) {
+func NewBuilder(
+	kind *model.Kind, schema *openapi.Schema, validator *server.Validator, diags *diag.List,
+) (*Builder, error) {
 	compiled, err := validator.Schema(kind.Version())
 	return &Builder{kind, schema, validator, compiled, diags, map[bool]*node{}}, err
 }
@@ -58,10 +56,10 @@ func (b *Builder) Samples() (least, most jsonval.Object) {
 	return b.shrink(most, most, b.Minimal(), nil), most
 }
 
-// shrink returns an object that is as near to least, at a path, as it can be while it and most are updates of each
-// other. That leaves it the optional fields that cannot be set later.
+// shrink brings the value at a path of object as near to least as it can, while the result and most can still be
+// updated to each other. The result therefore keeps the optional fields that cannot be set after creation.
 func (b *Builder) shrink(object, most jsonval.Object, least any, path []string) jsonval.Object {
-	if candidate := replacedField(object, path, least); b.areUpdates(candidate, most) {
+	if candidate := replacedField(object, path, least); b.canUpdateEitherWay(candidate, most) {
 		return candidate
 	}
 	for _, name := range jsonval.Keys(jsonval.Get[jsonval.Object](object, path...)) {
@@ -74,14 +72,15 @@ func (b *Builder) shrink(object, most jsonval.Object, least any, path []string) 
 }
 
 func (b *Builder) hasTransitionRules() (found bool) {
+	usesOldSelf := func(rule openapi.Rule) bool { return strings.Contains(rule.Rule, "oldSelf") }
 	b.schema.Walk(func(_ openapi.Path, s *openapi.Schema) bool {
-		found = found || slices.ContainsFunc(s.Rules, func(rule openapi.Rule) bool { return strings.Contains(rule.Rule, "oldSelf") })
+		found = found || slices.ContainsFunc(s.Rules, usesOldSelf)
 		return !found
 	})
 	return found
 }
 
-func (b *Builder) areUpdates(one, other jsonval.Object) bool {
+func (b *Builder) canUpdateEitherWay(one, other jsonval.Object) bool {
 	first, second := b.validator.Create(one), b.validator.Create(other)
 	return first.Accepted() && second.Accepted() &&
 		b.validator.Update(other, first.Stored).Accepted() && b.validator.Update(one, second.Stored).Accepted()

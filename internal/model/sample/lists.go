@@ -11,7 +11,7 @@ import (
 func (n *node) list(v variant) *result {
 	minSize := values.Limit(n.schema.MinItems, 0)
 	if items := jsonval.Get[[]any](n.schema.Default); len(items) > 0 && !n.element().isObject() {
-		return n.fix(items)
+		return n.repair(items)
 	}
 	built := n.element().value(v)
 	if built.ok() {
@@ -20,7 +20,7 @@ func (n *node) list(v variant) *result {
 		if len(items) < count {
 			return n.fail(n.validate(items))
 		}
-		built = n.fix(items)
+		built = n.repair(items)
 	}
 	if !built.ok() && v == minimal && n.accepts([]any{}) {
 		if built.failedAt != n {

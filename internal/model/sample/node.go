@@ -105,8 +105,8 @@ func (n *node) property(name string) *node {
 	if n.compiled != nil {
 		child.compiled = n.compiled.Property(name)
 	}
-	if n.declared != nil && n.declared.Property(name) != nil {
-		child.declared = n.declared.Property(name).Schema
+	if field := n.declared.Property(name); field != nil {
+		child.declared = field.Schema
 	}
 	n.properties[name] = child.under(n)
 	return child
@@ -118,11 +118,8 @@ func (n *node) element() *node {
 		return n.items
 	}
 	child := &node{
-		name: n.name, path: n.path.Child(openapi.Each),
+		name: n.name, path: n.path.Child(openapi.Each), declared: n.declared.Element(),
 		schema: cmp.Or(n.schema.Element(), &openapi.Schema{}), compiled: n.compiled.Element(),
-	}
-	if n.declared != nil {
-		child.declared = n.declared.Element()
 	}
 	n.items = child.under(n)
 	return child

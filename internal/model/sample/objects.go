@@ -38,7 +38,7 @@ func (n *node) minimalObject() *result {
 			return n.fail(n.validate(object))
 		}
 	}
-	return n.fix(object)
+	return n.repair(object)
 }
 
 // optionalNames lists an object's properties and, if it allows any key, count more keys.

@@ -12,7 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// leastParts is the number of independent constraints from which solving each alone is worth compiling it alone.
+// leastParts is the number of independent constraints from which it pays to compile and solve them one by one.
 const leastParts = 4
 
 // fromParts solves the independent constraints of an object one by one. It returns nil if that gives no valid value.
@@ -41,7 +41,8 @@ func (n *node) fromParts(v variant) *result {
 // It is empty if there are few.
 func (n *node) split() []*node {
 	s := n.schema
-	isPlain := s.Properties != nil && !n.isRoot() && !n.isPart && !s.EmbeddedResource && cmp.Or(s.MinProperties, s.MaxProperties) == nil
+	limitsSize := cmp.Or(s.MinProperties, s.MaxProperties) != nil
+	isPlain := s.Properties != nil && !n.isRoot() && !n.isPart && !s.EmbeddedResource && !limitsSize
 	if !isPlain || len(s.Rules)+len(s.AllOf) < leastParts {
 		return []*node{}
 	}
@@ -52,7 +53,7 @@ func (n *node) split() []*node {
 	for _, operand := range s.AllOf {
 		constraints = append(constraints, &openapi.Schema{AllOf: []*openapi.Schema{operand}})
 	}
-	groups := tie(s, constraints)
+	groups := groupProperties(s, constraints)
 	if len(groups) < leastParts {
 		return []*node{}
 	}
@@ -68,8 +69,8 @@ func (n *node) split() []*node {
 	return parts
 }
 
-// tie sorts the properties of an object into schemas, each with the constraints that name them.
-func tie(object *openapi.Schema, constraints []*openapi.Schema) []*openapi.Schema {
+// groupProperties sorts the properties of an object into schemas, each with the constraints that name them.
+func groupProperties(object *openapi.Schema, constraints []*openapi.Schema) []*openapi.Schema {
 	byWord, leaders := map[string]string{}, map[string]string{}
 	for name := range object.Properties {
 		escaped, _ := apiservercel.Escape(name)

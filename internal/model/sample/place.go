@@ -54,7 +54,7 @@ func (n *node) child(step string) *node {
 	return n.property(step)
 }
 
-// reach returns a valid value that has one of the variant v at a path, or nil.
+// reach returns a valid value of the variant around, which has a value of the variant v at a path, or returns nil.
 func (n *node) reach(path openapi.Path, v, around variant) any {
 	if len(path) == 0 {
 		return n.value(v).value
@@ -121,7 +121,8 @@ func (p Place) Resized(size int) any {
 		return append(items, slices.Repeat([]any{first}, size-len(items))...)
 	}
 	object := jsonval.Object{}
-	for _, name := range slices.Concat(n.required, jsonval.Keys(jsonval.Get[jsonval.Object](p.Value)), n.optionalNames(size)) {
+	present := jsonval.Keys(jsonval.Get[jsonval.Object](p.Value))
+	for _, name := range slices.Concat(n.required, present, n.optionalNames(size)) {
 		if found := n.property(name).value(minimal); len(object) < size && found.ok() {
 			object[name] = found.value
 			if own := jsonval.Get[any](p.Value, name); own != nil {

@@ -126,7 +126,8 @@ func between(bounds []model.Bound) []any {
 // guess returns what the node's Go type or its name suggests, or nil.
 func (n *node) guess() any {
 	// The operators of Kubernetes' selectors are in no enum.
-	if n.name == "operator" && (strings.Contains(n.schema.Description, "NotIn") || slices.ContainsFunc(n.path, isSelectorTerms)) {
+	if n.name == "operator" && (strings.Contains(n.schema.Description, "NotIn") ||
+		slices.ContainsFunc(n.path, isSelectorTerms)) {
 		return "In"
 	}
 	for _, entry := range byName {

@@ -87,7 +87,8 @@ func UnionOf(key string, rule openapi.Rule) []string {
 	}
 	members := strings.Split(match[1], ", ")
 	expansion, ok := UnionRule(key, members)
-	if !ok || len(slices.Compact(slices.Sorted(slices.Values(members)))) < max(len(members), 2) || !reflect.DeepEqual(expansion, rule) {
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(members))))
+	if !ok || distinct < max(len(members), 2) || !reflect.DeepEqual(expansion, rule) {
 		return nil
 	}
 	return members

@@ -17,7 +17,8 @@ const (
 	orderedUnits = `([0-9]{1,6}` + fraction + `h)?([0-9]{1,7}` + fraction + `m)?([0-9]{1,9}` + fraction + `s)?` +
 		`([0-9]{1,12}` + fraction + `ms)?([0-9]{1,15}` + fraction + `[uµμ]s)?([0-9]{1,18}ns)?`
 	// longHours is how Go writes what is above a million hours, and its largest value.
-	longHours = `(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9]` + fraction + `s)?` +
+	longHours = `(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h` +
+		`([0-5]?[0-9]m[0-5]?[0-9]` + fraction + `s)?` +
 		`|2562047h47m16\.854775807s`
 	// DurationPattern admits the durations that Go decodes.
 	// The \b rejects the empty text, which the optional units would match.
