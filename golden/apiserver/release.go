@@ -32,7 +32,7 @@ func StartRelease(tb testing.TB, programs string) *Server {
 		}
 	}
 
-	etcd, peer, port := "http://"+loopback+":"+freePort(tb), "http://"+loopback+":"+freePort(tb), freePort(tb)
+	etcd, peer, port := "http://"+loopback+":"+FreePort(tb), "http://"+loopback+":"+FreePort(tb), FreePort(tb)
 	run(tb, dir, filepath.Join(programs, "etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
@@ -78,7 +78,8 @@ func run(tb testing.TB, dir, program string, args ...string) {
 	})
 }
 
-func freePort(tb testing.TB) string {
+// FreePort returns a port of the loopback interface, for a server that takes a port and no listener.
+func FreePort(tb testing.TB) string {
 	tb.Helper()
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
 	if err != nil {

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/jsonpath"
 
@@ -28,6 +31,7 @@ var (
 	kubectlFiles = regexp.MustCompile(`^(apply|delete) -f (\S+)$`)
 	kubectlWait  = regexp.MustCompile(`^wait --for=condition=(\w+) (\S+)/(\S+)$`)
 	kubectlGet   = regexp.MustCompile(`^get (\S+)/(\S+) -o 'jsonpath=(.*)'$`)
+	kubectlPatch = regexp.MustCompile(`^patch (\S+)/(\S+) --type merge (?:--patch '(.*)'|--patch-file (\S+))$`)
 )
 
 func (k kubectl) run(arguments string) string {
@@ -43,6 +47,16 @@ func (k kubectl) run(arguments string) string {
 		apiserver.Eventually(k.t, arguments, func() bool {
 			return k.get(match[2], match[3], `{.status.conditions[?(@.type=="`+match[1]+`")].status}`) == "True"
 		})
+		return ""
+	}
+	if match := kubectlPatch.FindStringSubmatch(arguments); match != nil {
+		patch := []byte(match[3])
+		if file := match[4]; file != "" {
+			var err error
+			patch, err = os.ReadFile(filepath.Join(k.dir, file))
+			k.check(err)
+		}
+		k.patch(match[1], match[2], patch)
 		return ""
 	}
 	match := kubectlGet.FindStringSubmatch(arguments)
@@ -72,6 +86,13 @@ func (k kubectl) apply(path string) {
 		_, err = k.server.CRDs.Update(k.t.Context(), present, metav1.UpdateOptions{})
 		k.check(err)
 	}
+}
+
+func (k kubectl) patch(resource, name string, patch []byte) {
+	patch, err := yaml.ToJSON(patch)
+	k.check(err)
+	_, err = k.resource(resource).Patch(k.t.Context(), name, types.MergePatchType, patch, metav1.PatchOptions{})
+	k.check(err)
 }
 
 func (k kubectl) get(resource, name, template string) string {

@@ -9,39 +9,46 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 )
 
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\w*)=?(\\S*)\n(.*?)^```$")
 
-// TestTutorial follows docs/tutorial.md. The word after a block's language says what to do with it: write it
-// (file=, append=, insert=), leave it running (background), or compare it with what the last command printed (output).
-// Other blocks are commands. The test plays the part of kubectl, and a shell runs the rest.
+// TestTutorial follows docs/tutorial.md. The word after a block's language says what to do with it: change a file
+// (file=, append=, edit=), run it as a whole (script), leave it running (background), or compare it with what the
+// last command prints (output). Other blocks have a command on each line.
+// The test plays the part of kubectl, and a shell runs the rest.
 func TestTutorial(t *testing.T) {
 	page, err := os.ReadFile("../../docs/tutorial.md")
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The webhook listens on a free port of the loopback interface, so that tests can run side by side.
+	port := apiserver.FreePort(t)
+	local := strings.NewReplacer("\r\n", "\n", "Port: 9443", `Host: "127.0.0.1", Port: `+port, ":9443", ":"+port)
 	r := newReader(t)
-	printed, compared := "", 0
-	for _, block := range fencedBlock.FindAllStringSubmatch(strings.ReplaceAll(string(page), "\r\n", "\n"), -1) {
+	last, compared := "", 0
+	for _, block := range fencedBlock.FindAllStringSubmatch(local.Replace(string(page)), -1) {
 		switch language, role, name, text := block[1], block[2], block[3], block[4]; {
 		case role == "file":
 			r.write(name, text)
 		case role == "append":
 			r.write(name, r.read(name)+text)
-		case role == "insert":
-			r.write(name, strings.Replace(r.read(name), "kindsmith: v1\n", "kindsmith: v1\n"+text, 1))
+		case role == "edit":
+			r.edit(name, text)
+		case role == "script":
+			r.run(text)
 		case role == "background":
 			r.start(text)
 		case role == "output":
-			if compared++; printed != strings.TrimSpace(text) {
-				t.Fatalf("got %q, and the tutorial shows %q", printed, text)
-			}
+			r.expect(last, strings.TrimSpace(text))
+			compared++
 		case language == "sh" && role == "":
 			for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", "")) {
-				printed = strings.TrimSpace(r.run(strings.TrimSpace(line)))
+				last = strings.TrimSpace(line)
+				r.run(last)
 			}
 		default:
 			t.Fatalf("this block is not tested:\n%s", block[0])
@@ -58,6 +65,8 @@ type reader struct {
 	dir     string
 	env     []string
 	kubectl kubectl
+	// stop ends the program in the second terminal.
+	stop func()
 }
 
 func newReader(t *testing.T) *reader {
@@ -69,7 +78,7 @@ func newReader(t *testing.T) *reader {
 	}
 	env := append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"KUBECONFIG="+server.Kubeconfig(t), "GOWORK=off", "KINDSMITH_CACHE="+t.TempDir())
-	return &reader{t, dir, env, kubectl{t, server, dir}}
+	return &reader{t, dir, env, kubectl{t, server, dir}, func() {}}
 }
 
 func (r *reader) read(name string) string {
@@ -86,6 +95,33 @@ func (r *reader) write(name, text string) {
 	}
 }
 
+// edit adds the lines of a diff that start with a plus. The other lines say where.
+func (r *reader) edit(name, diff string) {
+	var before, after strings.Builder
+	for line := range strings.Lines(diff) {
+		if line[0] != '+' {
+			before.WriteString(line[1:])
+		}
+		after.WriteString(line[1:])
+	}
+	text := r.read(name)
+	if count := strings.Count(text, before.String()); count != 1 {
+		r.t.Fatalf("%s has %d places for this edit:\n%s", name, count, diff)
+	}
+	r.write(name, strings.Replace(text, before.String(), after.String(), 1))
+}
+
+// expect repeats a command until it prints what the tutorial shows: a changed CRD takes effect a moment later.
+func (r *reader) expect(line, want string) {
+	deadline := time.Now().Add(time.Minute)
+	for got := r.run(line); got != want; got = r.run(line) {
+		if time.Now().After(deadline) {
+			r.t.Fatalf("got %q, and the tutorial shows %q", got, want)
+		}
+		time.Sleep(time.Second)
+	}
+}
+
 func (r *reader) command(line string) *exec.Cmd {
 	command := exec.CommandContext(r.t.Context(), "sh", "-c", "exec "+line)
 	command.Dir, command.Env = r.dir, r.env
@@ -96,6 +132,10 @@ func (r *reader) run(line string) string {
 	r.t.Log("$", line)
 	if arguments, found := strings.CutPrefix(line, "kubectl "); found {
 		return r.kubectl.run(arguments)
+	}
+	if variable, found := strings.CutPrefix(line, "export "); found {
+		r.env = append(r.env, variable)
+		return ""
 	}
 	if line == "go mod tidy" {
 		r.shareVersions()
@@ -120,16 +160,22 @@ func (r *reader) shareVersions() {
 	r.write("go.sum", string(sums))
 }
 
+// start runs a program in the second terminal, in place of the one that runs there.
 func (r *reader) start(line string) {
+	r.stop()
 	var log bytes.Buffer
 	command := r.command(line)
 	command.Stdout, command.Stderr = &log, &log
 	if err := command.Start(); err != nil {
 		r.t.Fatal(err)
 	}
+	r.stop = func() {
+		// Both fail if the program has already been stopped.
+		_ = command.Process.Kill()
+		_ = command.Wait()
+	}
 	r.t.Cleanup(func() {
-		_ = command.Wait() // The test's context has killed it.
-		if r.t.Failed() {
+		if r.stop(); r.t.Failed() {
 			r.t.Logf("%s%s", line, &log)
 		}
 	})
