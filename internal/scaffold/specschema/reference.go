@@ -12,10 +12,10 @@ import (
 
 const introduction = `<!-- Generated from the tables in internal/syntax/spec: go test ./internal/scaffold/specschema -update -->
 
-# Spec reference
+# Keys
 
-Every key and type of the spec format. [The spec](spec.md) explains how they work together.
-A key that is null counts as absent; under ` + "`extends`" + ` it removes the inherited value.
+This page lists every key and type of the spec format. [The spec](spec.md) explains how they work together.
+A key whose value is null counts as absent. Under ` + "`extends`" + `, it removes the inherited value.
 `
 
 // Reference returns the Markdown page that lists every key and type.
@@ -118,7 +118,8 @@ func (p *page) link(section *spec.Section) string {
 }
 
 func (p *page) types() {
-	p.WriteString("\n## Types\n\nA bare type may stand wherever a schema may.\n\n| type | meaning |\n|---|---|\n")
+	p.WriteString("\n## Types\n\nWherever a schema is expected, you can write just the name of a type.\n\n")
+	p.WriteString("| type | meaning |\n|---|---|\n")
 	for _, builtin := range spec.BuiltinTypes {
 		p.row("`"+builtin.Name+"`", builtin.Doc)
 	}

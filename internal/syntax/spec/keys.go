@@ -9,48 +9,61 @@ import "slices"
 var Document = &Section{Name: "document", Keys: []Key{
 	{
 		Name: "kindsmith", Value: choice(FormatVersion),
-		Doc: "The format version. Needed in the first document of the root file.",
+		Doc: "The version of the spec format. The first document of the root file must state it.",
 	},
 	{
 		Name: "include", Value: listOf(text),
-		Doc: "More spec files, relative to this one. Patterns such as `apis/*.yaml` work.",
+		Doc: "More spec files to read, relative to this file. You can use patterns such as `apis/*.yaml`.",
 	},
 	{
 		Name: "kubernetes", Value: Value{Form: ScalarForm},
-		Doc: "The oldest release that the CRDs must work on, such as `\"1.30\"`. It also turns on guards. " +
-			"Only in the first document of the root file.",
+		Doc: "The oldest Kubernetes release that the CRDs must work on, such as `\"1.30\"`. Setting it also turns on " +
+			"guards, which refuse values that Go cannot decode. It goes in the first document of the root file.",
 	},
 	{
 		Name: "guards", Value: flag,
-		Doc: "`false` leaves the guards out of this document's schemas. In a first document without a group, out of all.",
+		Doc: "`false` leaves the guards out of this document's schemas. In a first document that has no group, " +
+			"`false` applies to the whole spec.",
 	},
 	{
 		Name: "gates", Value: mapOf(text),
-		Doc: "The feature gates, each with a description. Only in the first document of the root file.",
+		Doc: "The feature gates of the API, as a map from name to description. It goes in the first document of the " +
+			"root file.",
 	},
-	{Name: "gate", Value: text, Doc: "Only the sets of CRDs that turn this gate on have this version."},
-	{Name: "output", Value: object(Output), Doc: "Where files go. Only in the first document of the root file."},
+	{
+		Name: "gate", Value: text,
+		Doc: "The name of a gate. This version is only in the sets of CRDs that turn the gate on.",
+	},
+	{
+		Name: "output", Value: object(Output),
+		Doc: "Which files to generate, and where they go. It goes in the first document of the root file.",
+	},
 	{
 		Name: "check", Value: object(Check),
-		Doc: "Settings for `lint` and `check`. Only in the first document of the root file.",
+		Doc: "Settings for the commands `lint`, `test` and `check`. It goes in the first document of the root file.",
 	},
 	{
 		Name: "waive", Value: waiver,
-		Doc: "Codes of warnings, lint and breaking findings to accept in the whole spec: a list, or a map from " +
-			"code to reason.",
+		Doc: "The codes of the warnings, lint findings and breaking changes to accept in the whole spec. Write a " +
+			"list, or a map from each code to your reason.",
 	},
 	{Name: "group", Value: text, Doc: "The API group, such as `database.example.com`."},
 	{Name: "version", Value: text, Doc: "The version, such as `v1beta1`. Each group and version is one Go package."},
 	{Name: "description", Value: text, Doc: "The comment of the Go package."},
 	{
 		Name: "extends", Value: text,
-		Doc: "A version of this group to start from. The document is applied to its kinds and types as a JSON merge patch.",
+		Doc: "Another version of this group to start from. This document is applied to that version's kinds and " +
+			"types as a JSON merge patch.",
 	},
 	{
 		Name: "internal", Value: flag,
-		Doc: "Also generate the group's `__internal` types from this version, for an aggregated API server.",
+		Doc: "`true` also generates the group's `__internal` types from this version, for an aggregated API server.",
 	},
-	{Name: "imports", Value: mapOf(text), Doc: "Go packages by alias. Their types are then written `alias.Type`."},
+	{
+		Name: "imports", Value: mapOf(text),
+		Doc: "Go packages whose types the spec uses, as a map from alias to import path. Refer to a type as " +
+			"`alias.Type`.",
+	},
 	{Name: "go", Value: object(DocumentGo), Doc: "Overrides for the Go package."},
 	{Name: "kinds", Value: mapOf(Value{Form: KindForm}), Doc: "The kinds of this version, by name."},
 	{Name: "types", Value: mapOf(schema), Doc: "The named types of this version."},
@@ -60,78 +73,131 @@ var Document = &Section{Name: "document", Keys: []Key{
 var Output = &Section{Name: "output", Keys: []Key{
 	{
 		Name: "go", Value: text,
-		Doc: "The directory of each Go package. `{group}` is the group's first label. Default: `api/{group}/{version}`.",
+		Doc: "The directory of each Go package. `{group}` stands for the first label of the group. Default: " +
+			"`api/{group}/{version}`.",
 	},
 	{
 		Name: "crd", Value: either(flag, text, object(CRDSet), listOf(either(text, object(CRDSet)))),
-		Doc: "Where the CRDs go: a path, a set, or a list of either. `false` writes none. Default: `config/crd/bases`.",
+		Doc: "Where the CRDs go. Write a path, a set of CRDs, or a list of paths and sets. `false` writes no CRDs. " +
+			"Default: `config/crd/bases`.",
 	},
-	{Name: "jsonSchemas", Value: text, Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform."},
-	{Name: "client", Value: either(text, object(Client)), Doc: "A directory for typed clients and apply configurations."},
-	{Name: "embed", Value: flag, Doc: "Give the install package `CRDs()`, which returns the first set."},
+	{
+		Name: "jsonSchemas", Value: text,
+		Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform.",
+	},
+	{
+		Name: "client", Value: either(text, object(Client)),
+		Doc: "A directory for typed clients and apply configurations.",
+	},
+	{
+		Name: "embed", Value: flag,
+		Doc: "`true` adds the function `CRDs()` to the install package. It returns the first set of CRDs.",
+	},
 	{
 		Name: "codeGenerator", Value: flag,
-		Doc: "`true` leaves room for kube_codegen.sh: the files for deep copies and defaults get names that it does not delete, " +
-			"and a kind has only the `+genclient` markers that the spec states.",
+		Doc: "Write `true` if you also run kube_codegen.sh. The files for deep copies and defaults then get names " +
+			"that the script does not delete, and a kind has only the `+genclient` markers that the spec states.",
 	},
-	{Name: "module", Value: text, Doc: "The import path of the spec's directory, for where there is no go.mod."},
+	{
+		Name: "module", Value: text,
+		Doc: "The import path of the spec's directory. You need it only if there is no go.mod.",
+	},
 	{
 		Name: "header", Value: text,
-		Doc: "A file, such as a licence notice, to put at the top of each Go file. The placeholder `YEAR` is left out.",
+		Doc: "A file, such as a licence notice, whose text goes at the top of each Go file. The placeholder `YEAR` " +
+			"is removed from the text.",
 	},
 	{Name: "docs", Value: text, Doc: "A directory for a Markdown API reference."},
 	{Name: "samples", Value: text, Doc: "A directory for a minimal and a full sample of each kind and version."},
 	{
 		Name: "kustomization", Value: either(flag, text),
-		Doc: "A directory for a kustomization.yaml that lists the CRDs below it. `true` is the CRDs' own directory.",
+		Doc: "A directory for a kustomization.yaml that lists the CRDs below that directory. `true` puts the file " +
+			"beside the CRDs.",
 	},
 	{Name: "templates", Value: text, Doc: "A directory of templates that replace or add to the built-in ones."},
 }}
 
 // CRDSet is an entry of `output.crd`.
 var CRDSet = &Section{Name: "set of CRDs", Keys: []Key{
-	{Name: "path", Needed: true, Value: text, Doc: "A directory, or one file for all CRDs if it ends in `.yaml` or `.yml`."},
+	{
+		Name: "path", Needed: true, Value: text,
+		Doc: "The directory for the CRDs. If the path ends in `.yaml` or `.yml`, all the CRDs go in that one file.",
+	},
 	{
 		Name: "fileName", Value: text,
-		Doc: "The name of each file, with `{group}`, `{plural}`, `{singular}` and `{kind}`. Default: `{group}_{plural}.yaml`.",
+		Doc: "The name of each file. It can use `{group}`, `{plural}`, `{singular}` and `{kind}`. Default: " +
+			"`{group}_{plural}.yaml`.",
 	},
-	{Name: "kinds", Value: listOf(text), Doc: "The kinds in the set, in their order, each as `Kind` or `Kind.group`. Default: all."},
-	{Name: "gates", Value: listOf(text), Doc: "The gates that are on."},
-	{Name: "labels", Value: mapOf(text), Doc: "More labels for each CRD."},
-	{Name: "annotations", Value: mapOf(text), Doc: "More annotations for each CRD."},
-	{Name: "descriptions", Value: flag, Doc: "`false` leaves out the descriptions of fields."},
-	{Name: "maxDescriptionLength", Value: integer, Doc: "Cuts longer descriptions, as controller-gen's `maxDescLen` does."},
+	{
+		Name: "kinds", Value: listOf(text),
+		Doc: "The kinds to write, in this order. Name each as `Kind` or `Kind.group`. Default: all kinds.",
+	},
+	{Name: "gates", Value: listOf(text), Doc: "The gates that are on in this set."},
+	{Name: "labels", Value: mapOf(text), Doc: "Labels to add to each CRD."},
+	{Name: "annotations", Value: mapOf(text), Doc: "Annotations to add to each CRD."},
+	{
+		Name: "descriptions", Value: flag,
+		Doc: "`false` leaves out the descriptions of fields, which makes the CRDs much smaller.",
+	},
+	{
+		Name: "maxDescriptionLength", Value: integer,
+		Doc: "The length to which longer descriptions are cut, as with controller-gen's `maxDescLen`.",
+	},
 	{
 		Name: "embeddedMetadata", Value: flag,
-		Doc: "`false` gives nested `metadata` no properties, as controller-gen does by default. The server then drops its labels.",
+		Doc: "`false` gives a nested `metadata` object no properties, as controller-gen does by default. The API " +
+			"server then drops the labels and all other content of that object.",
 	},
 	{
 		Name: "conversion", Value: mapOf(json),
-		Doc: "The CRD's conversion block, by kind, in place of the spec's. Other kinds get none, as where kustomize adds it.",
+		Doc: "A map from kind to the conversion block that its CRD has in this set. A kind that is not listed gets " +
+			"no conversion block. Write `{}` to leave the webhook out of this set, for example when kustomize adds " +
+			"it.",
 	},
 	{Name: "header", Value: text, Doc: "Text, such as a licence notice, for a comment at the top of each file."},
 	{
 		Name: "style", Value: choice("controller-gen", "yq"),
-		Doc: "Whose layout the YAML has. `yq` indents lists and folds no lines. Default: `controller-gen`.",
+		Doc: "The tool whose YAML layout the files follow. `yq` indents lists and does not fold long lines. Default: " +
+			"`controller-gen`.",
 	},
-	{Name: "helm", Value: object(Helm), Doc: "Write templates of a Helm chart. The set's labels and annotations are template text."},
+	{
+		Name: "helm", Value: object(Helm),
+		Doc: "Writes the files as templates of a Helm chart. The set's `labels` and `annotations` can then use " +
+			"Helm's `{{ … }}`.",
+	},
 }}
 
 // Client is the `output.client` block.
 var Client = &Section{Name: "client block", Keys: []Key{
-	{Name: "path", Needed: true, Value: text, Doc: "The directory."},
+	{Name: "path", Needed: true, Value: text, Doc: "The directory for the client packages."},
 	{
 		Name: "only", Value: listOf(choice("applyconfiguration", "clientset", "listers", "informers")),
-		Doc: "The parts to write, with those that they import. Default: all.",
+		Doc: "The parts to write. Any part that they import is written too. Default: all parts.",
 	},
 }}
 
 // Helm is the `helm` block of a set.
 var Helm = &Section{Name: "helm block", Keys: []Key{
-	{Name: "if", Value: text, Doc: "A pipeline that switches the CRDs on, such as `.Values.crds.enabled`."},
-	{Name: "service", Value: text, Doc: "Template text for the `namespace/name` of the conversion webhook's Service."},
-	{Name: "labels", Value: text, Doc: "A pipeline that gives more labels, as YAML."},
-	{Name: "annotations", Value: text, Doc: "A pipeline that gives more annotations, as YAML."},
+	{
+		Name: "if", Value: text,
+		Doc: "A Helm expression without its braces, such as `.Values.crds.enabled`. Helm installs the CRDs only when " +
+			"it is true.",
+	},
+	{
+		Name: "service", Value: text,
+		Doc: "The `namespace/name` of the conversion webhook's Service, in place of the one in the spec. It can use " +
+			"Helm's `{{ … }}`.",
+	},
+	{
+		Name: "labels", Value: text,
+		Doc: "A Helm expression without its braces that gives more labels as YAML, such as `include \"mysql.labels\" " +
+			".`.",
+	},
+	{
+		Name: "annotations", Value: text,
+		Doc: "A Helm expression without its braces that gives more annotations as YAML, such as `toYaml " +
+			".Values.crds.annotations`.",
+	},
 }}
 
 // Check is the `check` block.
@@ -142,32 +208,42 @@ var Check = &Section{Name: "check", Keys: []Key{
 		Name: "resources", Value: listOf(text),
 		Doc: "Files and directories of custom resources that `check` validates, relative to the spec.",
 	},
-	{Name: "tests", Value: listOf(text), Doc: "Files and directories of API tests that `check` and `test` run, relative to the spec."},
+	{
+		Name: "tests", Value: listOf(text),
+		Doc: "Files and directories of API tests that `check` and `test` run, relative to the spec.",
+	},
 }}
 
 // DocumentGo is the `go` block of a document.
 var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
 	{
 		Name: "package", Value: text,
-		Doc: "The directory of this package, relative to the root spec. " +
-			"With it, a document of only `types` needs no group.",
+		Doc: "The directory of this Go package, relative to the root file. A document that has this key and only " +
+			"`types` needs no group.",
 	},
 	{Name: "conversionPackage", Value: text, Doc: "The directory of the group's conversion package."},
-	{Name: "pointer", Value: flag, Doc: "`false` makes this document's optional scalars and structs values."},
+	{
+		Name: "pointer", Value: flag,
+		Doc: "`false` makes this document's optional scalars and structs values instead of pointers.",
+	},
 	{
 		Name: "omitEmpty", Value: flag,
 		Doc: "`true` tags this document's optional lists, maps and struct values `omitempty` instead of " +
 			"`omitzero`, as older Go packages do. An empty list then counts as absent.",
 	},
-	{Name: "markers", Value: listOf(text), Doc: "More marker lines for doc.go. They replace those of a version that this one extends."},
+	{
+		Name: "markers", Value: listOf(text),
+		Doc: "Marker lines to add to doc.go. They replace any lines that are inherited through `extends`.",
+	},
 	{
 		Name: "omit", Value: listOf(choice("Kind", "Resource", "RegisterDefaults")),
-		Doc: "Functions to leave out, so that a type can have that name, or defaulter-gen write it.",
+		Doc: "Generated functions to leave out, so that one of your types can have the name, or so that " +
+			"defaulter-gen can write the function.",
 	},
 	{
 		Name: "registration", Value: text,
-		Doc: "Gives `SchemeBuilder` and `GroupVersion` the types that they have from `kubebuilder` or `register-gen`. " +
-			"An import path names a copy of controller-runtime's package scheme.",
+		Doc: "`kubebuilder` or `register-gen` gives `SchemeBuilder` and `GroupVersion` the Go types that they have " +
+			"with that tool. You can also write the import path of a copy of controller-runtime's package `scheme`.",
 	},
 	{Name: "metaTags", Value: object(MetaTags), Doc: "The struct tags of the fields that every kind and list has."},
 }}
@@ -176,7 +252,7 @@ var DocumentGo = &Section{Name: "document's go block", Keys: []Key{
 var ResourceKeys = []Key{
 	{Name: "plural", Value: text, Doc: "The resource's name in URLs. Default: the plural that controller-gen chooses."},
 	{Name: "singular", Value: text, Doc: "The singular name. Default: the kind in lower case."},
-	{Name: "listKind", Value: text, Doc: "The kind of a list. Default: the kind and `List`."},
+	{Name: "listKind", Value: text, Doc: "The kind of a list of these objects. Default: the kind followed by `List`."},
 	{Name: "shortNames", Value: listOf(text), Doc: "Short names for kubectl."},
 	{Name: "categories", Value: listOf(text), Doc: "Groups of resources that kubectl lists together, such as `all`."},
 	{
@@ -187,19 +263,29 @@ var ResourceKeys = []Key{
 	{Name: "annotations", Value: mapOf(text), Doc: "Annotations of the CRD."},
 	{
 		Name: "conversion", Value: object(Conversion),
-		Doc: "How the server converts between versions. Needed when their fields differ.",
+		Doc: "How the API server converts between the kind's versions. You need it when their fields differ.",
 	},
 }
 
 // VersionKeys belong to one version of a kind.
 var VersionKeys = []Key{
-	{Name: "served", Value: flag, Doc: "Whether the server serves this version. Default: true. Not inherited."},
+	{
+		Name: "served", Value: flag,
+		Doc: "Whether the API server serves this version. Default: true. `extends` does not inherit it.",
+	},
 	{
 		Name: "storage", Value: flag,
-		Doc: "Whether objects are stored in this version. With several versions, exactly one says so. Not inherited.",
+		Doc: "Whether objects are stored in this version. If the kind has several versions, exactly one must say " +
+			"`true`. `extends` does not inherit it.",
 	},
-	{Name: "deprecated", Value: flag, Doc: "Warn clients that use this version. Not inherited."},
-	{Name: "deprecationWarning", Value: text, Doc: "The text of that warning. Not inherited."},
+	{
+		Name: "deprecated", Value: flag,
+		Doc: "`true` makes the API server warn clients that use this version. `extends` does not inherit it.",
+	},
+	{
+		Name: "deprecationWarning", Value: text,
+		Doc: "The warning that clients of a deprecated version get. `extends` does not inherit it.",
+	},
 	{Name: "subresources", Value: object(Subresources), Doc: "The status and scale subresources."},
 	{
 		Name: "printerColumns", Long: "additionalPrinterColumns", Value: listOf(object(Column)),
@@ -207,22 +293,25 @@ var VersionKeys = []Key{
 	},
 	{
 		Name: "selectableFields", Value: listOf(either(text, object(SelectableField))),
-		Doc: "Fields for field selectors, each a JSON path or `{jsonPath: …}`.",
+		Doc: "The fields that clients can use in field selectors. Write each as a JSON path or as `{jsonPath: …}`.",
 	},
 	{
 		Name: "moved", Value: mapOf(Value{Form: EitherForm, Of: []Value{text, object(Move)}, Nullable: true}),
-		Doc: "Paths in the neighbouring version, each with its path here or with how its value changes. " +
-			"`null` keeps a field apart from one of the same name here. `[*]` steps into a list or map. Not inherited.",
+		Doc: "The fields that were renamed or moved. Each key is a path in the neighbouring version. Its value is " +
+			"the path in this version, or says how the field's value changes. `null` says that the field is " +
+			"unrelated to the field of the same name in this version. `[*]` steps into a list or map. `extends` does " +
+			"not inherit it.",
 	},
 	{
 		Name: "joined", Value: mapOf(mapOf(text)),
-		Doc: "Steps through removed versions, such as `v1>v2`, each with its moves. `kindsmith remove` writes it, " +
-			"so that stored annotations still restore. Not inherited.",
+		Doc: "The conversion steps through removed versions, such as `v1>v2`, each with its moves. `kindsmith " +
+			"remove` writes this key, so that stored objects keep the fields in their conversion annotation. " +
+			"`extends` does not inherit it.",
 	},
 	{
 		Name: "computed", Value: listOf(text),
-		Doc: "Paths of fields that only this version or only its neighbour has, and that a function of yours fills in. " +
-			"Not inherited.",
+		Doc: "The paths of fields that a hook of yours fills in during conversion. Each field exists in only one of " +
+			"this version and its neighbour. `extends` does not inherit it.",
 	},
 	{Name: "spec", Value: schema, Doc: "The schema of `spec`."},
 	{Name: "status", Value: schema, Doc: "The schema of `status`."},
@@ -233,67 +322,99 @@ var Kind = &Section{Name: "kind", Keys: slices.Concat(ResourceKeys, VersionKeys)
 
 // MetaTags is `go.metaTags`.
 var MetaTags = &Section{Name: "metaTags block", Keys: []Key{
-	{Name: "TypeMeta", Value: text, Doc: "Default: `json:\",inline\"`."},
-	{Name: "ObjectMeta", Value: text, Doc: "Default: `json:\"metadata,omitzero\"`."},
-	{Name: "ListMeta", Value: text, Doc: "Default: `json:\"metadata,omitempty\"`."},
-	{Name: "Items", Value: text, Doc: "Default: `json:\"items\"`."},
+	{Name: "TypeMeta", Value: text, Doc: "The tag of the embedded `TypeMeta`. Default: `json:\",inline\"`."},
+	{Name: "ObjectMeta", Value: text, Doc: "The tag of a kind's `ObjectMeta`. Default: `json:\"metadata,omitzero\"`."},
+	{Name: "ListMeta", Value: text, Doc: "The tag of a list's `ListMeta`. Default: `json:\"metadata,omitempty\"`."},
+	{Name: "Items", Value: text, Doc: "The tag of a list's `Items`. Default: `json:\"items\"`."},
 }}
 
 // Move is an entry of `moved` that changes the value.
 var Move = &Section{Name: "move", Keys: []Key{
-	{Name: "to", Value: text, Doc: "The path here. Default: the same path."},
-	{Name: "values", Value: mapOf(json), Doc: "Values in the neighbouring version, each with its value here."},
+	{
+		Name: "to", Value: text,
+		Doc: "The field's path in this version. Default: the same path as in the neighbouring version.",
+	},
+	{
+		Name: "values", Value: mapOf(json),
+		Doc: "A map from each value in the neighbouring version to its value in this version.",
+	},
 	{
 		Name: "unit", Value: text,
-		Doc: "What an integer counts, where the other version has a duration (`ms`, `s`, …) or a quantity (`Mi`, `m`, …).",
+		Doc: "The unit of the integer, when one version has an integer and the other has a duration (`ms`, `s`, …) " +
+			"or a quantity (`Mi`, `m`, …).",
 	},
-	{Name: "key", Value: text, Doc: "The field of a list's items that is the key, where the other version has a map."},
-	{Name: "value", Value: text, Doc: "The field of those items that is the map's value. Default: the rest of the item."},
+	{
+		Name: "key", Value: text,
+		Doc: "When one version has a list and the other has a map, the field of each item that becomes the key in " +
+			"the map.",
+	},
+	{
+		Name: "value", Value: text,
+		Doc: "The field of each item that becomes the value in the map. Default: the rest of the item.",
+	},
 }}
 
 // Subresources is the `subresources` block.
 var Subresources = &Section{Name: "subresources", Keys: []Key{
 	{
 		Name: "status", Value: object(&Section{Name: "status subresource"}),
-		Doc: "`{}` makes status a subresource, which is written apart from the rest.",
+		Doc: "`{}` makes `status` a subresource, so that it is written separately from the rest of the object.",
 	},
-	{Name: "scale", Value: object(Scale), Doc: "Serves `kubectl scale` and autoscalers."},
+	{
+		Name: "scale", Value: object(Scale),
+		Doc: "Adds the scale subresource, which `kubectl scale` and autoscalers use.",
+	},
 }}
 
 // Scale is the scale subresource.
 var Scale = &Section{Name: "scale subresource", Keys: []Key{
-	{Name: "specReplicasPath", Needed: true, Value: text, Doc: "The wanted number of replicas, under `.spec`."},
-	{Name: "statusReplicasPath", Needed: true, Value: text, Doc: "The observed number of replicas, under `.status`."},
-	{Name: "labelSelectorPath", Value: text, Doc: "The pods' label selector as a string, for autoscalers."},
+	{
+		Name: "specReplicasPath", Needed: true, Value: text,
+		Doc: "The JSON path of the desired number of replicas, under `.spec`.",
+	},
+	{
+		Name: "statusReplicasPath", Needed: true, Value: text,
+		Doc: "The JSON path of the observed number of replicas, under `.status`.",
+	},
+	{
+		Name: "labelSelectorPath", Value: text,
+		Doc: "The JSON path of a string that holds the pods' label selector, for autoscalers.",
+	},
 }}
 
 // Column is an entry of `printerColumns`.
 var Column = &Section{Name: "printer column", Keys: []Key{
-	{Name: "name", Needed: true, Value: text, Doc: "The heading."},
-	{Name: "jsonPath", Needed: true, Value: text, Doc: "The value, such as `.status.phase`."},
+	{Name: "name", Needed: true, Value: text, Doc: "The heading of the column."},
+	{Name: "jsonPath", Needed: true, Value: text, Doc: "The JSON path of the value to show, such as `.status.phase`."},
 	{
 		Name: "type", Value: choice("string", "integer", "number", "boolean", "date"),
-		Doc: "Default: inferred from the field. Only `creationTimestamp` infers `date`.",
+		Doc: "The type of the column. By default it follows from the field, and is `date` only for " +
+			"`creationTimestamp`.",
 	},
 	{Name: "format", Value: text, Doc: "An OpenAPI format."},
 	{Name: "description", Value: text, Doc: "What the column shows."},
-	{Name: "priority", Value: integer, Doc: "Above 0, the column shows only with `-o wide`."},
+	{Name: "priority", Value: integer, Doc: "With a priority above 0, kubectl shows the column only with `-o wide`."},
 }}
 
 // SelectableField is an entry of `selectableFields`.
 var SelectableField = &Section{Name: "selectable field", Keys: []Key{
-	{Name: "jsonPath", Needed: true, Value: text, Doc: "A string, integer or boolean field, such as `.spec.color`."},
+	{
+		Name: "jsonPath", Needed: true, Value: text,
+		Doc: "The JSON path of a string, integer or boolean field, such as `.spec.color`.",
+	},
 }}
 
 // Conversion is the `conversion` block.
 var Conversion = &Section{Name: "conversion", Keys: []Key{
 	{
 		Name: "service", Value: text,
-		Doc: "`namespace/name` of a Service with the webhook at `/convert`. Stands for the whole block.",
+		Doc: "The `namespace/name` of a Service that serves the webhook at `/convert`. It is short for `strategy` " +
+			"and `webhook`.",
 	},
 	{
 		Name: "strategy", Value: choice("None", "Webhook"),
-		Doc: "`None` accepts the loss of fields and generates no conversion code.",
+		Doc: "With `None`, the API server drops the fields that a version lacks, and kindsmith generates no " +
+			"conversion code.",
 	},
 	{Name: "webhook", Value: object(Webhook), Doc: "The webhook, as in a CRD."},
 }}

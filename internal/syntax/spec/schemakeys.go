@@ -10,68 +10,96 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 		Name: "type", Value: Value{Form: TypeForm},
 		Doc: "A built-in type, a named type, `alias.Type`, or `list<T>`, `set<T>` or `map<T>`.",
 	},
-	{Name: "description", Plain: true, Value: text, Doc: "Goes into the CRD and the Go comment."},
+	{Name: "description", Plain: true, Value: text, Doc: "The description in the CRD, which is also the Go comment."},
 	{
 		Name: "required", Value: either(flag, listOf(text)),
-		Doc: "`true` on a property, or a list of names on its object. Properties are optional unless they say so.",
+		Doc: "Write `true` on a property, or a list of property names on their object. Properties are optional by " +
+			"default.",
 	},
 	{
 		Name: "default", Plain: true, Value: json,
-		Doc: "The value that the server, and Go defaulting, fill in when the field is absent.",
+		Doc: "The value that the API server and the generated Go code fill in when the field is absent.",
 	},
 	{Name: "enum", Plain: true, Value: listOf(json), Doc: "The allowed values. Each gets a Go constant."},
 	{Name: "format", Plain: true, Value: text, Doc: "An OpenAPI format, such as `uri` or `date-time`."},
-	{Name: "nullable", Plain: true, Value: flag, Doc: "Allow and store null."},
-	{Name: "immutable", Value: flag, Doc: "The value cannot be changed, set or unset after creation."},
+	{
+		Name: "nullable", Plain: true, Value: flag,
+		Doc: "`true` lets the value be null, and makes the API server store the null.",
+	},
+	{
+		Name: "immutable", Value: flag,
+		Doc: "`true` means that the field cannot be changed, set or unset after the object is created.",
+	},
 
 	{
 		Name: "deprecated", Value: text,
-		Doc: "What to use instead. It marks the Go field, the CRD and the pages, and `validate` warns of a use.",
+		Doc: "Deprecates the field, with text that says what to use instead. The text appears in Go, in the CRD and " +
+			"on the reference page, and `validate` warns when an object uses the field.",
 	},
 	{
 		Name: "partial", Value: flag,
-		Doc: "For overrides: below this node nothing is required and nothing has a default, but for the keys of lists.",
+		Doc: "`true` makes a copy of the type for overrides. In the copy, only the keys of lists are required or " +
+			"have defaults.",
 	},
-	{Name: "gate", Value: text, Doc: "On a property or a kind: only the sets of CRDs that turn this gate on have it."},
-	{Name: "with", Value: mapOf(json), Doc: "By gate, a merge patch on this node that applies where the gate is on."},
-	{Name: "minimum", Plain: true, Value: either(number, text), Doc: "The lowest allowed number, duration or quantity."},
-	{Name: "maximum", Plain: true, Value: either(number, text), Doc: "The highest allowed number, duration or quantity."},
-	{Name: "exclusiveMinimum", Plain: true, Value: flag, Doc: "The minimum itself is not allowed."},
-	{Name: "exclusiveMaximum", Plain: true, Value: flag, Doc: "The maximum itself is not allowed."},
-	{Name: "multipleOf", Plain: true, Value: number, Doc: "The number is a multiple of this."},
-	{Name: "minLength", Plain: true, Value: count, Doc: "The fewest characters."},
+	{
+		Name: "gate", Value: text,
+		Doc: "The name of a gate. This property or kind is only in the sets of CRDs that turn the gate on.",
+	},
+	{
+		Name: "with", Value: mapOf(json),
+		Doc: "A map from gate to a merge patch. The patch is applied to this node in the sets of CRDs that turn the " +
+			"gate on.",
+	},
+	{
+		Name: "minimum", Plain: true, Value: either(number, text),
+		Doc: "The lowest allowed number, duration or quantity.",
+	},
+	{
+		Name: "maximum", Plain: true, Value: either(number, text),
+		Doc: "The highest allowed number, duration or quantity.",
+	},
+	{Name: "exclusiveMinimum", Plain: true, Value: flag, Doc: "`true` means that the minimum itself is not allowed."},
+	{Name: "exclusiveMaximum", Plain: true, Value: flag, Doc: "`true` means that the maximum itself is not allowed."},
+	{Name: "multipleOf", Plain: true, Value: number, Doc: "The value must be a multiple of this number."},
+	{Name: "minLength", Plain: true, Value: count, Doc: "The minimum number of characters."},
 	{
 		Name: "maxLength", Plain: true, Value: count,
-		Doc: "The most characters. It also lowers the estimated cost of CEL rules.",
+		Doc: "The maximum number of characters. Setting it also lowers the estimated cost of CEL rules.",
 	},
 	{Name: "pattern", Plain: true, Value: text, Doc: "A regular expression in Go's syntax that the string must match."},
 
 	{Name: "items", Value: schema, Doc: "The schema of a list's items. Beside `list<T>`, it constrains T."},
-	{Name: "minItems", Plain: true, Value: count, Doc: "The fewest items."},
-	{Name: "maxItems", Plain: true, Value: count, Doc: "The most items. It also lowers the estimated cost of CEL rules."},
-	{Name: "uniqueItems", Plain: true, Value: flag, Doc: "The server rejects `true`: use `set<T>`."},
+	{Name: "minItems", Plain: true, Value: count, Doc: "The minimum number of items."},
+	{
+		Name: "maxItems", Plain: true, Value: count,
+		Doc: "The maximum number of items. Setting it also lowers the estimated cost of CEL rules.",
+	},
+	{
+		Name: "uniqueItems", Plain: true, Value: flag,
+		Doc: "The API server refuses a CRD that sets this to `true`. Use `set<T>` instead.",
+	},
 	{
 		Name: "listType", Long: openapi.ListType, Plain: true, Value: choice("atomic", "set", "map"),
 		Doc: "How server-side apply merges the list.",
 	},
 	{
 		Name: "listMapKeys", Long: openapi.ListMapKeys, Plain: true, Value: listOf(text),
-		Doc: "The properties that identify an item. The short key implies `listType: map`.",
+		Doc: "The properties that identify an item of the list. The short name implies `listType: map`.",
 	},
 
-	{Name: "properties", Value: mapOf(schema), Doc: "The fields of an object. Implies `type: object`."},
+	{Name: "properties", Value: mapOf(schema), Doc: "The fields of an object. This key implies `type: object`."},
 	{
 		Name: "embeds", Value: listOf(schema),
-		Doc: "Struct types whose properties count as this object's. They are embedded in Go.",
+		Doc: "Object types whose properties this object also has. They become embedded structs in Go.",
 	},
 	{
 		Name: "additionalProperties", Value: either(flag, schema),
 		Doc: "The schema of a map's values. Beside `map<T>`, it constrains T.",
 	},
-	{Name: "minProperties", Plain: true, Value: count, Doc: "The fewest entries."},
+	{Name: "minProperties", Plain: true, Value: count, Doc: "The minimum number of entries."},
 	{
 		Name: "maxProperties", Plain: true, Value: count,
-		Doc: "The most entries. It also lowers the estimated cost of CEL rules.",
+		Doc: "The maximum number of entries. Setting it also lowers the estimated cost of CEL rules.",
 	},
 	{
 		Name: "mapType", Long: openapi.MapType, Plain: true, Value: choice("granular", "atomic"),
@@ -79,77 +107,89 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 	},
 	{
 		Name: "preserveUnknownFields", Long: openapi.PreserveUnknown, Plain: true, Value: flag,
-		Doc: "Keep fields that the schema does not name, in Go too.",
+		Doc: "`true` keeps the fields that the schema does not name, both in the API server and in Go.",
 	},
 	{
 		Name: "embeddedResource", Long: openapi.EmbeddedResource, Plain: true, Value: flag,
-		Doc: "The object is a Kubernetes object, with apiVersion, kind and metadata.",
+		Doc: "`true` means that the value is a Kubernetes object, with apiVersion, kind and metadata.",
 	},
 	{
 		Name: openapi.IntOrString, Plain: true, Value: flag,
-		Doc: "An integer or a string. `intOrString` also bounds it to what Go's usual type holds.",
+		Doc: "`true` allows an integer or a string. The type `intOrString` does the same, and also limits the " +
+			"integer to 32 bits.",
 	},
 
 	{
 		Name: "validations", Long: openapi.Validations, Value: listOf(either(text, object(Rule))),
-		Doc: "CEL rules, each an expression or a mapping.",
+		Doc: "CEL rules that the value must pass. Write each as an expression, or as a mapping with `rule`.",
 	},
 	{
 		Name: "exactlyOneOf", Value: union,
-		Doc: "Optional properties of which exactly one is set: a list, or a list of lists.",
+		Doc: "A list of optional properties, of which exactly one must be set. A list of lists states several such " +
+			"unions.",
 	},
 	{
 		Name: "atMostOneOf", Value: union,
-		Doc: "Optional properties of which at most one is set: a list, or a list of lists.",
+		Doc: "A list of optional properties, of which at most one may be set. A list of lists states several such " +
+			"unions.",
 	},
 	{
 		Name: "atLeastOneOf", Value: union,
-		Doc: "Optional properties of which at least one is set: a list, or a list of lists.",
+		Doc: "A list of optional properties, of which at least one must be set. A list of lists states several such " +
+			"unions.",
 	},
-	{Name: "union", Value: object(Union), Doc: "Optional properties of which a discriminator says which one is set."},
+	{
+		Name: "union", Value: object(Union),
+		Doc: "A union in which one property, the discriminator, says which of the optional properties is set.",
+	},
 	{
 		Name: "known", Value: mapOf(Value{Form: ObjectForm, Section: KnownCondition, Nullable: true}),
-		Doc: "On `conditions`: the types that your controller sets. Each gets a Go constant. Others stay allowed.",
+		Doc: "The condition types that your controller sets, on a field of type `conditions`. Each gets a Go " +
+			"constant. Other condition types are still allowed.",
 	},
-	{Name: "allOf", Plain: true, Value: listOf(schema), Doc: "Constraints that all hold."},
-	{Name: "anyOf", Plain: true, Value: listOf(schema), Doc: "Constraints of which at least one holds."},
-	{Name: "oneOf", Plain: true, Value: listOf(schema), Doc: "Constraints of which exactly one holds."},
-	{Name: "not", Plain: true, Value: schema, Doc: "Constraints that do not hold."},
+	{Name: "allOf", Plain: true, Value: listOf(schema), Doc: "Schemas that the value must all match."},
+	{Name: "anyOf", Plain: true, Value: listOf(schema), Doc: "Schemas of which the value must match at least one."},
+	{Name: "oneOf", Plain: true, Value: listOf(schema), Doc: "Schemas of which the value must match exactly one."},
+	{Name: "not", Plain: true, Value: schema, Doc: "A schema that the value must not match."},
 
 	{Name: "title", Plain: true, Value: text, Doc: "A short heading."},
 	{Name: "example", Plain: true, Value: json, Doc: "A valid value, for readers and for samples."},
 	{Name: "externalDocs", Plain: true, Value: object(ExternalDocs), Doc: "A link to more documentation."},
-	{
-		Name: "maxDepth", Value: count,
-		Doc: "On a recursive type: the number of levels that the CRD expands.",
-	},
+	{Name: "maxDepth", Value: count, Doc: "The number of levels of a recursive type that the CRD spells out."},
 	{
 		Name: "belowMaxDepth", Value: choice("refuse", "preserve"),
-		Doc: "What the server does with deeper levels. Default: `refuse` with guards, and else `preserve`, unchecked.",
+		Doc: "Whether the API server refuses levels below `maxDepth`, or preserves them unchecked. Default: `refuse` " +
+			"with guards, and `preserve` without.",
 	},
-	{Name: "guards", Value: flag, Doc: "`false` leaves the guards out of this node and of all below it."},
+	{Name: "guards", Value: flag, Doc: "`false` leaves the guards out of this node and everything below it."},
 	{Name: "descriptions", Value: flag, Doc: "`false` leaves the descriptions below this node out of the CRD."},
-	{Name: "go", Value: object(SchemaGo), Doc: "Overrides for the Go side only."},
+	{Name: "go", Value: object(SchemaGo), Doc: "Overrides for the Go code. They do not change the CRD."},
 	{
 		Name: "waive", Value: waiver,
-		Doc: "Codes of warnings, lint and breaking findings to accept at and below this node: a list, or a map " +
-			"from code to reason.",
+		Doc: "The codes of the warnings, lint findings and breaking changes to accept at and below this node. Write " +
+			"a list, or a map from each code to your reason.",
 	},
 }}
 
 // Rule is an entry of `validations`.
 var Rule = &Section{Name: "validation rule", Keys: []Key{
 	{Name: "rule", Needed: true, Value: text, Doc: "A CEL expression over `self`, and over `oldSelf` on updates."},
-	{Name: "message", Value: text, Doc: "What the user is told when it fails."},
+	{Name: "message", Value: text, Doc: "The message that the user gets when the rule fails."},
 	{Name: "messageExpression", Value: text, Doc: "A CEL expression that gives the message."},
 	{
 		Name: "reason", Value: choice("FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired",
 			"FieldValueDuplicate"),
-		Doc: "The reason, for machines.",
+		Doc: "The machine-readable reason that the API server gives when the rule fails.",
 	},
-	{Name: "fieldPath", Value: text, Doc: "The field to blame, such as `.replicas`."},
-	{Name: "optionalOldSelf", Value: flag, Doc: "Also run the rule on creation, with `oldSelf` as an optional."},
-	{Name: "gate", Value: text, Doc: "Only the sets of CRDs that turn this gate on have the rule."},
+	{Name: "fieldPath", Value: text, Doc: "The field at which the error is reported, such as `.replicas`."},
+	{
+		Name: "optionalOldSelf", Value: flag,
+		Doc: "`true` also runs the rule when there is no old value. `oldSelf` is then a CEL optional.",
+	},
+	{
+		Name: "gate", Value: text,
+		Doc: "The name of a gate. This rule is only in the sets of CRDs that turn the gate on.",
+	},
 }}
 
 // Union is the `union` block.
@@ -157,44 +197,61 @@ var Union = &Section{Name: "union", Keys: []Key{
 	{Name: "discriminator", Value: text, Doc: "The string property that says which member is set."},
 	{
 		Name: "members", Value: mapOf(Value{Form: TextForm, Nullable: true}),
-		Doc: "Each value of the discriminator, with the property that is set for it, or null for none.",
+		Doc: "A map from each value of the discriminator to the property that must then be set. Write null if no " +
+			"property is set for a value.",
 	},
 }}
 
 // KnownCondition is an entry of `known`.
 var KnownCondition = &Section{Name: "known condition", Keys: []Key{
 	{Name: "description", Value: text, Doc: "What the condition means when it is true."},
-	{Name: "reasons", Value: listOf(text), Doc: "The reasons that it is given. Each gets a Go constant."},
+	{
+		Name: "reasons", Value: listOf(text),
+		Doc: "The reasons that your controller gives for the condition. Each gets a Go constant.",
+	},
 }}
 
 // ExternalDocs is the `externalDocs` block.
 var ExternalDocs = &Section{Name: "externalDocs", Keys: []Key{
-	{Name: "url", Value: text, Doc: "The address."},
-	{Name: "description", Value: text, Doc: "What is there."},
+	{Name: "url", Value: text, Doc: "The address of the documentation."},
+	{Name: "description", Value: text, Doc: "What the documentation covers."},
 }}
 
 // SchemaGo is the `go` block of a schema or kind.
 var SchemaGo = &Section{Name: "go block", Keys: []Key{
-	{Name: "name", Value: text, Doc: "The name of the field, or of a named type or kind."},
-	{Name: "typeName", Value: text, Doc: "The name of the type that is declared here."},
-	{Name: "type", Value: text, Doc: "Another Go type, such as `uint32` or `[]alias.Type`. The schema stays as it is."},
+	{Name: "name", Value: text, Doc: "The Go name of the field, named type or kind."},
+	{Name: "typeName", Value: text, Doc: "The Go name of the type that this inline object or enum gets."},
+	{
+		Name: "type", Value: text,
+		Doc: "A Go type to use instead of the usual one, such as `uint32` or `[]alias.Type`. The schema stays as it " +
+			"is.",
+	},
 	{Name: "pointer", Value: flag, Doc: "Whether the field or element is a pointer."},
 	{
 		Name: "tags", Value: either(text, listOf(text), mapOf(text)),
-		Doc: "More struct tags. A `json` tag keeps the property's name and replaces the options.",
+		Doc: "Struct tags to add. A `json` tag replaces only the options, and keeps the property's name.",
 	},
-	{Name: "markers", Value: listOf(text), Doc: "More marker lines."},
-	{Name: "comment", Value: text, Doc: "More text for the doc comment, which stays out of the CRD."},
-	{Name: "enumNames", Value: mapOf(text), Doc: "The names of constants, by enum value."},
+	{Name: "markers", Value: listOf(text), Doc: "Marker lines to add to the Go comment."},
+	{Name: "comment", Value: text, Doc: "Text to add to the Go comment. It stays out of the CRD."},
+	{Name: "enumNames", Value: mapOf(text), Doc: "A map from enum value to the name of its Go constant."},
 	{
 		Name: "constants", Value: mapOf(either(Value{Form: ScalarForm}, object(Constant))),
-		Doc: "Constants of the type by name, each a value or `{value, description}`. " +
-			"One replaces the usual constant of its enum value.",
+		Doc: "Go constants of this type, by name. Write each as a value or as `{value, description}`. A constant for " +
+			"an enum value replaces the usual constant of that value.",
 	},
 	{Name: "keyType", Value: text, Doc: "A named string type for the keys of a map."},
-	{Name: "embedded", Value: flag, Doc: "Embed the field's type, under the property's JSON name."},
-	{Name: "conversion", Value: flag, Doc: "On a kind: `false` generates no conversion code, because you have your own."},
-	{Name: "metaTags", Value: object(MetaTags), Doc: "On a kind: its own, in place of those of the document."},
+	{
+		Name: "embedded", Value: flag,
+		Doc: "`true` embeds the field's type in the Go struct. The field keeps the property's name in JSON.",
+	},
+	{
+		Name: "conversion", Value: flag,
+		Doc: "On a kind, `false` generates no conversion code, so that you can write your own.",
+	},
+	{
+		Name: "metaTags", Value: object(MetaTags),
+		Doc: "On a kind, the struct tags to use instead of the document's `metaTags`.",
+	},
 }}
 
 // Constant is an entry of `constants`.

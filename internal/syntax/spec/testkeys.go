@@ -8,13 +8,28 @@ var TestFile = &Section{Name: "test file", Keys: []Key{
 
 // Test is an entry of `tests`.
 var Test = &Section{Name: "test", Keys: []Key{
-	{Name: "name", Needed: true, Value: text, Doc: "What the test shows. `--run` picks tests by it."},
-	{Name: "create", Value: json, Doc: "A merge patch on `base`, which gives the object to create. Default: `{}`."},
-	{Name: "update", Value: json, Doc: "A merge patch on the stored object, which is sent as an update. A list is several steps."},
-	{Name: "status", Value: json, Doc: "A merge patch on the stored status, which is written to the subresource. A list is several steps."},
+	{Name: "name", Needed: true, Value: text, Doc: "What the test shows. `--run` selects tests by this name."},
+	{
+		Name: "create", Value: json,
+		Doc: "A merge patch on `base`. The result is the object that the test creates. Default: `{}`.",
+	},
+	{
+		Name: "update", Value: json,
+		Doc: "A merge patch on the stored object, which is sent as an update. A list of patches makes several " +
+			"updates.",
+	},
+	{
+		Name: "status", Value: json,
+		Doc: "A merge patch on the stored status, which is written to the status subresource. A list of patches " +
+			"makes several writes.",
+	},
 	{
 		Name: "refused", Value: either(text, listOf(text)),
-		Doc: "The last step is refused, with this text, or each of these, in the server's message.",
+		Doc: "Text that the API server's message must contain when it refuses the last step. With a list, the " +
+			"message must contain each text.",
 	},
-	{Name: "stored", Value: json, Doc: "The stored object has at least this. `null` stands for an absent field."},
+	{
+		Name: "stored", Value: json,
+		Doc: "Fields that the stored object must have. It may have more. `null` means that a field is absent.",
+	},
 }}
