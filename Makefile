@@ -83,7 +83,7 @@ FUZZTIME ?= 10m
 # Inputs are slow to run, so by default Go would spend most of the time shrinking them.
 .PHONY: fuzz
 fuzz: ## Run each fuzzer in turn: make fuzz [FUZZTIME=10m].
-	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' generator | while IFS=': ' read -r file _ name; do \
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ name; do \
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x || exit; \
 	done
 
