@@ -81,7 +81,8 @@ func TestEdits(t *testing.T) {
 				continue
 			}
 			var got string
-			if edit, err := commands[words[0]](load(t, files), Target{words[1], words[2], words[3]}, files); err != nil {
+			target := Target{words[1], words[2], words[3]}
+			if edit, err := commands[words[0]](load(t, files), target, files); err != nil {
 				got = "error: " + err.Error() + "\n"
 			} else {
 				got = describe(t, edit, files)

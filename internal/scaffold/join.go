@@ -42,7 +42,9 @@ func joinMoves(node *yamldoc.Node, neighbour, removed, kind *model.Kind) error {
 		}
 	}
 	for _, pair := range []yamldoc.Pair{
-		{Key: "moved", Value: moved}, {Key: "computed", Value: yamldoc.FromJSON(computed)}, {Key: "joined", Value: joined},
+		{Key: "moved", Value: moved},
+		{Key: "computed", Value: yamldoc.FromJSON(computed)},
+		{Key: "joined", Value: joined},
 	} {
 		if len(pair.Value.Pairs)+len(pair.Value.Items) == 0 {
 			node.Delete(pair.Key)

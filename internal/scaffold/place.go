@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/scaffold/yamledit"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
@@ -100,8 +100,6 @@ func (r *remover) successor(from *document, version *versionText) (*document, er
 	return d, nil
 }
 
-var patternEscapes = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
-
 // updateIncludes takes the patterns that matched only removed files out of each `include`, and adds the new files.
 func (r *remover) updateIncludes() {
 	// An included file comes after the one that includes it, and goes if its `include` was all that it had.
@@ -129,7 +127,8 @@ func (r *remover) updateIncludes() {
 			for _, paths := range r.renamed {
 				hasNew := func(other *yamldoc.Node) bool { return matches(other, paths[1]) }
 				if matches(pattern, paths[0]) && !slices.ContainsFunc(slices.Concat(include.Items, patterns), hasNew) {
-					patterns = append(patterns, yamldoc.FromJSON(patternEscapes.Replace(filepath.ToSlash(relative(paths[1])))))
+					name := input.EscapePattern(filepath.ToSlash(relative(paths[1])))
+					patterns = append(patterns, yamldoc.FromJSON(name))
 				}
 			}
 		}

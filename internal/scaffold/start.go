@@ -132,7 +132,8 @@ func (s *Start) addDirective(dir, specName string) error {
 }
 
 func (s *Start) addModule(dir, modulePath string) error {
-	text := fmt.Sprintf("module %s\n\ngo %s\n\nrequire %s %s\n", modulePath, goVersion, apimachinery, apimachineryVersion)
+	text := fmt.Sprintf("module %s\n\ngo %s\n\nrequire %s %s\n",
+		modulePath, goVersion, apimachinery, apimachineryVersion)
 	if info, err := os.Lstat(filepath.Join(dir, "go.mod")); modulePath != "" && (err != nil || info.Size() == 0) {
 		if err := module.CheckImportPath(modulePath); err != nil {
 			return fmt.Errorf("--module takes a path such as example.com/operator: %w", err)

@@ -17,7 +17,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-const patchComment = "# What kubebuilder's markers cannot say. kustomize applies it to the CRD that controller-gen writes.\n"
+const patchComment = "# What kubebuilder's markers cannot say. " +
+	"kustomize applies it to the CRD that controller-gen writes.\n"
 
 // AddPatches adds a JSON patch for each CRD that needs one, and a kustomization that applies them.
 // It returns text that lists the remainder and says how to go on.
@@ -42,14 +43,16 @@ func AddPatches(p *compile.Project, target *output.Target) string {
 		patches = append(patches, jsonval.Object{"path": name, "target": jsonval.Object{
 			"group": "apiextensions.k8s.io", "kind": "CustomResourceDefinition", "name": definition.Resource.Name(),
 		}})
-		fmt.Fprintf(&text, "No marker can say this of %s; it is in %s:\n%s\n", definition.Resource.Name(), target.Locate(path.Join(directory, name)), list(gaps))
+		fmt.Fprintf(&text, "No marker can say this of %s; it is in %s:\n%s\n",
+			definition.Resource.Name(), target.Locate(path.Join(directory, name)), list(gaps))
 	}
 	if patches != nil {
 		target.Directories = append(target.Directories, directory)
 		text.WriteString(addKustomization(target, path.Join(directory, "kustomization.yaml"), resources, patches))
 	}
 	if len(p.API.Gates) > 0 || len(p.API.Output.Sets) > 1 {
-		text.WriteString("Markers have no gates and no sets: controller-gen writes one set of CRDs, with all that was gated in it.\n\n")
+		text.WriteString("Markers have no gates and no sets: " +
+			"controller-gen writes one set of CRDs, with all that was gated in it.\n\n")
 	}
 	return text.String() + nextSteps(p, target)
 }
@@ -74,14 +77,16 @@ func list(gaps []markers.Gap) string {
 // addKustomization writes a kustomization, unless the user has one: it then says what to add to that.
 func addKustomization(target *output.Target, name string, resources, patches []any) string {
 	content := yamldoc.Marshal(jsonval.Object{
-		"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization", "resources": resources, "patches": patches,
+		"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization",
+		"resources": resources, "patches": patches,
 	})
 	generated := slices.IndexFunc(target.Files, func(file output.File) bool { return file.Path == name })
 	switch old, err := os.ReadFile(target.Locate(name)); {
 	case generated >= 0:
 		target.Files[generated].Content = content
 	case err == nil && !bytes.Equal(old, content):
-		return fmt.Sprintf("%s is yours, and stays as it is. Add to it:\n%s\n", target.Locate(name), yamldoc.Marshal(jsonval.Object{"patches": patches}))
+		return fmt.Sprintf("%s is yours, and stays as it is. Add to it:\n%s\n",
+			target.Locate(name), yamldoc.Marshal(jsonval.Object{"patches": patches}))
 	default:
 		target.Files = append(target.Files, output.File{Path: name, Content: content})
 	}

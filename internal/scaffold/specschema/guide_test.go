@@ -10,7 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model/shorthand"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -47,7 +47,7 @@ func TestGuideExamplesLoad(t *testing.T) {
 				user += "      " + name + ": {type: " + name + ", required: true}\n"
 			}
 		}
-		files := spec.Memory{"kindsmith.yaml": []byte(text + user), filepath.Join("apis", "more.yaml"): []byte(header)}
+		files := input.Memory{"kindsmith.yaml": []byte(text + user), filepath.Join("apis", "more.yaml"): []byte(header)}
 		loaded, err := compile.Load("kindsmith.yaml", compile.Options{Files: files})
 		if err != nil {
 			t.Fatal(err)

@@ -10,7 +10,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 )
 
-const introduction = `<!-- Generated from the tables in internal/syntax/spec: go test ./internal/scaffold/specschema -update -->
+const introduction = `<!-- Generated from the tables in internal/syntax/spec: ` +
+	`go test ./internal/scaffold/specschema -update -->
 
 # Keys
 
@@ -126,7 +127,8 @@ func (p *page) types() {
 	for _, collection := range collections {
 		p.row("`"+collection.Name+"<T>`", collection.Doc)
 	}
-	p.WriteString("\n### Kubernetes packages\n\nThese aliases need no `imports` entry.\n\n| alias | package |\n|---|---|\n")
+	p.WriteString("\n### Kubernetes packages\n\nThese aliases need no `imports` entry.\n\n" +
+		"| alias | package |\n|---|---|\n")
 	for _, alias := range slices.Sorted(maps.Keys(typereader.Aliases)) {
 		p.row("`"+alias+"`", "`"+typereader.Aliases[alias]+"`")
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
@@ -66,7 +67,7 @@ func TestEveryGoodSpecIsValid(t *testing.T) {
 		if err != nil || entry.Name() != "kindsmith.yaml" || strings.Contains(path, "error") {
 			return err
 		}
-		loaded, err := spec.Load(path, spec.Disk{}, diag.Sources{}, new(diag.List))
+		loaded, err := spec.Load(path, input.Disk{}, diag.Sources{}, new(diag.List))
 		if err != nil {
 			return err
 		}

@@ -44,8 +44,10 @@ func (f *File) split(e *entry) {
 		children = append(children, &entry{value: item, line: e.syntax.Content[i].Line, syntax: e.syntax.Content[i]})
 	}
 	for i := 0; e.value.Kind == yamldoc.Mapping && i < len(e.syntax.Content); i += 2 {
-		key, value := e.syntax.Content[i], e.syntax.Content[i+1]
-		children = append(children, &entry{key: key.Value, value: e.value.Get(key.Value), line: key.Line, syntax: value})
+		key, line := e.syntax.Content[i].Value, e.syntax.Content[i].Line
+		children = append(children, &entry{
+			key: key, value: e.value.Get(key), line: line, syntax: e.syntax.Content[i+1],
+		})
 	}
 	end := e.line - 1 + len(e.text)
 	for i, child := range slices.Backward(children) {
@@ -113,7 +115,9 @@ func (e *entry) only(path []string) *entry {
 	}
 	value := yamldoc.NewMapping()
 	value.Set(child.key, child.value)
-	return &entry{key: e.key, value: value, margin: e.margin, above: e.above, header: e.header, children: []*entry{child}}
+	return &entry{
+		key: e.key, value: value, margin: e.margin, above: e.above, header: e.header, children: []*entry{child},
+	}
 }
 
 // quotedOrComment matches quoted text too, so that a # inside it is passed over.

@@ -126,7 +126,8 @@ func (f *File) splitDocuments(nodes []*yamldoc.Node, syntax []*yaml.Node) {
 		root.text = f.lines[root.line-1 : foot]
 		f.split(root)
 		f.Documents = append(f.Documents, &Document{
-			Node: node.Clone(), root: root, head: f.lines[min(done, root.line-1) : root.line-1], foot: f.lines[foot:end],
+			Node: node.Clone(), root: root,
+			head: f.lines[min(done, root.line-1) : root.line-1], foot: f.lines[foot:end],
 		})
 		done = end
 	}

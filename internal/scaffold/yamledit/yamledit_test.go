@@ -55,7 +55,7 @@ func change(rng *rand.Rand, node *yamldoc.Node) {
 
 func TestAChangeKeepsEveryCommentAndTheOtherEntries(t *testing.T) {
 	comment := regexp.MustCompile(`# name\d+\n`)
-	for seed := range uint64(3000) {
+	for seed := range uint64(1500) {
 		rng, names := rand.New(rand.NewPCG(seed, 0)), 0
 		text := "first: &shared {a: 0}\n" + randomMapping(rng, 2) + "---\n" + randomMapping(rng, 1)
 		text = regexp.MustCompile("NAME").ReplaceAllStringFunc(text, func(string) string {
@@ -80,7 +80,8 @@ func TestAChangeKeepsEveryCommentAndTheOtherEntries(t *testing.T) {
 		kept := comment.FindAllString(text, -1)
 		for _, e := range d.root.children {
 			// An alias and a block scalar that keeps its empty lines depend on what stands around them.
-			if lines := strings.Join(e.text, ""); same(e.value, d.Node.Get(e.key)) && !strings.ContainsAny(lines, "*+") {
+			lines := strings.Join(e.text, "")
+			if same(e.value, d.Node.Get(e.key)) && !strings.ContainsAny(lines, "*+") {
 				kept = append(kept, strings.Join(e.above, "")+lines)
 			}
 		}

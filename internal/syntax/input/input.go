@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing/fstest"
 
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
@@ -78,6 +79,11 @@ func Glob(files FS, dir, pattern string) ([]string, error) {
 		}
 	}
 	return paths, err
+}
+
+// EscapePattern returns the pattern that matches only one path.
+func EscapePattern(path string) string {
+	return strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]").Replace(path)
 }
 
 // subFS is like the result of fs.Sub, but a name may lead out of dir.

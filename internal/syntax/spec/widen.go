@@ -38,7 +38,8 @@ func Widen(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
 				return pair.Value
 			}
 		case "union":
-			members := merge(old.Get("members"), cmp.Or(pair.Value.Get("members"), yamldoc.NewMapping()), sameKey, keepOld)
+			added := cmp.Or(pair.Value.Get("members"), yamldoc.NewMapping())
+			members := merge(old.Get("members"), added, sameKey, keepOld)
 			if old != nil {
 				return withPair(old, "members", members)
 			}

@@ -15,6 +15,9 @@ import (
 
 // Batch writes documents that share subtrees, with the same result as Marshal. The library is given each
 // shared subtree once, and sees a placeholder wherever it stands. A Batch is safe for concurrent use.
+//
+// Real CRDs repeat pod templates many times over. Without a Batch, `generate` takes a fifth longer for
+// prometheus-operator.
 type Batch struct {
 	// shared has the text of the subtrees that are met more than once.
 	shared map[subtree]func() []byte
@@ -90,9 +93,12 @@ func (b *Batch) marshal(object jsonval.Object, depth int) []byte {
 	return slices.Concat(parts...)
 }
 
+// replacer returns what is to stand in the place of a mapping at a depth, and whether that is something else.
+type replacer func(object jsonval.Object, depth int) (any, bool)
+
 // replaceMappings offers replace the nearest mappings inside an object that start on a line of their own,
 // each with its depth. It copies only what it changes.
-func replaceMappings(object jsonval.Object, depth int, replace func(jsonval.Object, int) (any, bool)) (result jsonval.Object, changed bool) {
+func replaceMappings(object jsonval.Object, depth int, replace replacer) (result jsonval.Object, changed bool) {
 	result = object
 	for key, value := range object {
 		replaced := false
@@ -112,7 +118,7 @@ func replaceMappings(object jsonval.Object, depth int, replace func(jsonval.Obje
 }
 
 // replaceInItems looks inside the items of a list. An item itself starts on the line of its dash.
-func replaceInItems(list []any, depth int, replace func(jsonval.Object, int) (any, bool)) (result []any, changed bool) {
+func replaceInItems(list []any, depth int, replace replacer) (result []any, changed bool) {
 	result = list
 	for i, item := range list {
 		if object, replaced := replaceMappings(jsonval.Get[jsonval.Object](item), depth, replace); replaced {

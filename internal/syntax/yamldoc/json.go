@@ -35,7 +35,8 @@ type jsonReader struct {
 }
 
 func (r *reader) readJSON() ([]*Node, bool) {
-	j := &jsonReader{reader: r, decoder: json.NewDecoder(strings.NewReader(r.text)), pos: diag.Pos{File: r.name, Line: 1, Column: 1}}
+	j := &jsonReader{reader: r, decoder: json.NewDecoder(strings.NewReader(r.text))}
+	j.pos = diag.Pos{File: r.name, Line: 1, Column: 1}
 	j.decoder.UseNumber()
 	var documents []*Node
 	for j.decoder.More() {

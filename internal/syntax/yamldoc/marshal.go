@@ -13,7 +13,8 @@ import (
 )
 
 // ambiguous matches text that the YAML library leaves bare although other readers take it for something else.
-var ambiguous = regexp.MustCompile(`^(=|<<|\d{4}-\d\d?-\d\d?([Tt ]+\d\d?:\S+( \S+)?)?|[-+]?(0x[\da-fA-F_]+|0[bo][\d_]+|[\d_.]*\d[\d_.]*[eE][-+]?\d+|\d{300,}))$`)
+var ambiguous = regexp.MustCompile(`^(=|<<|\d{4}-\d\d?-\d\d?([Tt ]+\d\d?:\S+( \S+)?)?|` +
+	`[-+]?(0x[\da-fA-F_]+|0[bo][\d_]+|[\d_.]*\d[\d_.]*[eE][-+]?\d+|\d{300,}))$`)
 
 // Marshal writes JSON as block YAML in controller-gen's layout, so that YAML 1.1 and 1.2 readers agree on it.
 func Marshal(value any) []byte {

@@ -12,7 +12,9 @@ import (
 )
 
 func TestMarshalQuotesWhatOtherReadersMistake(t *testing.T) {
-	for _, text := range []string{"on", "off", "y", "=", "<<", "8.0", "1e3", "012", "1e999", "2001-12-14 21:59:43.10 -5", "1:30", "~"} {
+	for _, text := range []string{
+		"on", "off", "y", "=", "<<", "8.0", "1e3", "012", "1e999", "2001-12-14 21:59:43.10 -5", "1:30", "~",
+	} {
 		want := `"` + text + `": "` + text + `"` + "\n"
 		if got := string(Marshal(jsonval.Object{text: text})); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -21,7 +23,9 @@ func TestMarshalQuotesWhatOtherReadersMistake(t *testing.T) {
 }
 
 func TestMarshalKeepsEveryText(t *testing.T) {
-	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"=", "\n", " ", "\t", "\r", "a", "\x00\x01", `\0\x01"`, "---", "#", ": ", "\u0085", "\u2028", "é"}))
+	pieces := rapid.SliceOf(rapid.SampledFrom([]string{
+		"=", "\n", " ", "\t", "\r", "a", "\x00\x01", `\0\x01"`, "---", "#", ": ", "\u0085", "\u2028", "é",
+	}))
 	for seed := range 1000 {
 		text := strings.Join(pieces.Example(seed), "")
 		want := jsonval.Object{"a": []any{text, "=", jsonval.Object{text: text}}, "b": text}
@@ -49,7 +53,10 @@ func TestBatchWritesWhatMarshalDoes(t *testing.T) {
 	for seed := range uint64(300) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		// Each value is made of earlier ones, so that they are shared at many depths.
-		pool := []any{int64(1), "=", "kept\n\n", " indented\nlines", strings.Repeat("a line that folds: ", 9), strings.Repeat("plain words ", 20) + "end", jsonval.Object{}}
+		pool := []any{
+			int64(1), "=", "kept\n\n", " indented\nlines", strings.Repeat("a line that folds: ", 9),
+			strings.Repeat("plain words ", 20) + "end", jsonval.Object{},
+		}
 		var documents []jsonval.Object
 		for range 10 {
 			pick := func() any { return pool[len(pool)-1-rng.IntN(len(pool))/(1+rng.IntN(3))] }

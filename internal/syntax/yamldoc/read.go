@@ -52,14 +52,16 @@ func ReadAll(r io.Reader) ([]byte, error) {
 // It reports false if the file could not be read to its end.
 func Parse(name string, data []byte, dialect Dialect, sources diag.Sources, diags *diag.List) ([]*Node, bool) {
 	if len(data) > MaxFileSize {
-		diags.Errorf(diag.Pos{File: name, Line: 1, Column: 1}, diag.Limit, "the file is larger than the file size limit of %d MiB", MaxFileSize>>20).
+		diags.Errorf(diag.Pos{File: name, Line: 1, Column: 1}, diag.Limit,
+			"the file is larger than the file size limit of %d MiB", MaxFileSize>>20).
 			WithHint("split it into several files")
 		return nil, false
 	}
 	text := Decode(data)
 	sources[name] = text
 	if pos, found := firstUnreadable(name, text); found {
-		diags.Errorf(pos, diag.Syntax, "the file has a byte that is not text in UTF-8 or UTF-16").WithHint("save it as UTF-8")
+		diags.Errorf(pos, diag.Syntax, "the file has a byte that is not text in UTF-8 or UTF-16").
+			WithHint("save it as UTF-8")
 		return nil, false
 	}
 	r := &reader{name: name, text: text, dialect: dialect, diags: diags}
@@ -139,7 +141,9 @@ func (r *reader) tooDeep(pos diag.Pos) {
 
 func (r *reader) tooMany(pos diag.Pos) {
 	r.stopped = true
-	r.diags.Errorf(pos, diag.Limit, "with its aliases expanded, the file is past the expansion limit of %d values or %d MiB", MaxValues, maxExpandedText>>20).
+	r.diags.Errorf(pos, diag.Limit,
+		"with its aliases expanded, the file is past the expansion limit of %d values or %d MiB",
+		MaxValues, maxExpandedText>>20).
 		WithHint("look for aliases that repeat other aliases, or split the file")
 }
 
@@ -149,7 +153,8 @@ func (r *reader) dropDuplicates(node *Node) {
 	kept := node.Pairs[:0]
 	for _, pair := range node.Pairs {
 		if line, again := seen[pair.Key]; again {
-			r.diags.Errorf(pair.Pos, diag.DuplicateKey, "duplicate key %q", pair.Key).WithHint("it is already set on line %d; remove one", line)
+			r.diags.Errorf(pair.Pos, diag.DuplicateKey, "duplicate key %q", pair.Key).
+				WithHint("it is already set on line %d; remove one", line)
 			continue
 		}
 		seen[pair.Key] = pair.Pos.Line

@@ -46,7 +46,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"no last newline":  strings.TrimSpace(clean),
 		"trailing spaces":  "a: größe 😀  \nb: | \n  one\n  two\n--- \nc: [1] \t\n  \n",
 		"empty documents":  "---\n# nothing\n---\n" + clean + "---\n...\n---\nnull\n",
-		"JSON":             "\ufeff{\r\n\t\"a\": \"gr\\u00f6ße \\ud83d\\ude00\", \"b\": \"one\\ntwo\\n\"}\r\n{\"c\": [1]}",
+		"JSON": "\ufeff{\r\n\t\"a\": \"gr\\u00f6ße \\ud83d\\ude00\", " +
+			"\"b\": \"one\\ntwo\\n\"}\r\n{\"c\": [1]}",
 	} {
 		if got, problems := read(text, Spec); got != want || problems != "" {
 			t.Errorf("%s: got %s\n%s", name, got, problems)
@@ -59,7 +60,8 @@ func TestValues(t *testing.T) {
 		dialect    Dialect
 		text, want string
 	}{
-		{Spec, "[on, off, y, 'true', true, ~, 2001-01-01, .nan, =]", `["on","off","y","true",true,null,"2001-01-01",".nan","="]`},
+		{Spec, "[on, off, y, 'true', true, ~, 2001-01-01, .nan, =]",
+			`["on","off","y","true",true,null,"2001-01-01",".nan","="]`},
 		{Manifest, "[on, off, y, 'on']", `[true,false,true,"on"]`},
 		{Spec, "{on: 1, 010: 2}", `{"on":1,"010":2}`},
 		{Manifest, "{on: 1, 010: 2}", `{"true":1,"8":2}`},
@@ -107,7 +109,8 @@ func TestProblemsNameTheirPlaceAndCause(t *testing.T) {
 		{"a: {{ .Values.x }}\n", "f:1:5", "a key must be text"},
 		{"a: !self.x\n", "f:1:4", "quote text that starts with !"},
 	} {
-		if _, problems := read(test.text, Spec); !strings.HasPrefix(problems, test.place+": error") || !strings.Contains(problems, test.cause) {
+		_, problems := read(test.text, Spec)
+		if !strings.HasPrefix(problems, test.place+": error") || !strings.Contains(problems, test.cause) {
 			t.Errorf("%q: want %q at %s, got:\n%s", test.text, test.cause, test.place, problems)
 		}
 	}
@@ -148,7 +151,10 @@ func TestLimits(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"a: &a {b: [1, 2.5]}\nc: {<<: *a}\n---\nd: |\n  x\n", `{"a": [null, "\ud83d"]} 1`, "\xff\xfea\x00", "a:\n\tb", "a: 1\u2028b: [", "? !!binary aGk=\n: x"} {
+	for _, seed := range []string{
+		"a: &a {b: [1, 2.5]}\nc: {<<: *a}\n---\nd: |\n  x\n", `{"a": [null, "\ud83d"]} 1`,
+		"\xff\xfea\x00", "a:\n\tb", "a: 1\u2028b: [", "? !!binary aGk=\n: x",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -54,7 +54,8 @@ func (r *reader) syntaxError(err error) {
 		hint = "this is the fence of a Markdown code block: remove it, and the one that closes it"
 	case goType != nil && r.dialect == Spec:
 		pos.Column = len([]rune(text[:goType[3]])) + 1
-		hint = "this looks like a Go type: write list<string> for []string, map<string> for map[string]string, and no * for a pointer"
+		hint = "this looks like a Go type: write list<string> for []string, map<string> for map[string]string, " +
+			"and no * for a pointer"
 	}
 	r.diags.Errorf(pos, diag.Syntax, "invalid YAML: %s", problem).WithHint("%s", hint)
 }

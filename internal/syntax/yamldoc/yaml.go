@@ -28,8 +28,10 @@ type anchor struct {
 
 func (r *reader) readYAML() ([]*Node, bool) {
 	// The library builds a whole document before it can be counted, so count the marks that make its values.
-	marks := strings.Count(r.text, ",") + strings.Count(r.text, ":") + strings.Count(r.text, "- ") + strings.Count(r.text, "-\n") +
-		strings.Count(r.text, "[") + strings.Count(r.text, "{") + strings.Count(r.text, "?")
+	marks := 0
+	for _, mark := range []string{",", ":", "- ", "-\n", "[", "{", "?"} {
+		marks += strings.Count(r.text, mark)
+	}
 	if marks > MaxValues {
 		r.tooMany(diag.Pos{File: r.name, Line: 1, Column: 1})
 		return nil, false
@@ -94,7 +96,8 @@ func (y *yamlReader) alias(in *yaml.Node, pos diag.Pos, depth int) *Node {
 	if target == nil || target.node == nil {
 		if !y.stopped {
 			y.stopped = true
-			y.diags.Errorf(pos, diag.Syntax, "alias *%s is inside its own anchor", in.Value).WithHint("for recursion, use a named type with maxDepth")
+			y.diags.Errorf(pos, diag.Syntax, "alias *%s is inside its own anchor", in.Value).
+				WithHint("for recursion, use a named type with maxDepth")
 		}
 		return &Node{Pos: pos}
 	}
@@ -116,7 +119,7 @@ func (y *yamlReader) mapping(node *Node, in *yaml.Node, depth int) {
 			// For kubectl, a merge replaces the keys before it.
 			sources := append(slices.Clip(value.Items), value)[:max(1, len(value.Items))]
 			node.Pairs = slices.DeleteFunc(node.Pairs, func(pair Pair) bool {
-				return slices.ContainsFunc(sources, func(source *Node) bool { _, found := source.Find(pair.Key); return found })
+				return slices.ContainsFunc(sources, func(source *Node) bool { return source.Get(pair.Key) != nil })
 			})
 			merged = slices.Concat(sources, merged)
 		case in.Content[i].Tag == "!!merge" && value.Kind == Sequence:
@@ -124,7 +127,8 @@ func (y *yamlReader) mapping(node *Node, in *yaml.Node, depth int) {
 		case in.Content[i].Tag == "!!merge":
 			merged = append(merged, value)
 		case key.Kind != Scalar:
-			y.diags.Errorf(key.Pos, diag.Syntax, "a key must be text, not %s", key.Describe()).WithHint("quote text that starts with { or [")
+			y.diags.Errorf(key.Pos, diag.Syntax, "a key must be text, not %s", key.Describe()).
+				WithHint("quote text that starts with { or [")
 		case !key.Quoted && strings.HasPrefix(key.Text, noBreakSpace):
 			y.diags.Errorf(key.Pos, diag.Syntax, "the line is not indented with spaces").WithHint(noBreakSpaceHint)
 		default:
@@ -182,7 +186,8 @@ func (y *yamlReader) scalar(node *Node, in *yaml.Node) {
 			return
 		}
 		if number, _ := value.(float64); y.dialect == Manifest && (math.IsNaN(number) || math.IsInf(number, 0)) {
-			y.diags.Errorf(node.Pos, diag.Syntax, "kubectl cannot send %s, which JSON does not have", in.Value).WithHint("quote it, if it is text")
+			y.diags.Errorf(node.Pos, diag.Syntax, "kubectl cannot send %s, which JSON does not have", in.Value).
+				WithHint("quote it, if it is text")
 		}
 		node.setValue(value)
 		node.Tagged = in.Style&yaml.TaggedStyle != 0 && tag != "!!binary"

@@ -25,7 +25,8 @@ func AsYQ(document []byte) []byte {
 	return out.Bytes()
 }
 
-// quoteFragileBlocks quotes the block scalars that start with white space, which the library does not write back exactly.
+// quoteFragileBlocks quotes the block scalars that start with white space, which the library does not write
+// back exactly.
 func quoteFragileBlocks(node *yaml.Node) {
 	if node.Style == yaml.LiteralStyle && strings.TrimSpace(node.Value[:1]) == "" {
 		node.Style = yaml.DoubleQuotedStyle
