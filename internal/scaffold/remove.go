@@ -13,6 +13,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 // Remove plans the edit that takes a version, or a kind of one version, out of a spec that has loaded without errors.
@@ -259,8 +260,9 @@ func (r *remover) rewrite() error {
 				return err
 			}
 		}
-		if version != removed {
-			r.note(version.documents[0], "changed the text of "+version.name+", whose API stays as it was")
+		isChanged := func(d *document) bool { return !jsonval.Equal(d.Node.JSON(), d.before.JSON()) }
+		if i := slices.IndexFunc(version.documents, isChanged); i >= 0 && version != removed {
+			r.note(version.documents[i], "changed the text of "+version.name+", whose API stays as it was")
 		}
 	}
 	r.updateIncludes()

@@ -102,9 +102,14 @@ func (p *printer) mapping(want *yamldoc.Node, own *entry, borrowed []*entry, mar
 				others = append(others, child)
 			}
 		}
-		p.entry(pair, old, others, margin, len(p.out) == start)
+		wasFirst := old != nil && len(old.above) > 0 && old == own.children[0]
+		p.entry(pair, old, others, margin, len(p.out) == start && !wasFirst)
 	}
 	p.leftovers(gone, merges, margin)
+	for len(gone) > 0 && len(p.out) > start && p.out[len(p.out)-1] == "\n" {
+		// There is no entry left for this line to set apart.
+		p.out = p.out[:len(p.out)-1]
+	}
 }
 
 // leftovers writes the comments of entries that go, and the merge key if the mapping keeps it.
@@ -113,10 +118,18 @@ func (p *printer) leftovers(gone []*entry, merges bool, margin int) {
 		if e.key == mergeKey && merges {
 			p.write(slices.Concat(e.above, e.text)...)
 		} else if !e.dropsComments {
-			p.write(e.above...)
+			p.writeAbove(e.above, false)
 			p.comments(e.comments(true), e.above, margin)
 		}
 	}
+}
+
+// writeAbove writes the lines above an entry. At the top, or after an empty line, they need not start with one.
+func (p *printer) writeAbove(above []string, atTop bool) {
+	for len(above) > 0 && isEmpty(above[0]) && (atTop || len(p.out) > 0 && p.out[len(p.out)-1] == "\n") {
+		above = above[1:]
+	}
+	p.write(above...)
 }
 
 // comments writes each comment that some lines lack on a line of its own.
@@ -131,7 +144,7 @@ func (p *printer) comments(comments, lines []string, margin int) {
 }
 
 // entry writes a key with its value, and with the comments of all the entries that it comes from.
-func (p *printer) entry(pair yamldoc.Pair, own *entry, borrowed []*entry, margin int, isFirst bool) {
+func (p *printer) entry(pair yamldoc.Pair, own *entry, borrowed []*entry, margin int, movedToTop bool) {
 	sources := slices.DeleteFunc(slices.Concat([]*entry{own}, borrowed), func(e *entry) bool { return e == nil })
 	for _, source := range sources {
 		borrowed, sources = slices.Concat(borrowed, source.replaces), slices.Concat(sources, source.replaces)
@@ -147,12 +160,7 @@ func (p *printer) entry(pair yamldoc.Pair, own *entry, borrowed []*entry, margin
 		}
 		comments = append(comments, source.comments(!isHeader || source.value.Kind != pair.Value.Kind)...)
 	}
-	// An entry that has moved to the top, or that follows an empty line already, needs none of its own.
-	isApart := isFirst && (own == nil || len(own.above) == 0) || !isFirst && p.out[len(p.out)-1] == "\n"
-	for isApart && len(above) > 0 && isEmpty(above[0]) {
-		above = above[1:]
-	}
-	p.write(above...)
+	p.writeAbove(above, movedToTop)
 	p.comments(comments, slices.Concat(above, lines), margin)
 	p.write(lines...)
 	switch {

@@ -82,7 +82,7 @@ func TestAChangeKeepsEveryCommentAndTheOtherEntries(t *testing.T) {
 			// An alias and a block scalar that keeps its empty lines depend on what stands around them.
 			lines := strings.Join(e.text, "")
 			if same(e.value, d.Node.Get(e.key)) && !strings.ContainsAny(lines, "*+") {
-				kept = append(kept, strings.Join(e.above, "")+lines)
+				kept = append(kept, strings.TrimLeft(strings.Join(e.above, ""), "\n")+lines)
 			}
 		}
 		for _, lines := range kept {
@@ -90,5 +90,19 @@ func TestAChangeKeepsEveryCommentAndTheOtherEntries(t *testing.T) {
 				t.Fatalf("seed %d: %q is gone in\n%s\nfrom\n%s", seed, lines, got, text)
 			}
 		}
+	}
+}
+
+func TestDeletedEntriesLeaveOneEmptyLineBetweenTheOthers(t *testing.T) {
+	file, err := Parse("file", []byte("m:\n  a: 1\n\n  b: 2\n\n  c: 3\n\n  d: 4\n  e: 5\n\n  f: 6\n\nn: 7\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range []string{"a", "c", "d", "f"} {
+		file.Documents[0].Node.Get("m").Delete(key)
+	}
+	const want = "m:\n  b: 2\n\n  e: 5\n\nn: 7\n"
+	if got, err := file.Bytes(); string(got) != want {
+		t.Errorf("got %q, want %q: %v", got, want, err)
 	}
 }
