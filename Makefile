@@ -73,10 +73,18 @@ oldest: build ## Vet and test the code of specs/ with the oldest Go and apimachi
 
 CONTROLLER_GEN := bin/controller-gen-v0.23.0/controller-gen
 
+BENCH = go run ./internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
+	$(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)") $(if $(REPOSITORY),-repository "$(REPOSITORY)") \
+	$(if $(API),-packages "$(API)") $(if $(EDIT),-edit "$(EDIT)") $(if $(RUNS),-runs $(RUNS)) \
+	$(if $(BASELINE),-baseline "$(abspath $(BASELINE))")
+
 .PHONY: bench
-bench: build $(CONTROLLER_GEN) bin/generators/client-gen ## Time kindsmith beside the tools that it replaces: make bench [SPEC=file] [CRDS=dir] [RUNS=11].
-	go run ./internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -controller-gen "$(abspath $(CONTROLLER_GEN))" \
-		-generators "$(abspath bin/generators)" $(if $(RUNS),-runs $(RUNS)) $(if $(SPEC),-spec "$(SPEC)") $(if $(CRDS),-crds "$(CRDS)")
+bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file | CRDS=dir | REPOSITORY=dir] [EDIT=words] [BASELINE=program].
+	$(BENCH)
+
+.PHONY: bench-all
+bench-all: build $(CONTROLLER_GEN) bin/generators/client-gen ## Like bench, and also time more outputs and many kinds.
+	$(BENCH) -generators "$(abspath bin/generators)"
 
 FUZZTIME ?= 10m
 

@@ -69,17 +69,30 @@ func Load(path string, options Options) (*Project, error) {
 		go server.PrepareFor(p.API.Target)
 	}
 	history.Build(p.API, p.Dir, p.Diags)
-	var sets sync.WaitGroup
-	if !p.Failed() {
-		sets.Go(p.compileGatedSets)
+	if p.Failed() {
+		p.CRDs = buildCRDs(p.API, p.Diags, func() {})
+	} else {
+		p.buildAndCheck()
 	}
-	p.CRDs = buildCRDs(p.API, p.Diags)
-	if !p.Failed() {
-		celcheck.Run(p.API, p.Diags)
-	}
-	sets.Wait()
 	p.buildSets()
 	return p, nil
+}
+
+// buildAndCheck builds the CRDs of a sound model. The server's validation of one CRD keeps one core busy for long, so
+// the work that does not need its answer runs beside it.
+func (p *Project) buildAndCheck() {
+	var sets sync.WaitGroup
+	defer sets.Wait()
+	sets.Go(p.compileGatedSets)
+
+	var warnings *diag.List
+	p.CRDs = buildCRDs(p.API, p.Diags, func() {
+		warnings = new(diag.List)
+		celcheck.Run(p.API, warnings)
+	})
+	if !p.Failed() {
+		p.Diags.Merge(warnings)
+	}
 }
 
 // Model resolves a parsed spec and lowers its shorthands, without version history or CRDs. options.Types is required.
@@ -99,13 +112,18 @@ func resolveAndCheck(parsed *spec.Spec, options Options, gates *resolve.Gates, d
 
 // buildCRDs lowers the shorthands, and builds and validates the CRDs.
 // If the server rejects a shorthand's CEL rule, it retries with the shorthand's next form.
-func buildCRDs(api *model.API, diags *diag.List) []*model.CRD {
+// meanwhile runs during the validation of each attempt, when the model does not change.
+func buildCRDs(api *model.API, diags *diag.List, meanwhile func()) []*model.CRD {
 	options := lower.Options{Rejected: map[diag.Pos]int{}}
 	for {
 		var attempt diag.List
 		lower.Apply(api, options, &attempt)
 		crds := crd.Build(api, &attempt)
-		if !options.Reject(crd.Check(crds, &attempt)) {
+		var other sync.WaitGroup
+		other.Go(meanwhile)
+		refused := crd.Check(crds, &attempt)
+		other.Wait()
+		if !options.Reject(refused) {
 			diags.Merge(&attempt)
 			return crds
 		}

@@ -34,7 +34,7 @@ func (p *Project) compileWith(on []string) *Project {
 	if p.gated[key] == nil {
 		gated := &Project{Path: p.Path, Dir: p.Dir, Spec: p.Spec, Sources: p.Sources, Diags: new(diag.List)}
 		gated.API = resolveAndCheck(p.Spec, p.options, &resolve.Gates{On: on}, gated.Diags)
-		gated.CRDs = buildCRDs(gated.API, gated.Diags)
+		gated.CRDs = buildCRDs(gated.API, gated.Diags, func() {})
 		p.gated[key] = gated
 	}
 	return p.gated[key]

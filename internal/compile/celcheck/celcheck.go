@@ -30,7 +30,7 @@ var newParser = sync.OnceValues(func() (*parser.Parser, error) {
 	return parser.NewParser(parser.EnableOptionalSyntax(true))
 })
 
-// Run looks at the rules that the spec states. The server has accepted them.
+// Run looks at the rules that the spec states. Its findings hold only if the server accepts those rules.
 func Run(api *model.API, diags *diag.List) {
 	var schemas []*model.Schema
 	roots := map[*model.Schema]bool{}

@@ -17,7 +17,6 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/kindsmith/kindsmith/internal/openapi"
-	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 // Prepare builds the CEL environment ahead of the first validation. That takes as long as reading a small spec.
@@ -27,7 +26,7 @@ var Prepare = sync.OnceFunc(func() { environment.MustBaseEnvSet(environment.Defa
 // The errors are cached by the content of the CRD.
 func ValidateCRD(crd *openapi.CRD) (field.ErrorList, error) {
 	validate := func() (field.ErrorList, error) { return validateCRD(crd) }
-	return cached(validate, "ValidateCRD", jsonval.Text(crd.JSON()), jsonval.Text(crd.Status))
+	return cached(validate, "ValidateCRD", crd.Digest())
 }
 
 func validateCRD(crd *openapi.CRD) (field.ErrorList, error) {

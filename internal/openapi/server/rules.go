@@ -16,7 +16,6 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
-	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 // ValidateRules returns the errors that a server of an older release has for the CEL rules of a CRD that passes
@@ -29,7 +28,7 @@ func ValidateRules(crd *openapi.CRD, target release.Release) field.ErrorList {
 		schema := crd.Schemas[version.Name]
 		validate := func() (field.ErrorList, error) { return validateRules(schema, target) }
 		// ValidateCRD reports a schema that cannot be read.
-		errs, _ := cached(validate, "ValidateRules", target.String(), jsonval.Text(schema.JSON()))
+		errs, _ := cached(validate, "ValidateRules", target.String(), schema.Digest())
 		for _, err := range errs {
 			err.Field = fmt.Sprintf("spec.versions[%d].%s", i, err.Field)
 		}
