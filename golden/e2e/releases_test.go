@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -158,11 +159,22 @@ func (j judge) check(t *testing.T, spec string) {
 		_, err := j.CRDs.Create(t.Context(), crd, dryRun)
 		return apierrors.IsInvalid(err)
 	}) {
-		if _, next := generateFor(t, spec, "1.30"); j.Release == "1.29" && next.Failed() {
+		if j.Release == "1.29" && onlyQuantitiesCostTooMuch(t, spec, crds) {
 			t.Skip("the CRD must install on 1.30 too, where quantities cost more")
 		}
 		t.Errorf("the server accepts what kindsmith refuses: %v", result.Diagnostics)
 	}
+}
+
+// onlyQuantitiesCostTooMuch reports whether the CRDs of a spec parse quantities, and each error on 1.30 is about cost.
+func onlyQuantitiesCostTooMuch(t *testing.T, spec string, crds []*apiextensionsv1.CustomResourceDefinition) bool {
+	t.Helper()
+	text, err := json.Marshal(crds)
+	must(t, err)
+	_, result := generateFor(t, spec, "1.30")
+	isOtherError := func(d generator.Diagnostic) bool { return d.Severity == "error" && d.Code != "cel-cost" }
+	return strings.Contains(string(text), "quantity(") &&
+		result.Failed() && !slices.ContainsFunc(result.Diagnostics, isOtherError)
 }
 
 var dryRun = metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict}

@@ -203,7 +203,7 @@ type Kind struct {
 	ListName string
 	// MetaTags is that of the package, with the kind's own.
 	MetaTags map[string]string
-	// Meta has what the spec says about the root apiVersion, kind and metadata.
+	// Meta has the schemas that the spec gives the kind's own apiVersion, kind and metadata.
 	Meta                        map[string]*Schema
 	Served, Storage, Deprecated bool
 	DeprecationWarning          *string

@@ -16,7 +16,7 @@ type Shape uint8
 const (
 	// Leaf has no children: a scalar, or free-form JSON.
 	Leaf Shape = iota
-	// Ref lays its own keywords over those of Base.
+	// Ref is a use of Base. Its own keywords replace those of Base.
 	Ref
 	List
 	Map

@@ -40,18 +40,6 @@ type constraintKey struct {
 	keyword string
 }
 
-// messageParts has a part of the server's message for each keyword that counts. The server's errors name no keyword,
-// so only their words tell minimum from maximum. TestSuggestedTestsNeedTheirConstraints fails if the words change.
-var messageParts = map[string]string{
-	"minimum": "should be greater than", "maximum": "should be less than", "multipleOf": "should be a multiple of",
-	"minLength": "chars long", "maxLength": "Too long", "pattern": "should match", "enum": "Unsupported value",
-	"minItems": "should have at least", "maxItems": "Too many",
-	"minProperties": "should have at least", "maxProperties": "Too many",
-}
-
-// junctorMessagePart is in the message of a union that is not a rule.
-const junctorMessagePart = "validate"
-
 // eachUse visits the constraints that the spec itself states in one version of a kind.
 func (s *subject) eachUse(kind *model.Kind, visit func(constraintKey, use)) {
 	var walk func(node *model.Schema, schema *openapi.Schema, path openapi.Path)
@@ -93,7 +81,7 @@ func (u use) eachOwn(schema *openapi.Schema, visit func(constraintKey, use)) {
 		isHeader := len(u.path) == 0 && model.IsObjectField(property.Name)
 		if schema.Requires(property.Name) && property.Schema.Value("default") == nil && !isHeader {
 			own := u
-			own.name, own.messagePart = property.Name, "Required value"
+			own.name, own.messagePart = property.Name, requiredMessagePart
 			visit(constraintKey{property.Pos, "required"}, own)
 		}
 	}

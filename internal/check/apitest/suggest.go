@@ -132,13 +132,13 @@ func (s *suggester) refusal(test Test, c Constraint, u use) (text string, proble
 		return "", 0
 	}
 	for _, problem := range last.Problems {
-		_, detail, hasDetail := strings.Cut(problem.Message, " in body ")
+		_, detail, hasDetail := strings.Cut(problem.Message, beforeDetail)
 		switch isRule := problem.Code == server.BrokenRule; {
 		case isRule != (u.rule != nil):
 		case isRule && u.rule.MessageExpression != "" && problems == 1:
 			return problem.Message[strings.LastIndex(problem.Message, ": ")+1:], problems
 		case isRule:
-			text := cmp.Or(strings.TrimSpace(u.rule.Message), "failed rule: "+strings.TrimSpace(u.rule.Rule))
+			text := cmp.Or(strings.TrimSpace(u.rule.Message), beforeRule+strings.TrimSpace(u.rule.Rule))
 			if strings.Contains(problem.Message, text) {
 				return text, problems
 			}
@@ -146,7 +146,7 @@ func (s *suggester) refusal(test Test, c Constraint, u use) (text string, proble
 		case u.messagePart == junctorMessagePart:
 			return problem.Message, problems
 		case hasDetail:
-			return path.Ext("." + problem.Path)[1:] + " in body " + detail, problems
+			return path.Ext("." + problem.Path)[1:] + beforeDetail + detail, problems
 		default:
 			return problem.Path + ": " + u.messagePart, problems
 		}

@@ -89,8 +89,8 @@ const (
 	presenceFixed   = "an immutable field inside it can no longer be set or unset"
 )
 
-// immutability reports a new rule of an immutable field. The field's own rule comes first, and those
-// that guard its presence on its ancestors are the same change.
+// immutability reports a new rule of an immutable field. The field's own rule is seen first. The rules on its
+// ancestors, which forbid setting or unsetting the field, are part of the same change and are not reported again.
 func (c *comparison) immutability(s schemaPair, pos diag.Pos, isOwnRule bool) {
 	switch {
 	case s.immutable:

@@ -61,8 +61,8 @@ func (c *comparison) tooLong(length int) bool {
 // conjunction is a comparison under construction.
 type conjunction struct {
 	terms []string
-	// pairs are compared as the items of two lists, by their CEL type: the estimated cost of that does not depend on
-	// their size.
+	// pairs has, by CEL type, the values to compare as [a1, a2] == [b1, b2]. The server estimates the cost of that
+	// form without regard to the size of the values.
 	pairs map[string][2][]string
 }
 

@@ -13,7 +13,7 @@ type held struct {
 	*model.Schema
 	// in is the schema that describes the Go type.
 	in *model.Schema
-	// field is the property, and goField its Go field. goField is nil in raw JSON, which keeps all as it is.
+	// field is the property, and goField its Go field. goField is nil inside raw JSON, which Go does not change.
 	field, goField *model.Field
 }
 

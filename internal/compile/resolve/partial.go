@@ -59,7 +59,8 @@ func makePartial(index *schemaIndex, diags *diag.List) {
 	}
 }
 
-// relaxInside makes what lies below s optional. own is set where the inline types are not those of another type.
+// relaxInside makes the fields below s optional. own is set where s is written under the `partial` itself, so that
+// its inline types can be changed in place. Any other type is copied first.
 func (p *partials) relaxInside(s *model.Schema, keys []string, own bool) {
 	switch {
 	case s.Type != nil && s.Type.Inline() && own:
@@ -92,7 +93,7 @@ func (p *partials) relaxInside(s *model.Schema, keys []string, own bool) {
 
 func isOmitOption(option string) bool { return option == "omitempty" || option == "omitzero" }
 
-// relax takes from s all that asks for a value to be there, but for keys.
+// relax removes each constraint of s that asks for a value to be there. The properties in keys stay required.
 func (p *partials) relax(s *model.Schema, keys []string, own bool) {
 	if s.Value("default") != nil {
 		setKeyword(s, "default", nil, s.Pos)
@@ -112,7 +113,7 @@ func (p *partials) relax(s *model.Schema, keys []string, own bool) {
 	p.relaxInside(s, keys, own)
 }
 
-// needsPartial reports whether a type asks for something to be there, or has Go write what was not.
+// needsPartial reports whether a type requires or defaults a value, or has a field that Go writes even if it is unset.
 func needsPartial(typ *model.Type, keys []string, seen map[*model.Type]bool) bool {
 	if seen[typ] || typ.Opaque || typ.ID() == model.ObjectMeta || typ.Schema.Underlying().Shape == model.Leaf {
 		return false

@@ -29,7 +29,7 @@ type namedType struct {
 // derivation is the copying of a named type for a use that changes its structure.
 type derivation struct {
 	namedType
-	// tokens has the scalars of the type's own syntax, whose names belong to its own package.
+	// tokens has the YAML nodes of the copied type. A type name among them is looked up in that type's package.
 	tokens map[*yamldoc.Node]bool
 	outer  *derivation
 }

@@ -97,7 +97,7 @@ func (r *valueReader) typedKeyword(entry spec.Entry, s *model.Schema) any {
 	return list
 }
 
-// serverSkipsDefault reports whether the server may take a default of another type for s, so that a CRD can have one.
+// serverSkipsDefault reports whether the server may install a default of the wrong type for s without checking it.
 func (r *valueReader) serverSkipsDefault(s *model.Schema) bool {
 	hasTextFormat := s.Text("format") != "" && s.Text("type") != "integer" && s.Text("type") != "number"
 	if hasTextFormat || s.Flag(openapi.IntOrString) && slices.Contains(crdTypes, s.Underlying().Shorthand) {

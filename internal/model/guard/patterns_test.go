@@ -18,6 +18,8 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/openapi/values"
 )
 
@@ -125,8 +127,13 @@ func TestQuotedValuesAreDecodedAndAdmittedAgain(t *testing.T) {
 }
 
 func TestInWords(t *testing.T) {
-	got := InWords("spec.wait in body should match '" + durationPattern + "'")
-	if !strings.HasPrefix(got, "spec.wait in body must be a duration such as") {
+	// The server's error has no field for the pattern, so InWords relies on its words.
+	schema, err := server.CompilePart(&openapi.Schema{Type: "string", Pattern: durationPattern})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := InWords(schema.Check("soon")[0].Message)
+	if !strings.Contains(got, " in body must be a duration such as") {
 		t.Errorf("got %q", got)
 	}
 	if own := "spec.name in body should match '^a'"; InWords(own) != own {
