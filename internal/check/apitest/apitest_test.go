@@ -13,8 +13,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/testutil/importtest"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 )
@@ -43,7 +43,7 @@ func loadCase(tb testing.TB, name string) *compile.Project {
 			tb.Fatal(err)
 		}
 		path = filepath.Join("../../../golden/cases", name, "kindsmith.yaml")
-		options.Files = spec.Memory{path: text}
+		options.Files = input.Memory{path: text}
 	}
 	p, err := compile.Load(path, options)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -45,7 +45,7 @@ func FuzzType(f *testing.F) {
 func generateInMemory(t *testing.T, dir string, text []byte) {
 	t.Helper()
 	path := filepath.Join(dir, "kindsmith.yaml")
-	p, err := compile.Load(path, compile.Options{Files: spec.Memory{path: text}, WithoutModule: true})
+	p, err := compile.Load(path, compile.Options{Files: input.Memory{path: text}, WithoutModule: true})
 	if err != nil {
 		t.Fatal(err)
 	}
