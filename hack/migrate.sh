@@ -9,7 +9,6 @@ shift 2
 export GOWORK=off GOFLAGS=-mod=mod
 
 step() { printf '\n== %s\n' "$*"; }
-commit() { git add --all && git -c user.name=migrate -c user.email=migrate@example.com commit --quiet --allow-empty --message "$1"; }
 milliseconds() {
 	start=$(date +%s%N)
 	"$@" >/dev/null 2>&1 || true
@@ -32,7 +31,9 @@ fi
 
 step "before: $*"
 go mod tidy -e 2>/dev/null
-git init --quiet && commit before
+git init --quiet
+git add --all
+git -c user.name=migrate -c user.email=migrate@example.com commit --quiet --allow-empty --message before
 for package in $(go list "$@"); do apidiff -w "../$(echo "$package" | tr / _).api" "$package"; done
 paths=$(echo "$@" | tr ' ' ';')
 milliseconds controller-gen object crd:allowDangerousTypes=true "paths=$paths" output:dir=../theirs >/dev/null
@@ -64,6 +65,7 @@ git diff --cached --no-renames --shortstat
 echo "CRDs: $(git diff --cached --shortstat -- '*.yaml' '*.yml' ':!kindsmith*')"
 lines() { grep -cv '^[[:space:]]*$' || true; }
 spec=$(git diff --cached --name-only -- 'kindsmith*' | xargs cat | lines)
-go=$(git diff --cached --no-renames --name-only --diff-filter=DM -- '*.go' ':!*generated*' | while read -r file; do git show "HEAD:$file"; done | lines)
+go=$(git diff --cached --no-renames --name-only --diff-filter=DM -- '*.go' ':!*generated*' |
+	while read -r file; do git show "HEAD:$file"; done | lines)
 echo "spec: $spec lines, $((100 * spec / go))% of the $go in the Go files that it changes"
 echo "generate: $ours ms; controller-gen: $theirs ms"

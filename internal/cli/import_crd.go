@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/kindsmith/kindsmith/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/importer/fromcrd"
@@ -17,6 +19,25 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
+
+func (s *Session) importCRDCommand(target *ImportTarget) *cobra.Command {
+	var adopt bool
+	command := &cobra.Command{
+		Use:   "crd PATH...",
+		Short: "Write a spec from CRDs",
+		Long: `Write a spec from the CRDs in files, directories and standard input (-). Other objects are skipped.
+
+The spec is written only if it generates CRDs equal to the input.`,
+		Example: `  kindsmith import crd config/crd/bases
+  kubectl get crd mysqls.database.example.com -o yaml | kindsmith import crd -
+  helm template --include-crds ./chart | kindsmith import crd - -o api/kindsmith.yaml`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return s.ImportCRD(args, *target, adopt) },
+	}
+	command.Flags().BoolVar(&adopt, "adopt-kubernetes-types", false,
+		"also use Kubernetes types where the CRDs have another release of them, and list what that changes")
+	return command
+}
 
 // ImportCRD writes a spec from the CRDs in files, directories and "-".
 // With adopt, Kubernetes types also take the place of their forms from other releases.
@@ -39,7 +60,7 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 		announce, done := s.progress()
 		options := fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce, Channels: channelsOf(paths, crds)}
 		if adopt && options.Channels != nil {
-			return errors.New("--adopt changes the CRDs, and takes one channel at a time")
+			return errors.New("--adopt-kubernetes-types changes the CRDs, and takes one channel at a time")
 		}
 		result, err = fromcrd.Import(crds, options, reader.Diags)
 		if done(); err != nil {
@@ -72,7 +93,8 @@ func channelsOf(paths []string, crds []manifest.Object) []fromcrd.Channel {
 		}
 		channels = append(channels, channel)
 	}
-	if len(channels) != 2 || len(channels[0].CRDs)+len(channels[1].CRDs) != len(crds) || !fromcrd.HasTwoForms(channels[0], channels[1]) {
+	if len(channels) != 2 || len(channels[0].CRDs)+len(channels[1].CRDs) != len(crds) ||
+		!fromcrd.HasTwoForms(channels[0], channels[1]) {
 		return nil
 	}
 	return channels
@@ -125,11 +147,7 @@ func stepsAfterCRDImport(result *fromcrd.Result, crds []manifest.Object, specPat
 	if anyReadFrom(dir, crds) {
 		steps = append(steps, "delete the imported files in "+dir+", which generate writes anew")
 	}
-	generate := "kindsmith generate"
-	if specPath != DefaultSpec {
-		generate += " " + specPath
-	}
-	return append(steps, generate, "go mod tidy")
+	return append(steps, strings.Join(generateCommand(specPath), " "), "go mod tidy")
 }
 
 // anyReadFrom reports whether one of the objects comes from a file in dir.

@@ -5,25 +5,51 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/internal/importer/fromgo"
 	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 )
 
-// ImportGo writes a spec from Go packages, and prints the commands that clear the way for the generated files.
-func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
+func (s *Session) importGoCommand(target *ImportTarget) *cobra.Command {
+	var options fromgo.Options
+	var skipTrial bool
+	command := &cobra.Command{
+		Use:   "go PACKAGE...",
+		Short: "Write a spec from kubebuilder-style Go packages",
+		Long: `Write a spec that generates the same Go API and the same CRDs as kubebuilder-style packages.
+
+It finds the repository's CRDs and licence notice, and tries the migration on a copy first.
+It deletes nothing. It lists the files that the generated ones replace, and copies the
+hand-written code in them to *.go.keep files for you to rename.`,
+		Example: `  kindsmith import go ./api/...
+  kindsmith import go sigs.k8s.io/cluster-api/api/core/... -o capi/kindsmith.yaml`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, patterns []string) error {
+			options.Patterns, options.Dir, options.Spec = patterns, ".", target.Spec
+			return s.importGo(options, *target, skipTrial)
+		},
+	}
+	flags := command.Flags()
+	flags.StringSliceVar(&options.CRDs, "crd", nil,
+		"the `PATHS` of the CRDs to keep up to date, with commas between them; default: those that it finds")
+	flags.StringVar(&options.Header, "header", "",
+		"the `FILE` with the licence notice; default: the notice of the old files")
+	flags.BoolVar(&skipTrial, "skip-trial", false, "do not try the migration on a copy of the module")
+	return command
+}
+
+// importGo writes a spec from Go packages, and prints the commands that clear the way for the generated files.
+func (s *Session) importGo(options fromgo.Options, target ImportTarget, skipTrial bool) error {
 	if err := specwrite.CheckFree(target.Spec, target.Force); err != nil {
 		return err
 	}
 	announce, done := s.progress()
-	result, err := fromgo.Import(fromgo.Options{
-		Patterns: patterns, Dir: ".", Spec: target.Spec, Header: target.Header, Progress: announce,
-		CRDs: strings.FieldsFunc(target.CRDs, func(r rune) bool { return r == ',' }),
-	})
-	if err == nil && !target.SkipTrial && !s.fails(result.Diagnostics) {
+	options.Progress = announce
+	result, err := fromgo.Import(options)
+	if err == nil && !skipTrial && !s.fails(result.Diagnostics) {
 		announce("trying the migration on a copy")
 		if err = tryMigration(result, target.Spec); err != nil {
 			err = fmt.Errorf("the migration fails on a copy of the module, so nothing was written: %w\n"+
@@ -37,7 +63,7 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 		s.summaryf("%s; nothing was written", countBySeverity(result.Diagnostics))
 		return err
 	}
-	if err := saveImport(result, target.Force); err != nil {
+	if err := result.Save(target.Force); err != nil {
 		return err
 	}
 	s.summaryf("wrote %s: %s, %d found equal to controller-gen's", target.Spec, count(result.Resources, "CRD"),
@@ -53,16 +79,18 @@ func (s *Session) ImportGo(patterns []string, target ImportTarget) error {
 	for _, dir := range result.Clients {
 		s.summaryf("the client in %s keeps working, and client-gen still writes it; `output.client` would replace it", dir)
 	}
-	_, err = io.WriteString(s.prose(), migrationSteps(result, target.Spec))
+	_, err = io.WriteString(s.prose(), result.Script(generateCommand(target.Spec)))
 	return err
 }
 
-// reportLeft names the copies of the CRDs that stay as they are. Files of one directory that share a reason get one line.
+// reportLeft names the copies of the CRDs that stay as they are. Files of one directory that share a reason get
+// one line.
 func (s *Session) reportLeft(reasons map[string]string) {
 	paths := slices.Sorted(maps.Keys(reasons))
 	for len(paths) > 0 {
 		name, count := paths[0], 1
-		for count < len(paths) && filepath.Dir(paths[count]) == filepath.Dir(name) && reasons[paths[count]] == reasons[name] {
+		for count < len(paths) && filepath.Dir(paths[count]) == filepath.Dir(name) &&
+			reasons[paths[count]] == reasons[name] {
 			count++
 		}
 		if count > 1 {
@@ -71,72 +99,4 @@ func (s *Session) reportLeft(reasons map[string]string) {
 		s.summaryf("kindsmith will not keep the CRDs in %s up to date: %s", name, reasons[paths[0]])
 		paths = paths[count:]
 	}
-}
-
-// saveImport writes the spec last, so that it never stands without the code to keep.
-func saveImport(result *fromgo.Result, force bool) error {
-	var batches [][]specwrite.File
-	for _, kept := range result.Keep {
-		batches = append(batches, []specwrite.File{{Path: kept.Path, Content: kept.Content}})
-	}
-	batches = append(batches, result.Spec)
-	for _, file := range slices.Concat(batches...) {
-		if err := specwrite.CheckFree(file.Path, force); err != nil {
-			return err
-		}
-	}
-	for _, batch := range batches {
-		if err := specwrite.Save(batch, force); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// migrationSteps is a shell script, for the user to read and then run.
-func migrationSteps(result *fromgo.Result, spec string) string {
-	var out strings.Builder
-	if len(result.Delete) > 0 {
-		out.WriteString("# Delete the files that generated ones replace.\n")
-	}
-	for _, path := range result.Delete {
-		fmt.Fprintf(&out, "rm %s\n", shellWord(path))
-	}
-	for _, kept := range result.Keep {
-		fmt.Fprintf(&out, "# Keep %s.\n", strings.Join(kept.Names, ", "))
-		fmt.Fprintf(&out, "mv %s %s\n", shellWord(kept.Path), shellWord(strings.TrimSuffix(kept.Path, fromgo.KeepSuffix)))
-	}
-	for _, path := range result.InTheWay {
-		fmt.Fprintf(&out, "# Move or delete %q: a generated file has that name.\n", path)
-	}
-	if len(result.Delete) > 0 {
-		out.WriteString("# From now on, run this in place of controller-gen's object and crd generators, " +
-			"in the Makefile too.\n")
-		for _, command := range result.Commands {
-			advice := "take out crd and object, for these packages"
-			if command.IsCodeGenerator {
-				advice = "may stay, but must no longer write deep copies or registration for these packages"
-			}
-			fmt.Fprintf(&out, "#   %s:%d: %s: %s\n", oneLine(command.Path), command.Line, advice, oneLine(command.Text))
-		}
-	}
-	if spec == DefaultSpec {
-		return out.String() + "kindsmith generate\n"
-	}
-	return out.String() + "kindsmith generate " + shellWord(spec) + "\n"
-}
-
-// oneLine keeps text inside a comment of the script.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-var plainWord = regexp.MustCompile(`^[\w./-]+$`)
-
-func shellWord(path string) string {
-	if strings.HasPrefix(path, "-") {
-		path = "./" + path
-	}
-	if plainWord.MatchString(path) {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

@@ -1,23 +1,22 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/kindsmith/kindsmith/internal/importer/fromgo"
-	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/util/gomod"
+	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
 
 // tryMigration does to a copy of the module what the script will, and compiles the packages that depend on the API.
@@ -46,20 +45,21 @@ func tryMigration(result *fromgo.Result, specPath string) error {
 	}
 	files := slices.Clone(result.Spec)
 	for _, kept := range result.Keep {
-		files = append(files, specwrite.File{Path: strings.TrimSuffix(kept.Path, fromgo.KeepSuffix), Content: kept.Content})
+		files = append(files, kept.File)
 	}
 	for _, path := range slices.Concat(result.Delete, result.InTheWay) {
 		err = errors.Join(err, os.Remove(inCopy(path)))
 	}
 	for _, file := range files {
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(inCopy(file.Path)), 0o777), output.Replace(inCopy(file.Path), file.Content))
+		err = errors.Join(err, output.Replace(inCopy(file.Path), file.Content))
 	}
 	if err != nil {
 		return err
 	}
 	var log strings.Builder
 	if err := (&Session{Stdout: &log, Stderr: &log}).Generate(inCopy(specPath), false); err != nil {
-		return errors.New("generate fails:\n" + strings.TrimSpace(cmp.Or(strings.ReplaceAll(log.String(), scratch, root), err.Error())))
+		report := strings.TrimSpace(strings.ReplaceAll(log.String(), scratch, root))
+		return errors.New("generate fails:\n" + cmp.Or(report, err.Error()))
 	}
 	broken, err := brokenPackages(inCopy(module.Dir), result.Packages, module.Workspace() == "")
 	if err != nil || len(broken) == 0 {
@@ -75,12 +75,16 @@ func tryMigration(result *fromgo.Result, specPath string) error {
 	return nil
 }
 
-// copyModule copies a tree without its hidden directories and programs, and points relative replacements out of it back.
+// copyModule copies a tree without its hidden directories and programs. A relative `replace` in a go.mod that leads out
+// of the tree is changed to lead to the same place from the copy.
 func copyModule(from, to string) error {
 	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
 		target := filepath.Join(to, strings.TrimPrefix(path, from))
+		// The go command needs the vendor directory.
+		name := filepath.Base(path)
+		isSkipped := pathname.IsForeignDir(name) && name != "vendor" || path == filepath.Join(from, "bin") || path == to
 		switch {
-		case err != nil, entry.IsDir() && path != from && (entry.Name()[0] == '.' || entry.Name() == "node_modules" || path == filepath.Join(from, "bin") || path == to):
+		case err != nil, entry.IsDir() && path != from && isSkipped:
 			return fs.SkipDir
 		case entry.IsDir():
 			return os.MkdirAll(target, 0o777)
@@ -101,48 +105,32 @@ func copyModule(from, to string) error {
 	})
 }
 
-// brokenPackages compiles the packages of a module that depend on some others, and the tests of those others.
+// brokenPackages compiles the packages of a module that depend on the changed ones, and the tests of the changed ones.
 // It returns the errors by package. mayTidy lets the go command add requirements.
 func brokenPackages(dir string, changed []string, mayTidy bool) (map[string]string, error) {
-	type listed struct {
-		ImportPath string
-		Deps       []string
-		Error      *struct{ Err string }
+	config := &packages.Config{Dir: dir, Mode: packages.NeedImports | packages.NeedDeps}
+	if mayTidy {
+		config.BuildFlags = []string{"-mod=mod"}
 	}
-	list := func(arguments ...string) (packages []listed, err error) {
-		arguments = append([]string{"-e", "-buildvcs=false", "-json=ImportPath,Deps,Error"}, arguments...)
-		if mayTidy {
-			arguments = append([]string{"-mod=mod"}, arguments...)
-		}
-		var stderr strings.Builder
-		command := exec.Command("go", append([]string{"list"}, arguments...)...)
-		command.Dir, command.Stderr = dir, &stderr
-		out, err := command.Output()
-		if err != nil {
-			return nil, fmt.Errorf("go list: %w\n%s", err, &stderr)
-		}
-		for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More() && err == nil; {
-			packages = append(packages, listed{})
-			err = decoder.Decode(&packages[len(packages)-1])
-		}
-		return packages, err
-	}
-	all, err := list("./...")
+	all, err := packages.Load(config, "./...")
 	if err != nil {
 		return nil, err
 	}
 	users := slices.Clone(changed)
-	for _, pkg := range all {
-		if slices.ContainsFunc(pkg.Deps, func(path string) bool { return slices.Contains(changed, path) }) {
-			users = append(users, pkg.ImportPath)
+	for pkg := range packages.Postorder(all) {
+		if slices.ContainsFunc(users, func(path string) bool { return pkg.Imports[path] != nil }) {
+			users = append(users, pkg.ID)
 		}
 	}
-	built, err := list(append([]string{"-export", "-deps"}, users...)...)
-	tests, testErr := list(append([]string{"-export", "-test"}, changed...)...)
+	// Asking for export data makes the go command compile.
+	config.Mode |= packages.NeedExportFile
+	built, err := packages.Load(config, users...)
+	config.Tests = true
+	tests, testErr := packages.Load(config, changed...)
 	broken := map[string]string{}
-	for _, pkg := range append(built, tests...) {
-		if pkg.Error != nil {
-			broken[pkg.ImportPath] = pkg.Error.Err
+	for pkg := range packages.Postorder(append(built, tests...)) {
+		if len(pkg.Errors) > 0 {
+			broken[pkg.ID] = pkg.Errors[0].Msg
 		}
 	}
 	return broken, cmp.Or(err, testErr)

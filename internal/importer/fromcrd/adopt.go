@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
@@ -102,7 +103,7 @@ func (c *changes) addf(path openapi.Path, format string, args ...any) {
 
 func (c *changes) compare(path openapi.Path, old, now use) {
 	before, after := old.allKeywords(), now.allKeywords()
-	for _, keyword := range jsonval.Keys(merged(before, after)) {
+	for _, keyword := range jsonval.Keys(specwrite.Merged(before, after)) {
 		switch name := spec.ShortName(keyword); {
 		case jsonval.Equal(before[keyword], after[keyword]):
 		case keyword == "description":

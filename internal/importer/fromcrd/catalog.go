@@ -3,7 +3,6 @@ package fromcrd
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -48,15 +47,14 @@ func (im *importer) expand(names []string) (map[string]*openapi.Schema, error) {
 	for _, name := range names {
 		document.Ensure("types").Set(naming.Exported(name), yamldoc.FromJSON(name))
 	}
-	documents := []*yamldoc.Node{document}
-	loaded, err := im.load(documents)
-	if err != nil {
-		return nil, err
-	}
+	d := im.newDraft([]*yamldoc.Node{document}, nil)
+	d.Load()
+	loaded := d.Project
 	if loaded.Failed() {
-		origins, usable := traceOrigins(loaded.Spec, documents), slices.Clone(names)
-		for _, d := range loaded.Report() {
-			usable = slices.DeleteFunc(usable, func(name string) bool { return name == origins[d.Pos].node.String() })
+		usable := slices.Clone(names)
+		for _, problem := range loaded.Report() {
+			_, keys := d.Locate(problem.Pos)
+			usable = slices.DeleteFunc(usable, func(name string) bool { return name == document.Get(keys...).String() })
 		}
 		if len(usable) == len(names) {
 			return nil, errors.New(loaded.Report()[0].Message)
@@ -75,7 +73,6 @@ func (im *importer) expand(names []string) (map[string]*openapi.Schema, error) {
 // candidates names the types that have most of their properties in common with a shape.
 // The catalog goes first, so that only packages that matter are read from the module.
 func (im *importer) candidates() ([]string, error) {
-	source := typereader.NewSource(filepath.Dir(im.SpecPath), im.Progress)
 	objects := im.shapes.propertyLists()
 	known, err := catalogStructs()
 	if err != nil {
@@ -85,13 +82,13 @@ func (im *importer) candidates() ([]string, error) {
 	for _, t := range known {
 		if slices.ContainsFunc(objects, func(object []string) bool { return overlaps(object, t.properties) }) {
 			resembling = append(resembling, t.alias+"."+t.name)
-			source.Expect(typereader.Aliases[t.alias])
+			im.types.Expect(typereader.Aliases[t.alias])
 		}
 	}
 	for _, candidate := range resembling {
 		alias, name, _ := strings.Cut(candidate, ".")
 		// A package that cannot be read is no reason to do without the others.
-		pkg, unreadable := source.Package(typereader.Aliases[alias])
+		pkg, unreadable := im.types.Package(typereader.Aliases[alias])
 		if unreadable != nil {
 			err = cmp.Or(err, unreadable)
 		} else if decl := pkg.Decl(name); decl != nil && decl.Problem == "" {

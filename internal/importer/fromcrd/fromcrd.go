@@ -1,17 +1,22 @@
 // Package fromcrd takes CRDs, and gives a spec that generates the same CRDs.
 //
 // Schemas are reduced to shapes, so that equal ones are one value. A plan for each version says which shapes
-// become named types or are Kubernetes' own. The documents are then loaded as `generate` would load them,
-// clashes of Go names are fixed, and the result is compared with the input.
+// become named types or are Kubernetes' own. Package importer describes what happens to the documents after that.
 package fromcrd
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 
+	"github.com/kindsmith/kindsmith/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
+	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/gomod"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
 // Options says how to import.
@@ -28,7 +33,7 @@ type Options struct {
 
 // Result is a spec that has not been saved yet.
 type Result struct {
-	Files []specwrite.File
+	Files []output.File
 	// CRDs counts what the spec generates, and Adopted the schemas that changed to become Kubernetes types.
 	CRDs, Adopted int
 	// Waived counts, by code, the warnings that the CRDs bring with them and the spec accepts.
@@ -39,11 +44,14 @@ type Result struct {
 
 type importer struct {
 	Options
-	diags       *diag.List
+	diags *diag.List
+	types *typereader.Source
+	// sets has the CRDs that the spec must give back, once for each channel. definitions has the channels merged.
+	sets        [][]*definition
 	definitions []*definition
-	shapes      shapeTable
-	// channels is nil for one set of CRDs.
-	channels *channels
+	// settings has the keys that declare the gate and the sets of two channels.
+	settings jsonval.Object
+	shapes   shapeTable
 }
 
 // Import writes a spec for CRDs, of which there is at least one. The result is nil if it adds errors to diags,
@@ -53,38 +61,47 @@ func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	errorsBefore := diags.Errors()
-	im := &importer{Options: opts, diags: diags, shapes: newShapeTable()}
+	im := &importer{
+		Options: opts, diags: new(diag.List), shapes: newShapeTable(),
+		types: typereader.NewSource(filepath.Dir(opts.SpecPath), opts.Progress),
+	}
+	defer diags.Merge(im.diags)
 	if opts.Channels != nil {
-		im.channels = readChannels(opts.Channels, diags)
+		im.readChannels()
 	} else {
-		im.definitions = readDefinitions(crds, diags)
+		im.definitions = readDefinitions(crds, im.diags)
+		im.sets = [][]*definition{im.definitions}
 	}
-	if diags.Errors() > errorsBefore {
+	if im.diags.Errors() > 0 {
 		return nil, nil
-	}
-	if im.channels != nil {
-		im.definitions, im.shapes.gatings = im.channels.merge(), im.channels.gatings
 	}
 	for _, d := range im.definitions {
 		d.internVersions(im.shapes)
 	}
 	library, err := im.loadLibrary()
 	if err != nil {
-		diags.Warnf(crds[0].Node.Pos, NoLibrary,
+		im.diags.Warnf(crds[0].Node.Pos, NoLibrary,
 			"some Kubernetes types cannot be read, and are not recognised: %v", err).
-			WithHint("run `go list -mod=mod k8s.io/api/...`, which completes go.mod and go.sum, then import again with --force")
+			WithHint("run `go list -mod=mod k8s.io/api/...`, which completes go.mod and go.sum, " +
+				"then import again with --force")
 	}
 	result := &Result{CRDs: len(im.definitions), Module: module}
 	if opts.Adopt {
 		result.Adopted = im.adopt(library)
 	}
-	verified, err := im.verify(writeDocuments(groupVersions(im.definitions), library))
-	diags.Merge(&verified.problems)
-	if err != nil || verified.problems.Errors() > 0 {
-		return nil, err
+	plain := writeDocuments(groupVersions(im.definitions), library)
+	d := im.newDraft(plain, im.settings)
+	d.UseShortForms()
+	if fixNames(d); !d.Project.Failed() {
+		d.Tidy()
+		im.compare(d.Project)
 	}
-	result.Waived = verified.warnings
-	result.Files = im.layOut(verified.documents, waivers(verified.warnings))
+	if result.Waived = im.report(d, plain); im.diags.Errors() > 0 {
+		return nil, nil
+	}
+	for _, code := range slices.Sorted(maps.Keys(result.Waived)) {
+		d.Documents[0].Ensure("waive").Set(string(code), yamldoc.FromJSON("The imported CRDs were like this."))
+	}
+	result.Files = specwrite.Files(opts.SpecPath, d.Documents)
 	return result, nil
 }

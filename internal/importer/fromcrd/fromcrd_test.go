@@ -16,8 +16,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/importer/fromcrd"
 	"github.com/kindsmith/kindsmith/internal/openapi"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/testutil/projecttest"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -68,9 +68,10 @@ func (a attempt) generate(tb testing.TB) *compile.Project {
 	if a.Result == nil {
 		tb.Fatalf("the import was refused:\n%s", a.report())
 	}
-	files := spec.Memory{}
+	files := input.Memory{}
 	for _, file := range a.Files {
-		if files[file.Path] = file.Content; !strings.HasPrefix(filepath.Clean(file.Path), filepath.Dir(a.specPath)+string(filepath.Separator)) {
+		files[file.Path] = file.Content
+		if !strings.HasPrefix(filepath.Clean(file.Path), filepath.Dir(a.specPath)+string(filepath.Separator)) {
 			tb.Fatalf("%s is outside the spec's directory", file.Path)
 		}
 	}

@@ -16,8 +16,6 @@ type definition struct {
 	// crd is normalized. It is what the spec has to give back.
 	crd      *openapi.CRD
 	versions []*kindVersion
-	// gatings has what a gate does to each version.
-	gatings map[string]gating
 }
 
 func (d *definition) name() string { return d.crd.Spec.Names.Kind }
@@ -42,7 +40,8 @@ func readDefinitions(crds []manifest.Object, diags *diag.List) []*definition {
 			byName[object.Name()] = d
 		} else if differences := first.crd.Differences(d.crd); len(differences) > 0 {
 			diags.Errorf(d.node.Pos, diag.Duplicate, "the CRD %s is given twice, and the two differ", object.Name()).
-				WithHint("the other is at %s, and they first differ at %s; import one, or name two channels by their directories", first.node.Pos, differences[0].Path)
+				WithHint("the other is at %s, and they first differ at %s; "+
+					"import one, or name two channels by their directories", first.node.Pos, differences[0].Path)
 		}
 	}
 	var definitions []*definition

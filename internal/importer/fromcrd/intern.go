@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/importer/channel"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
@@ -15,7 +16,7 @@ import (
 // shapeTable finds the shape of schemas.
 type shapeTable struct {
 	byKey   map[string]*shape
-	gatings map[*openapi.Schema]gating
+	gatings map[*openapi.Schema]channel.Gating
 }
 
 func newShapeTable() shapeTable { return shapeTable{byKey: map[string]*shape{}} }
@@ -46,7 +47,7 @@ func (t shapeTable) intern(schema *openapi.Schema, node *yamldoc.Node, pos diag.
 
 	u := use{schema: schema, pos: pos}
 	s.keywords, u.own = splitKeywords(rest, s.isStruct())
-	s.ofType, u.ofUse = t.gatings[schema].split(s.isStruct())
+	s.ofType, u.ofUse = splitGating(t.gatings[schema], s.isStruct())
 	if element != nil {
 		pair, _ := node.Find(s.elementKey())
 		s.element = new(t.intern(element, pair.Value, pair.Pos.Or(pos)))
@@ -107,6 +108,23 @@ func splitKeywords(all *openapi.Schema, isStruct bool) (ofType, ofUse *openapi.S
 	move(&all.Default, &part.Default)
 	move(&all.Nullable, &part.Nullable)
 	return all, part
+}
+
+// useKeys are the spec keys that belong to the use of a type that is no struct.
+var useKeys = []string{"title", "description", "externalDocs", "example", "default", "nullable", "required"}
+
+// splitGating divides what a gate changes as splitKeywords divides the keywords.
+func splitGating(g channel.Gating, isStruct bool) (ofType, ofUse channel.Gating) {
+	ofType = channel.Gating{Gate: g.Gate, Patch: jsonval.Object{}}
+	ofUse = channel.Gating{Gate: g.Gate, Adds: g.Adds, Patch: jsonval.Object{}}
+	for key, value := range g.Patch {
+		if isStruct && key != "properties" || slices.Contains(useKeys, key) {
+			ofUse.Patch[key] = value
+		} else {
+			ofType.Patch[key] = value
+		}
+	}
+	return ofType, ofUse
 }
 
 func move[T any](from, to *T) { *to, *from = *from, *new(T) }

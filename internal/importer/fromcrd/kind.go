@@ -17,34 +17,22 @@ import (
 // kind writes one version of a kind. What belongs to all its versions is stated in the oldest.
 func (p *plan) kind(k *kindVersion) *yamldoc.Node {
 	node := keywordsNode(k.root.allKeywords(), k.root.rules(), k.root)
-	k.gatings[k.version()].and(k.root.ofUse).and(k.root.ofType).writeTo(node)
+	k.root.ofUse.And(k.root.ofType).Apply(node)
 	if k.root.keywords.Type == "object" {
 		node.Delete("type")
 	}
 	p.addFields(node, k.root.shape)
-	if properties := node.Get("properties"); properties != nil {
-		for _, key := range []string{"spec", "status"} {
-			if schema := properties.Get(key); schema != nil {
-				node.Set(key, schema)
-				properties.Delete(key)
-			}
-		}
-		if len(properties.Pairs) == 0 {
-			node.Delete("properties")
-		}
-	}
+	specwrite.LiftSpecAndStatus(node)
 	keys := specwrite.VersionKeys(k.item, len(k.versions) == 1)
 	if k == k.versions[0] {
-		keys = merged(keys, k.resourceKeys())
+		keys = specwrite.Merged(keys, k.resourceKeys())
 	}
-	for _, key := range jsonval.Keys(keys) {
-		node.Set(key, yamldoc.FromJSON(keys[key]))
-	}
+	specwrite.SetAll(node, keys)
 	for _, column := range node.Get("printerColumns").Elements() {
 		if column.Get("type").String() == k.columnType(column.Get("jsonPath").String()) {
 			column.Delete("type")
 		}
-		ordered(column, spec.Column)
+		specwrite.SortKeys(column, spec.Column.Names())
 	}
 	if k.hasWebhook() {
 		node.Ensure("go").Set("conversion", yamldoc.FromJSON(false))

@@ -47,7 +47,6 @@ type occurrence struct {
 	parent    *entry
 	label     string
 	isElement bool
-	required  bool
 }
 
 // newPlan plans a version. What previous, which may be nil, has named keeps its name.
@@ -57,7 +56,7 @@ func newPlan(version *groupVersion, library *library, previous, typesFrom *plan)
 		root := &entry{shape: kind.root.shape, label: naming.TypeName(kind.name()), isNamed: true}
 		for _, f := range root.fields {
 			if !isObjectHeader(f.name) {
-				p.visit(occurrence{use: f.use, parent: root, label: naming.Exported(f.name), required: f.required})
+				p.visit(occurrence{use: f.use, parent: root, label: naming.Exported(f.name)})
 			}
 		}
 	}
@@ -85,7 +84,7 @@ func isObjectHeader(name string) bool {
 
 // visit records a use. It looks inside a shape that could be named only once, because its content is then written once.
 func (p *plan) visit(at occurrence) {
-	if p.library.identical(at.use, at.label) != nil || p.borrowed(at.use) != nil {
+	if p.library.identical(at.use, at.label) != nil || p.inOtherVersion(at.use) != nil {
 		return
 	}
 	parent := at.parent
@@ -101,7 +100,7 @@ func (p *plan) visit(at occurrence) {
 		}
 	}
 	for _, f := range at.fields {
-		p.visit(occurrence{use: f.use, parent: parent, label: naming.Exported(f.name), required: f.required})
+		p.visit(occurrence{use: f.use, parent: parent, label: naming.Exported(f.name)})
 	}
 	if at.element != nil {
 		p.visit(occurrence{use: *at.element, parent: parent, label: singular(at.label), isElement: true})
@@ -157,10 +156,10 @@ func (p *plan) named(s *shape) *entry {
 	return p.byShape[s]
 }
 
-// borrowed returns the other version's type that u can refer to, or nil.
-func (p *plan) borrowed(u use) *entry {
+// inOtherVersion returns the other version's type that u can refer to, or nil.
+func (p *plan) inOtherVersion(u use) *entry {
 	if e := p.typesFrom.named(u.shape); e != nil && u.endsWithRules(e.shared.Rules) &&
-		(e.shared.Rules == nil || !u.ofUse.changes("validations")) {
+		(e.shared.Rules == nil || !u.ofUse.Changes("validations")) {
 		return e
 	}
 	return nil

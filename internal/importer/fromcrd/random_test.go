@@ -70,21 +70,33 @@ type crdMaker struct {
 func pick[T any](m *crdMaker, options ...T) T { return options[m.IntN(len(options))] }
 
 var (
-	propertyNames = []string{"a", "A", "b", "spec", "status", "metadata", "kind", "apiVersion", "type", "items", "item", "properties", "list", "a-b", "aB", "", "a,b", "<<", "null", "1", "../x", "名"}
+	propertyNames = []string{
+		"a", "A", "b", "spec", "status", "metadata", "kind", "apiVersion", "type", "items", "item", "properties", "list",
+		"a-b", "aB", "", "a,b", "<<", "null", "1", "../x", "名",
+	}
 	extraKeywords = jsonval.Get[[]any](read(`{kind: CustomResourceDefinition, apiVersion: apiextensions.k8s.io/v1, of: [
-{description: One.}, {description: "Two\n lines "}, {title: "1"}, {nullable: true}, {externalDocs: {url: a}}, {example: {a: [1]}}, {example: 1},
-{default: {}}, {default: []}, {default: a}, {default: 1}, {default: 1.5}, {default: false}, {default: {a: a}}, {default: ""},
-{enum: [a, A, ""]}, {enum: [1, 2, -1]}, {enum: [a, 1, null]}, {enum: [true]}, {enum: [{}]}, {enum: [1.5, 1]}, {enum: [a, a]},
+{description: One.}, {description: "Two\n lines "}, {title: "1"}, {nullable: true}, {externalDocs: {url: a}},
+{example: {a: [1]}}, {example: 1},
+{default: {}}, {default: []}, {default: a}, {default: 1}, {default: 1.5}, {default: false}, {default: {a: a}},
+{default: ""},
+{enum: [a, A, ""]}, {enum: [1, 2, -1]}, {enum: [a, 1, null]}, {enum: [true]}, {enum: [{}]}, {enum: [1.5, 1]},
+{enum: [a, a]},
 {format: int32}, {format: int64}, {format: byte}, {format: date-time}, {format: double}, {format: other},
-{minimum: 1}, {maximum: 0.5}, {maximum: 9223372036854775807}, {minimum: -2147483648, maximum: 2147483647}, {exclusiveMinimum: true}, {multipleOf: 2},
+{minimum: 1}, {maximum: 0.5}, {maximum: 9223372036854775807}, {minimum: -2147483648, maximum: 2147483647},
+{exclusiveMinimum: true}, {multipleOf: 2},
 {minLength: 0}, {maxLength: 5}, {maxItems: 3}, {minProperties: 1}, {pattern: "^[a-z]([-a-z0-9]*[a-z0-9])?$"},
 {required: [a]}, {required: [a, b, other]}, {additionalProperties: true}, {additionalProperties: false},
-{x-kubernetes-preserve-unknown-fields: true}, {x-kubernetes-embedded-resource: true}, {x-kubernetes-int-or-string: true},
-{x-kubernetes-list-type: set}, {x-kubernetes-list-type: atomic}, {x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}, {x-kubernetes-map-type: atomic},
-{x-kubernetes-validations: [{rule: "true"}]}, {x-kubernetes-validations: [{rule: self == oldSelf, message: a is immutable}]},
+{x-kubernetes-preserve-unknown-fields: true}, {x-kubernetes-embedded-resource: true},
+{x-kubernetes-int-or-string: true},
+{x-kubernetes-list-type: set}, {x-kubernetes-list-type: atomic},
+{x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a]}, {x-kubernetes-map-type: atomic},
+{x-kubernetes-validations: [{rule: "true"}]},
+{x-kubernetes-validations: [{rule: self == oldSelf, message: a is immutable}]},
 {x-kubernetes-validations: [{rule: "1 == 1", reason: FieldValueForbidden}, {rule: "true"}]},
-{anyOf: [{type: integer}, {type: string}]}, {allOf: [{anyOf: [{type: integer}, {type: string}]}, {}]}, {not: {}}, {not: {enum: [1, a]}},
-{oneOf: [{required: [a]}, {properties: {a: {enum: [1]}}}]}, {anyOf: [{items: {minLength: 1}}]}, {items: {type: string}}, {properties: {a: {type: string}}}
+{anyOf: [{type: integer}, {type: string}]}, {allOf: [{anyOf: [{type: integer}, {type: string}]}, {}]}, {not: {}},
+{not: {enum: [1, a]}},
+{oneOf: [{required: [a]}, {properties: {a: {enum: [1]}}}]}, {anyOf: [{items: {minLength: 1}}]},
+{items: {type: string}}, {properties: {a: {type: string}}}
 ]}`).crds[0].JSON(), "of")
 )
 
@@ -92,7 +104,9 @@ func (m *crdMaker) crd(kind string) jsonval.Object {
 	var versions []any
 	root := m.decorate(m.object(rootDepth), isKind)
 	for i, name := range []string{"v1", "v2beta1", "v2"}[m.IntN(2):][:1+m.IntN(2)] {
-		versions = append(versions, jsonval.Object{"name": name, "served": m.IntN(4) > 0, "storage": i == 0, "schema": jsonval.Object{"openAPIV3Schema": root}})
+		versions = append(versions, jsonval.Object{
+			"name": name, "served": m.IntN(4) > 0, "storage": i == 0, "schema": jsonval.Object{"openAPIV3Schema": root},
+		})
 		root = m.change(root, isKind)
 	}
 	return crdWith(kind, versions)
@@ -101,13 +115,18 @@ func (m *crdMaker) crd(kind string) jsonval.Object {
 func crdWith(kind string, versions []any) jsonval.Object {
 	plural := strings.ToLower(kind) + "s"
 	return jsonval.Object{
-		"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": jsonval.Object{"name": plural + ".a.example.com"},
-		"spec": jsonval.Object{"group": "a.example.com", "scope": "Cluster", "names": jsonval.Object{"kind": kind, "plural": plural}, "versions": versions},
+		"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+		"metadata": jsonval.Object{"name": plural + ".a.example.com"},
+		"spec": jsonval.Object{
+			"group": "a.example.com", "scope": "Cluster", "versions": versions,
+			"names": jsonval.Object{"kind": kind, "plural": plural},
+		},
 	}
 }
 
 func asRoot(schema jsonval.Object) bool {
-	crd, err := openapi.DecodeCRD(crdWith("Thing", []any{jsonval.Object{"name": "v1", "storage": true, "schema": jsonval.Object{"openAPIV3Schema": schema}}}))
+	version := jsonval.Object{"name": "v1", "storage": true, "schema": jsonval.Object{"openAPIV3Schema": schema}}
+	crd, err := openapi.DecodeCRD(crdWith("Thing", []any{version}))
 	if err != nil {
 		return false
 	}
@@ -127,7 +146,8 @@ func (m *crdMaker) object(depth int) jsonval.Object {
 	properties := jsonval.Object{}
 	for range m.IntN(5) {
 		name, schema := pick(m, propertyNames...), m.schema(depth-1)
-		if (depth < rootDepth || naming.FitsJSONTag(name)) && asRoot(jsonval.Object{"type": "object", "properties": jsonval.Object{name: schema}}) {
+		if (depth < rootDepth || naming.FitsJSONTag(name)) &&
+			asRoot(jsonval.Object{"type": "object", "properties": jsonval.Object{name: schema}}) {
 			properties[name] = schema
 		}
 	}

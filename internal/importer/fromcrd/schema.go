@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/model/shorthand"
@@ -35,7 +36,7 @@ func (p *plan) schema(u use, label string) *yamldoc.Node {
 		}
 		return node
 	}
-	if e := p.borrowed(u); e != nil {
+	if e := p.inOtherVersion(u); e != nil {
 		return reference(p.typesFrom.version+"."+e.name, e.shared, u)
 	}
 	if e := p.named(u.shape); e != nil {
@@ -60,7 +61,7 @@ func reference(name string, stated *openapi.Schema, u use) *yamldoc.Node {
 	}
 	keywords["type"] = name
 	rules, _ := rulesBefore(u.own.Rules, stated.Rules)
-	return u.ofUse.writeTo(keywordsNode(keywords, rules, u))
+	return u.ofUse.Apply(keywordsNode(keywords, rules, u))
 }
 
 // inline writes a shape in full.
@@ -70,9 +71,9 @@ func (p *plan) inline(u use, label string) *yamldoc.Node {
 		return p.collection(u, keywords, label)
 	}
 	if name, rest := builtin(keywords); name != "" && !u.isStruct() && !u.hasInertKeyword() {
-		keywords = merged(rest, jsonval.Object{"type": name})
+		keywords = specwrite.Merged(rest, jsonval.Object{"type": name})
 	}
-	node := u.ofUse.and(u.ofType).writeTo(keywordsNode(keywords, u.rules(), u))
+	node := u.ofUse.And(u.ofType).Apply(keywordsNode(keywords, u.rules(), u))
 	p.addFields(node, u.shape)
 	if slices.ContainsFunc(u.fields, func(f property) bool { return !naming.FitsJSONTag(f.name) }) {
 		// No Go struct can hold this object.
@@ -87,10 +88,6 @@ func (p *plan) inline(u use, label string) *yamldoc.Node {
 func (p *plan) addFields(node *yamldoc.Node, s *shape) {
 	for _, f := range s.fields {
 		schema := p.schema(f.use, naming.Exported(f.name))
-		if p.isImmutable(f, s) {
-			schema.Delete("validations")
-			schema.Set("immutable", yamldoc.FromJSON(true))
-		}
 		if f.required && schema.Get("required") == nil {
 			schema.Set("required", yamldoc.FromJSON(true))
 		} else if f.required {
@@ -103,34 +100,23 @@ func (p *plan) addFields(node *yamldoc.Node, s *shape) {
 	}
 }
 
-// collection writes a list or map as list<T>, set<T> or map<T>, unless its element is an inline object.
+// collection writes a list or map as list<T> or map<T>, unless its element is an inline object.
 func (p *plan) collection(u use, keywords jsonval.Object, label string) *yamldoc.Node {
 	element := p.schema(*u.element, singular(label))
 	elementType := element.Get("type").String()
-	if keywords[openapi.ListType] == "map" && keywords[openapi.ListMapKeys] != nil {
-		delete(keywords, openapi.ListType)
-	}
 	switch {
 	case u.hasInertKeyword() || u.element.hasInertKeyword():
-	case elementType == "metav1.Condition" && len(element.Pairs) == 1 &&
-		jsonval.Equal(keywords[openapi.ListMapKeys], []any{"type"}):
-		delete(keywords, openapi.ListMapKeys)
-		keywords["type"] = "conditions"
-		element.Delete("type")
 	case u.keywords.Type == "", elementType == "", elementType == "array":
 	case elementType == "object" && len(element.Pairs) > 1:
 	default:
 		collection := "list"
 		if u.keywords.Type == "object" {
 			collection = "map"
-		} else if keywords[openapi.ListType] == "set" {
-			collection = "set"
-			delete(keywords, openapi.ListType)
 		}
 		keywords["type"] = collection + "<" + elementType + ">"
 		element.Delete("type")
 	}
-	node := u.ofUse.and(u.ofType).writeTo(keywordsNode(keywords, u.rules(), u))
+	node := u.ofUse.And(u.ofType).Apply(keywordsNode(keywords, u.rules(), u))
 	if len(element.Pairs) > 0 || keywords["type"] == u.keywords.Keyword("type") {
 		node.Set(u.elementKey(), element)
 	}
@@ -167,7 +153,7 @@ func without(keywords, part jsonval.Object) (jsonval.Object, bool) {
 			return nil, false
 		}
 	}
-	rest := merged(keywords)
+	rest := specwrite.Merged(keywords)
 	for keyword := range part {
 		delete(rest, keyword)
 	}
@@ -184,10 +170,7 @@ func keywordsNode(keywords jsonval.Object, rules []openapi.Rule, u use) *yamldoc
 			// Only the long key leaves the type open.
 			key = keyword
 		case keyword == openapi.Validations:
-			if name := keywords["type"]; name == "duration" || name == "quantity" {
-				rules = setBounds(node, rules, name == "quantity", keywords)
-			}
-			setRules(node, rules, u)
+			setRules(node, rules)
 			continue
 		}
 		tagMistyped(keyword, value, u.shape)
@@ -196,11 +179,12 @@ func keywordsNode(keywords jsonval.Object, rules []openapi.Rule, u use) *yamldoc
 	return node
 }
 
-// ordered puts the keys of a mapping in the order of their section.
-func ordered(node *yamldoc.Node, section *spec.Section) *yamldoc.Node {
-	names := section.Names()
-	slices.SortStableFunc(node.Pairs, func(a, b yamldoc.Pair) int {
-		return cmp.Compare(slices.Index(names, a.Key), slices.Index(names, b.Key))
-	})
-	return node
+func setRules(node *yamldoc.Node, rules []openapi.Rule) {
+	list := &yamldoc.Node{Kind: yamldoc.Sequence}
+	for _, rule := range rules {
+		list.Items = append(list.Items, specwrite.SortKeys(yamldoc.FromJSON(openapi.EncodeRule(rule)), spec.Rule.Names()))
+	}
+	if len(rules) > 0 {
+		node.Set("validations", list)
+	}
 }

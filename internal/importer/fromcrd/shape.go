@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/importer/channel"
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -20,14 +22,14 @@ type shape struct {
 	// size counts the properties at every depth.
 	size int
 	// ofType is what a gate changes in the keywords.
-	ofType gating
+	ofType channel.Gating
 }
 
 // use is a schema: a shape, and the keywords that may differ from one place of it to the next.
 type use struct {
 	*shape
 	own   *openapi.Schema
-	ofUse gating
+	ofUse channel.Gating
 	// schema is the whole, and pos is where it was first seen.
 	schema *openapi.Schema
 	pos    diag.Pos
@@ -58,7 +60,7 @@ func (s *shape) fieldNames() []string {
 }
 
 // allKeywords returns the keywords of the shape and of the use, for code that treats them all alike.
-func (u use) allKeywords() jsonval.Object { return merged(u.keywords.JSON(), u.own.JSON()) }
+func (u use) allKeywords() jsonval.Object { return specwrite.Merged(u.keywords.JSON(), u.own.JSON()) }
 
 // rules returns the CEL rules, which belong to the use of a struct, and to the shape of anything else.
 func (u use) rules() []openapi.Rule { return slices.Concat(u.keywords.Rules, u.own.Rules) }
@@ -99,13 +101,4 @@ func (u use) rewrite(replace func(child use, step string) *openapi.Schema) *open
 // undescribed returns u's schema without any description.
 func (u use) undescribed() *openapi.Schema {
 	return u.schema.Transform(func(node *openapi.Schema) { node.Description = "" })
-}
-
-// merged returns a new object with the entries of all. The last value of a key wins.
-func merged(objects ...jsonval.Object) jsonval.Object {
-	all := jsonval.Object{}
-	for _, object := range objects {
-		maps.Copy(all, object)
-	}
-	return all
 }

@@ -14,7 +14,8 @@ import (
 // generatedFrom returns the CRD of a kind whose spec has some properties, as a spec writes them.
 func generatedFrom(t *testing.T, properties string) string {
 	t.Helper()
-	return crdsOf(t, "{kindsmith: v1, group: a.example.com, version: v1, kinds: {Thing: {spec: {properties: {"+properties+"}}}}}")
+	return crdsOf(t, "{kindsmith: v1, group: a.example.com, version: v1, "+
+		"kinds: {Thing: {spec: {properties: {"+properties+"}}}}}")
 }
 
 func expectLines(t *testing.T, text string, lines ...string) {
@@ -35,8 +36,31 @@ func TestShorthandsAndKubernetesTypesComeBack(t *testing.T) {
 	expectLines(t, mustImport(t, generatedFrom(t, strings.Join(lines, ", "))).text(), lines...)
 }
 
+func TestRulesComeBackAsTheirShorthands(t *testing.T) {
+	text := mustImport(t, crdsOf(t, `{kindsmith: v1, group: a.example.com, version: v1, kinds: {Thing: {spec: {
+required: true, properties: {
+  id: {type: string, required: true, immutable: true},
+  late: {properties: {name: {type: string, required: true, immutable: true}}},
+  wait: {type: duration, minimum: 1s, maximum: 1h},
+  waits: {type: list<duration>, maxItems: 4, items: {minimum: 2s}},
+  either: {exactlyOneOf: [a, b], properties: {a: string, b: string}},
+  source: {union: {discriminator: mode, members: {Git: git}}, properties: {
+    mode: {type: string, required: true, enum: [Git, None]}, git: string}}}}}}}`)).text()
+	for _, want := range []string{
+		"id: {type: string, required: true, immutable: true}", "minimum: 1s, maximum: 1h", "minimum: 2s",
+		"exactlyOneOf: [a, b]", "discriminator: mode",
+		// The shorthand needs more rules for this field, so its one rule stays and does not spoil the others.
+		"message: name is immutable",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
+}
+
 func TestAnObjectIsNotTakenForTheKubernetesTypeThatHoldsTheSame(t *testing.T) {
-	input := generatedFrom(t, `a: {properties: {conditions: {type: conditions, description: Ours.}}}, b: {descriptions: false, properties: {conditions: conditions}}`)
+	input := generatedFrom(t, `a: {properties: {conditions: {type: conditions, description: Ours.}}},
+b: {descriptions: false, properties: {conditions: conditions}}`)
 	a := read(input).run(t, fromcrd.Options{Adopt: true}).verify(t)
 	if strings.Contains(a.text(), "Status") {
 		t.Errorf("a status of Kubernetes was adopted:\n%s", a.text())
@@ -49,7 +73,8 @@ func TestRepeatedShapesGetNamesThatSuitEveryUse(t *testing.T) {
 		secret = `{type: object, description: %s, properties: {name: {type: string}}}`
 		colour = `{type: string, enum: [red, green, blue, black]}`
 	)
-	text := mustImport(t, withSpec(fmt.Sprintf("queue: %s, team: %[1]s, zone: %[1]s, fill: %s, line: %[2]s, text: %[2]s, ", label, colour)+
+	text := mustImport(t, withSpec(fmt.Sprintf("queue: %s, team: %[1]s, zone: %[1]s, "+
+		"fill: %s, line: %[2]s, text: %[2]s, ", label, colour)+
 		fmt.Sprintf("pullSecretRef: "+secret+", pushSecretRef: "+secret, "To pull.", "To push."))).text()
 	expectLines(t, text, "team: DNSLabel", "line: {type: string, enum: [red, green, blue, black]}",
 		"pullSecretRef: {type: SecretRef, description: To pull.}", "pushSecretRef: {type: SecretRef, description: To push.}")
@@ -84,19 +109,29 @@ func TestAdopt(t *testing.T) {
 }
 
 func TestMistakesAreReportedInTheCRD(t *testing.T) {
-	for want, input := range map[string]string{
-		`3:\d+: error: the API server would refuse .*must not be empty`: withSpec("a: {}"),
-		`3:\d+: error: the API server cannot decode .maxLength.`:        withSpec("a: {type: string, maxLength: long}"),
-		`3:\d+: warning: "maxlength" is not part of the CRD format`:     withSpec("a: {type: string, maxlength: 1, x-other: {}, foo: 1}"),
-		`3:\d+: error: no Go JSON tag can hold the property name "a,b"`: thing(`{type: object, properties: {"a,b": {type: string}}}`),
-		`3:\d+: error: the API server would refuse .\$ref.`:             withSpec("a: {type: string, $ref: b}"),
-		`3:\d+: error: .*items must be a schema object`:                 withSpec("a: {type: array, items: [{type: string}]}"),
-		`3:\d+: error: .*must be true or undefined`:                     withSpec("a: {type: object, x-kubernetes-preserve-unknown-fields: false}"),
-		`error: two CRDs declare the kind Thing`:                        both(bare, renamed(bare, "things", "others")),
-		`hint: this is left from a v1beta1 CRD`:                         renamed(bare, "scope:", "preserveUnknownFields: true, scope:"),
+	for _, c := range []struct{ input, want string }{
+		{withSpec("a: {}"), `3:\d+: error: the API server would refuse .*must not be empty`},
+		{withSpec("a: {type: string, maxLength: long}"), `3:\d+: error: the API server cannot decode .maxLength.`},
+		{
+			withSpec("a: {type: string, maxlength: 1, x-other: {}, foo: 1}"),
+			`3:\d+: warning: "maxlength" is not part of the CRD format`,
+		},
+		{
+			thing(`{type: object, properties: {"a,b": {type: string}}}`),
+			`3:\d+: error: no Go JSON tag can hold the property name "a,b"`,
+		},
+		{withSpec("a: {type: string, $ref: b}"), `3:\d+: error: the API server would refuse .\$ref.`},
+		{withSpec("a: {type: array, items: [{type: string}]}"), `3:\d+: error: .*items must be a schema object`},
+		{
+			withSpec("a: {type: object, x-kubernetes-preserve-unknown-fields: false}"),
+			`3:\d+: error: .*must be true or undefined`,
+		},
+		{both(bare, renamed(bare, "things", "others")), `error: two CRDs declare the kind Thing`},
+		{renamed(bare, "scope:", "preserveUnknownFields: true, scope:"), `hint: this is left from a v1beta1 CRD`},
 	} {
-		if report := read(input).run(t, fromcrd.Options{}).report(); !regexp.MustCompile(want).MatchString(report) {
-			t.Errorf("want %s, got:\n%s", want, report)
+		report := read(c.input).run(t, fromcrd.Options{}).report()
+		if !regexp.MustCompile(c.want).MatchString(report) {
+			t.Errorf("want %s, got:\n%s", c.want, report)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package fromcrd
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/openapi"
@@ -38,7 +39,7 @@ func (e *entry) sharedRules() []openapi.Rule {
 	rules := e.occurrences[0].own.Rules
 	for _, at := range e.occurrences {
 		// `with` replaces only the rules that stand beside it.
-		if at.ofUse.changes("validations") {
+		if at.ofUse.Changes("validations") {
 			return nil
 		}
 		for !at.endsWithRules(rules) {
@@ -67,4 +68,19 @@ func (e *entry) sharedDescription() string {
 		}
 	}
 	return best
+}
+
+// rulesBefore returns the rules that precede last, and false if rules does not end with last.
+func rulesBefore(rules, last []openapi.Rule) ([]openapi.Rule, bool) {
+	cut := len(rules) - len(last)
+	if cut < 0 || !slices.EqualFunc(rules[cut:], last, func(a, b openapi.Rule) bool { return reflect.DeepEqual(a, b) }) {
+		return nil, false
+	}
+	return rules[:cut], true
+}
+
+// endsWithRules reports whether a use can refer to a type that has the rules last. Those follow the use's own.
+func (u use) endsWithRules(last []openapi.Rule) bool {
+	_, ok := rulesBefore(u.own.Rules, last)
+	return ok
 }

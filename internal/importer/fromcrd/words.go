@@ -43,8 +43,9 @@ func singular(label string) string {
 }
 
 // vagueWords say too little to be the name of a type.
-var vagueWords = strings.Fields(`Action Args Config Configs Configuration Data Default Entry Field From Group ID In Info Item Items Key Kind Level List
-	Metadata Mode Name Object Op Operator Options Params Parameters Phase Policy Ref Reference Scheme Settings Spec State Status Strategy To Type Value Values Version`)
+var vagueWords = strings.Fields(`Action Args Config Configs Configuration Data Default Entry Field From Group ID
+	In Info Item Items Key Kind Level List Metadata Mode Name Object Op Operator Options Params Parameters Phase
+	Policy Ref Reference Scheme Settings Spec State Status Strategy To Type Value Values Version`)
 
 // joiningWords cannot start a name that is cut from a longer one.
 var joiningWords = strings.Fields("And Or To From With For By Of On Per")

@@ -1,6 +1,8 @@
 package fromgo
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,9 +28,15 @@ func (im *importer) compareWithControllerGen(built []*model.CRD) {
 	resources := im.resources()
 	var theirs []*openapi.CRD
 	// Ejected code has more in it than controller-gen sees.
-	if !slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) {
+	if !im.isEjected() {
 		im.progress("comparing with controller-gen")
-		theirs = controllerGen(im.workDir, im.packages, resources)
+		var err error
+		if theirs, err = controllerGen(im.workDir, im.packages, resources); err != nil {
+			kind := resources[len(theirs)][0]
+			im.diags.Warnf(im.diagPos(kind.position()), codeCRD,
+				"controller-gen cannot build the CRD of %s: %v", kind.Name, err).
+				WithHint("%d of the %d CRDs were not compared with its output", len(resources)-len(theirs), len(resources))
+		}
 	}
 	for i, versions := range resources {
 		kind := versions[len(versions)-1]
@@ -57,16 +65,16 @@ func (im *importer) compareWithFiles(loaded *compile.Project) {
 				WithHint("the server refuses its group without one: put the address of the approval in the spec")
 		}
 	}
-	for i, a := range im.adopted {
+	for i, set := range im.sets {
 		for _, ours := range loaded.API.Output.Sets[i].CRDs {
-			if named(a, ours) == nil {
-				versions := im.versionsOf(ours)
+			if set.CRD(ours.Name) == nil {
+				versions := im.versionsOf(ours.CRD)
 				im.diags.Warnf(im.diagPos(versions[len(versions)-1].position()), codeCRD,
-					"%s has no CRD in %s, and gets one", ours.Resource.Kind, im.displayPath(a.Path)).
+					"%s has no CRD in %s, and gets one", ours.Resource.Kind, im.displayPath(set.Path)).
 					WithHint("if it should have none, list the other kinds under the set's `kinds` in `output.crd`")
 			}
 		}
-		for _, file := range a.Files {
+		for _, file := range set.Files {
 			for _, old := range file.CRDs {
 				ours := crdNamed(loaded.API.Output.Sets[i].CRDs, old.Name)
 				if ours == nil {
@@ -75,10 +83,11 @@ func (im *importer) compareWithFiles(loaded *compile.Project) {
 				if file.Chart != nil {
 					old.ObjectMeta, old.Spec.Conversion = ours.ObjectMeta, ours.Spec.Conversion
 				}
-				versions := im.versionsOf(ours)
+				versions := im.versionsOf(ours.CRD)
 				for _, version := range old.Spec.Versions {
 					if ours.Schemas[version.Name] == nil {
-						im.diags.Warnf(diag.Pos{File: im.displayPath(file.Path)}, codeCRD, "%s would lose its version %s", old.Name, version.Name).
+						im.diags.Warnf(diag.Pos{File: im.displayPath(file.Path)}, codeCRD,
+							"%s would lose its version %s", old.Name, version.Name).
 							WithHint("name the package of that version too, and import again")
 					}
 				}
@@ -103,10 +112,14 @@ func (im *importer) compare(kind *goType, oldName string, old, ours *openapi.CRD
 	return false
 }
 
-// controllerGen returns the CRD of each resource. It stops early where controller-gen gives up.
-func controllerGen(dir string, imported []*goPackage, resources [][]*goType) (crds []*openapi.CRD) {
-	// It panics on some source that it does not support. The summary then counts fewer equal CRDs.
-	defer func() { _ = recover() }()
+// controllerGen returns the CRD of each resource. With an error, it returns those before the one that failed.
+func controllerGen(dir string, imported []*goPackage, resources [][]*goType) (crds []*openapi.CRD, err error) {
+	// controller-gen panics on some source that it does not support.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it panics: %v", cause)
+		}
+	}()
 	var generator ctcrd.Generator
 	parser := &ctcrd.Parser{
 		Collector:           &markers.Collector{Registry: new(markers.Registry)},
@@ -118,8 +131,8 @@ func controllerGen(dir string, imported []*goPackage, resources [][]*goType) (cr
 		paths = append(paths, pkg.Path)
 	}
 	roots, err := loader.LoadRootsWithConfig(&packages.Config{Dir: dir}, paths...)
-	if err != nil || generator.RegisterMarkers(parser.Collector.Registry) != nil {
-		return nil
+	if err = cmp.Or(err, generator.RegisterMarkers(parser.Collector.Registry)); err != nil {
+		return nil, err
 	}
 	ctcrd.AddKnownTypes(parser)
 	for _, root := range roots {
@@ -132,11 +145,11 @@ func controllerGen(dir string, imported []*goPackage, resources [][]*goType) (cr
 		ctcrd.FixTopLevelMetadata(definition)
 		crd, err := fromV1(definition)
 		if err != nil {
-			break
+			return crds, err
 		}
 		crds = append(crds, crd)
 	}
-	return crds
+	return crds, nil
 }
 
 func fromV1(definition apiextensionsv1.CustomResourceDefinition) (*openapi.CRD, error) {

@@ -3,6 +3,7 @@ package fromgo
 import (
 	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/kindsmith/kindsmith/internal/importer/repository"
 	"github.com/kindsmith/kindsmith/internal/model"
@@ -12,49 +13,45 @@ import (
 )
 
 // setDeployment gives a set the labels, annotations, conversion blocks and Helm actions of a copy.
-// It says why that cannot be done, if not.
-func (im *importer) setDeployment(node *yamldoc.Node, a adoption, built []*model.CRD) (reason string) {
-	const uneven = "its CRDs differ from each other in their labels, annotations or templates"
-	conversions, differs, helm := yamldoc.NewMapping(), false, jsonval.Object{}
+// If that cannot be done, it returns the reason.
+func (im *importer) setDeployment(node *yamldoc.Node, set crdSet, built []*model.CRD) (reason string) {
+	conversions, differs := yamldoc.NewMapping(), false
+	chart := cmp.Or(set.Files[0].Chart, &repository.Chart{})
 	var added jsonval.Object
-	for _, file := range a.Files {
-		chart := cmp.Or(file.Chart, &repository.Chart{})
+	var service string
+	for _, file := range set.Files {
+		own := cmp.Or(file.Chart, &repository.Chart{})
 		for _, old := range file.CRDs {
 			ours := crdNamed(built, old.Name)
 			if ours == nil {
 				continue
 			}
-			more := moreMetadata(old, ours.CRD, chart)
-			conversion, service := conversionOf(old, chart)
-			if added != nil && !jsonval.Equal(added, more) {
-				return uneven
-			}
-			for key, value := range map[string]string{"if": chart.If, "labels": chart.Labels, "annotations": chart.Annotations, "service": service} {
-				if stated := jsonval.Get[string](helm[key]); added != nil && stated != value && (key != "service" || stated != "" && value != "") {
-					return uneven
-				} else if value != "" {
-					helm[key] = value
-				}
-			}
-			if added = more; conversion != nil {
+			more := moreMetadata(old, ours.CRD, own)
+			conversion, ownService := conversionOf(old, own)
+			service = cmp.Or(service, ownService)
+			switch {
+			case added != nil && !jsonval.Equal(added, more), ownService != "" && ownService != service,
+				own.If != chart.If, own.Labels != chart.Labels, own.Annotations != chart.Annotations:
+				return "its CRDs differ from each other in their labels, annotations or templates"
+			case repository.IsTemplated(jsonval.Text([]any{conversion, jsonval.Get[any](old.JSON(), "spec", "versions")})):
+				return "it has template actions that a set with `helm` cannot write"
+			case conversion != nil:
 				conversions.Set(shortestName(old, built), yamldoc.FromJSON(conversion))
 			}
-			if differs = differs || !jsonval.Equal(conversion, ours.Resource.Conversion); repository.IsTemplated(jsonval.Text([]any{conversion, schemasOf(old)})) {
-				return "it has template actions that a set with `helm` cannot write"
-			}
+			added, differs = more, differs || !jsonval.Equal(conversion, ours.Resource.Conversion)
 		}
 	}
 	setDefaults(node, added)
 	if differs {
 		node.Set("conversion", conversions)
 	}
-	if a.Files[0].Chart != nil {
+	if set.Files[0].Chart != nil {
+		helm := jsonval.Object{"if": chart.If, "labels": chart.Labels, "annotations": chart.Annotations, "service": service}
+		maps.DeleteFunc(helm, func(_ string, value any) bool { return value == "" })
 		setDefault(node, "helm", helm)
 	}
 	return ""
 }
-
-func schemasOf(crd *openapi.CRD) any { return jsonval.Get[any](crd.JSON(), "spec", "versions") }
 
 // moreMetadata returns the labels and annotations that a CRD of a copy has beyond those of the spec's.
 func moreMetadata(old, ours *openapi.CRD, chart *repository.Chart) jsonval.Object {

@@ -85,3 +85,8 @@ func goOutput(packages []*goPackage) string {
 		return fits(a) - fits(b)
 	})
 }
+
+// replacesPackages reports whether the import replaces packages of the module, and does not only copy another's.
+func (im *importer) replacesPackages() bool {
+	return slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.inPlace })
+}

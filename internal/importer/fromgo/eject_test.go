@@ -27,7 +27,8 @@ func goldenModule(t *testing.T) string {
 	for _, file := range []string{"go.mod", "go.sum"} {
 		text, err := os.ReadFile(filepath.Join(repositoryRoot, file))
 		must(t, err)
-		write(t, filepath.Join(module, file), bytes.Replace(text, []byte("/kindsmith/kindsmith"), []byte("/kindsmith/kindsmith/golden"), 1))
+		write(t, filepath.Join(module, file),
+			bytes.Replace(text, []byte("/kindsmith/kindsmith"), []byte("/kindsmith/kindsmith/golden"), 1))
 	}
 	return module
 }
@@ -37,7 +38,8 @@ func goldenCase(t *testing.T, name string) string {
 	t.Helper()
 	dir := filepath.Join(goldenModule(t), "cases", name)
 	must(t, os.CopyFS(dir, os.DirFS(filepath.Join(repositoryRoot, "specs", name))))
-	if err := os.CopyFS(dir, os.DirFS(filepath.Join(repositoryRoot, "golden/cases", name))); !errors.Is(err, fs.ErrNotExist) {
+	err := os.CopyFS(dir, os.DirFS(filepath.Join(repositoryRoot, "golden/cases", name)))
+	if !errors.Is(err, fs.ErrNotExist) {
 		must(t, err)
 	}
 	return dir

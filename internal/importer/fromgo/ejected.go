@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/kubebuilder"
@@ -12,8 +13,10 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// hasRemainder reports whether `eject` left in the package something that controller-gen does not see.
-func (p *goPackage) hasRemainder() bool {
+func (im *importer) isEjected() bool { return slices.ContainsFunc(im.packages, (*goPackage).isEjected) }
+
+// isEjected reports whether `eject` left in the package something that controller-gen does not see.
+func (p *goPackage) isEjected() bool {
 	for _, file := range p.Files {
 		for _, group := range file.Comments {
 			isRemainder := func(m kubebuilder.Marker) bool {
@@ -40,7 +43,7 @@ func (im *importer) implyWideIntOrString(pkg *goPackage, node *yamldoc.Node) {
 	}
 	if strings.HasSuffix(node.Get("go", "type").String(), id.String()) {
 		node.Get("go").Delete("type")
-		dropEmpty(node, "go")
+		specwrite.DropEmpty(node, "go")
 	}
 	expr, err := spec.ParseType(node.Get("type").String())
 	switch {

@@ -6,8 +6,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/importer/repository"
 )
 
-// adoptGenerators lists the commands and the clients for the user to look at.
-func (im *importer) adoptGenerators() {
+// listGenerators lists the commands and the clients for the user to look at.
+func (im *importer) listGenerators() {
 	for _, command := range im.repository.Commands {
 		command.Path = im.displayPath(command.Path)
 		im.result.Commands = append(im.result.Commands, command)
@@ -22,7 +22,7 @@ func (im *importer) usesCodeGenerator() bool {
 	hasItsOutput := func(pkg *goPackage) bool {
 		return pkg.inPlace && (pkg.isDefaulted() || pkg.Functions["RegisterConversions"] != nil)
 	}
-	if slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) || !slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.inPlace }) {
+	if im.isEjected() || !im.replacesPackages() {
 		return false
 	}
 	return len(im.repository.Clients) > 0 || slices.ContainsFunc(im.packages, hasItsOutput) ||

@@ -20,7 +20,7 @@ func (im *importer) describeHidingFields() error {
 			for _, hidden := range embedded.Schema.Properties() {
 				node := t.node.Get("properties", hidden.Name)
 				own, theirs := node.Get("description").String(), hidden.Schema.Text("description")
-				if node == nil || own == theirs || t.pkg.hasRemainder() {
+				if node == nil || own == theirs || t.pkg.isEjected() {
 					continue
 				}
 				if comment := strings.TrimSpace(own + "\n" + node.Get("go", "comment").String()); comment != "" {

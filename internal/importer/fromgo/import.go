@@ -14,14 +14,13 @@ import (
 
 	"k8s.io/gengo/v2/types"
 
+	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/importer/draft"
 	"github.com/kindsmith/kindsmith/internal/importer/repository"
-	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/output"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
-	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/gomod"
 )
 
@@ -44,7 +43,7 @@ type Options struct {
 // counts.
 type Result struct {
 	// Spec starts with the root file.
-	Spec []specwrite.File
+	Spec []output.File
 	// Delete lists the files that generated ones replace. Their hand-written code is in Keep.
 	Delete []string
 	Keep   []Kept
@@ -81,13 +80,12 @@ type importer struct {
 	// crdPaths and headerPath are those of Options, made absolute.
 	crdPaths   []string
 	headerPath string
-	// adopted has the copy that each set of CRDs replaces, and header a file to write for `output.header`, or nil.
-	adopted []adoption
-	header  *specwrite.File
-	// written, if not nil, has the documents in their final form.
-	written []*yamldoc.Node
-	// parsed and api are the spec as it was last loaded.
-	parsed  *spec.Spec
+	// sets has the copy of the CRDs that each set under `output.crd` replaces.
+	sets []crdSet
+	// header is a new file to write for `output.header`, or nil.
+	header *output.File
+	draft  *draft.Draft
+	// api is the model of the draft as it was last resolved.
 	api     *model.API
 	diags   diag.List
 	sources diag.Sources
@@ -103,11 +101,8 @@ func Import(options Options) (*Result, error) {
 	im.progress("loading " + strings.Join(options.Patterns, " "))
 	paths, err := im.loader.Load(options.Patterns...)
 	if err != nil {
-		hint := "They have to resolve as for `go build`: write a directory as ./api/..., and `go get` a dependency first"
-		if strings.Contains(err.Error(), "missing go.sum entry") {
-			hint = im.requirementsHint(options.Patterns)
-		}
-		return nil, fmt.Errorf("cannot load the packages: %w\n%s", err, hint)
+		return nil, fmt.Errorf("cannot load the packages: %w\nThey have to resolve as for `go build`: "+
+			"write a directory as ./api/..., and `go get` a dependency first.\n%s", err, im.requirementsHint(options.Patterns))
 	}
 	if err := im.readPackages(paths); err != nil {
 		return nil, err
@@ -168,6 +163,7 @@ func newImporter(options Options) (*importer, error) {
 	}
 	im.loader, im.outside = typereader.NewLoader(im.workDir), typereader.NewSource(im.specDir, options.Progress)
 	im.loader.Complete = true
+	im.draft = &draft.Draft{Path: im.specPath, Options: compile.Options{Types: im.outside}, KeepsGo: true}
 	if _, isInside := im.module.ImportPath(im.workDir); isInside {
 		im.outside.Reuse(im.loader, func(id types.Name) bool {
 			t := im.types[id]
@@ -187,7 +183,8 @@ func (im *importer) readPaths(options Options) error {
 	}
 	for _, path := range options.CRDs {
 		im.crdPaths = append(im.crdPaths, absolute(path))
-		if !slices.ContainsFunc(im.repository.Copies, func(c *repository.Copy) bool { return c.Path == absolute(path) }) {
+		hasPath := func(c *repository.Copy) bool { return c.Path == absolute(path) }
+		if !slices.ContainsFunc(im.repository.Copies, hasPath) {
 			return fmt.Errorf("--crd: %s is neither a directory with a file for each CRD, nor a file with several", path)
 		}
 	}
@@ -201,7 +198,9 @@ func (im *importer) readPaths(options Options) error {
 
 // planMigration compares each old package with the one that is generated in its place.
 func (im *importer) planMigration() error {
-	files := im.generate()
+	var diags diag.List
+	files := im.draft.GoFiles(im.api, &diags)
+	im.report(im.failures(&diags))
 	for _, pkg := range im.packages {
 		next, err := successorOf(pkg, files)
 		if err == nil {

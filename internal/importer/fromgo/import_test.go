@@ -73,7 +73,7 @@ func describe(result *Result) string {
 		fmt.Fprintf(&out, "== %s\n%s", file.Path, file.Content)
 	}
 	for _, kept := range result.Keep {
-		fmt.Fprintf(&out, "== %s %v\n%s", kept.Path, kept.Names, kept.Content)
+		fmt.Fprintf(&out, "== %s %v\n%s", kept.Path+keepSuffix, kept.Names, kept.Content)
 	}
 	return out.String()
 }
@@ -114,15 +114,19 @@ func TestImport(t *testing.T) {
 }
 
 func TestWhatCannotBeLoadedIsAnError(t *testing.T) {
-	dir := module(t, txtar.File{Name: "plain/a.go", Data: []byte("package plain\n")}, txtar.File{Name: "broken/a.go", Data: []byte("package broken\ntype\n")})
+	dir := module(t, txtar.File{Name: "plain/a.go", Data: []byte("package plain\n")},
+		txtar.File{Name: "broken/a.go", Data: []byte("package broken\ntype\n")})
 	for pattern, want := range map[string]string{
-		"./plain": "found no kinds", "./broken": "a.go:2", "./missing": "cannot load", "plain/a.go": "is a file", "plain": "write a directory as ./api",
+		"./plain": "found no kinds", "./broken": "a.go:2", "./missing": "cannot load",
+		"plain/a.go": "is a file", "plain": "write a directory as ./api",
 	} {
-		if _, err := Import(Options{Patterns: []string{pattern}, Dir: dir, Spec: "kindsmith.yaml"}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Import(Options{Patterns: []string{pattern}, Dir: dir, Spec: "kindsmith.yaml"})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", pattern, err, want)
 		}
 	}
-	if _, err := Import(Options{Patterns: []string{"."}, Dir: t.TempDir(), Spec: "kindsmith.yaml"}); err == nil || !strings.Contains(err.Error(), "go mod init") {
+	_, err := Import(Options{Patterns: []string{"."}, Dir: t.TempDir(), Spec: "kindsmith.yaml"})
+	if err == nil || !strings.Contains(err.Error(), "go mod init") {
 		t.Errorf("outside a module: got %v", err)
 	}
 }
@@ -136,11 +140,14 @@ func TestDependencyNeedsItsKubernetesModulesInGoMod(t *testing.T) {
 	}
 	must(t, os.RemoveAll(filepath.Join(dir, "vendor")))
 	write(t, filepath.Join(elsewhere, "machinery/go.mod"), []byte("module k8s.io/apimachinery\ngo 1.26\n"))
-	write(t, filepath.Join(elsewhere, "dep/go.mod"), []byte("module example.com/dep\ngo 1.26\nrequire k8s.io/apimachinery v0.30.0\n"))
+	write(t, filepath.Join(elsewhere, "dep/go.mod"),
+		[]byte("module example.com/dep\ngo 1.26\nrequire k8s.io/apimachinery v0.30.0\n"))
 	write(t, filepath.Join(dir, "go.mod"), []byte("module example.com/m\ngo 1.26\nrequire example.com/dep v1.0.0\n"+
-		fmt.Sprintf("replace example.com/dep => %q\nreplace k8s.io/apimachinery => %q\n", filepath.Join(elsewhere, "dep"), filepath.Join(elsewhere, "machinery"))))
+		fmt.Sprintf("replace example.com/dep => %q\nreplace k8s.io/apimachinery => %q\n",
+			filepath.Join(elsewhere, "dep"), filepath.Join(elsewhere, "machinery"))))
 	_, err := Import(Options{Patterns: []string{"example.com/dep/apis/..."}, Dir: dir, Spec: specName})
-	if err == nil || !strings.Contains(err.Error(), "does not list") || !strings.HasSuffix(err.Error(), "go get example.com/dep/apis/...@v1.0.0") {
+	if err == nil || !strings.Contains(err.Error(), "does not list") ||
+		!strings.HasSuffix(err.Error(), "go get example.com/dep/apis/...@v1.0.0") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -28,6 +29,19 @@ func (im *importer) resources() [][]*goType {
 		}
 	}
 	return resources
+}
+
+// versionsOf returns the versions of the kind that a CRD defines. The kind must be one of the import's.
+func (im *importer) versionsOf(crd *openapi.CRD) []*goType {
+	resources := im.resources()
+	return resources[slices.IndexFunc(resources, func(versions []*goType) bool {
+		return versions[0].pkg.group == crd.Spec.Group && versions[0].specName() == crd.Spec.Names.Kind
+	})]
+}
+
+// storageVersion returns the version of a kind that states what belongs to all its versions.
+func storageVersion(versions []*goType) *goType {
+	return versions[max(slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil }), 0)]
 }
 
 // completeKinds turns the struct of each version of a kind into an entry of `kinds`.
@@ -53,7 +67,7 @@ func (im *importer) completeKinds(versions []*goType) {
 	setDefaults(storage.node, specwrite.ResourceKeys(storage.specName(), &definition))
 	im.markUnapproved(storage)
 	// A package that is replaced gains no conversion code, unless it was ejected from a spec that had some.
-	isNew := storage.pkg.inPlace && !slices.ContainsFunc(im.packages, (*goPackage).hasRemainder)
+	isNew := storage.pkg.inPlace && !im.isEjected()
 	if len(versions) > 1 && (isNew || slices.ContainsFunc(versions, (*goType).convertsItself)) {
 		storage.node.Ensure("go").Set("conversion", yamldoc.FromJSON(false))
 	}
@@ -120,22 +134,14 @@ func (im *importer) liftRootFields(kind *goType) {
 	if node.Get("type").String() == "object" {
 		node.Delete("type")
 	}
-	for _, name := range []string{"spec", "status"} {
-		if field := properties.Get(name); field != nil {
-			node.Set(name, field)
-			properties.Delete(name)
-		}
-	}
-	dropEmpty(node, "embeds", "properties")
+	specwrite.LiftSpecAndStatus(node)
+	specwrite.DropEmpty(node, "embeds")
 }
 
 func setVersionKeys(node *yamldoc.Node, version apiextensionsv1.CustomResourceDefinitionVersion, isOnlyVersion bool) {
 	setDefaults(node, specwrite.VersionKeys(version, isOnlyVersion))
-	order := []string{"name", "type", "jsonPath", "format", "priority", "description"}
 	for _, column := range node.Get("printerColumns").Elements() {
-		slices.SortFunc(column.Pairs, func(a, b yamldoc.Pair) int {
-			return slices.Index(order, a.Key) - slices.Index(order, b.Key)
-		})
+		specwrite.SortKeys(column, []string{"name", "type", "jsonPath", "format", "priority", "description"})
 	}
 }
 
@@ -149,14 +155,5 @@ func setDefaults(node *yamldoc.Node, keys jsonval.Object) {
 func setDefault(node *yamldoc.Node, key string, value any) {
 	if value != nil && node.Get(key) == nil {
 		node.Set(key, yamldoc.FromJSON(value))
-	}
-}
-
-// dropEmpty removes those of the keys that hold an empty mapping or list.
-func dropEmpty(node *yamldoc.Node, keys ...string) {
-	for _, key := range keys {
-		if value := node.Get(key); value != nil && value.Kind != yamldoc.Scalar && len(value.Pairs)+len(value.Items) == 0 {
-			node.Delete(key)
-		}
 	}
 }

@@ -14,18 +14,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// KeepSuffix ends the name of a file that holds hand-written code. The go command ignores it until it is renamed.
-const KeepSuffix = ".keep"
-
-// Kept is the hand-written code that was taken out of a file to delete.
-type Kept struct {
-	// Path ends in KeepSuffix.
-	Path    string
-	Content []byte
-	// Names lists what it declares, with Type.Method for a method.
-	Names []string
-}
-
 // successor is what kindsmith generates in a package's directory.
 type successor struct {
 	packageName string
@@ -217,7 +205,8 @@ func (im *importer) holdEmptiedPackages() {
 }
 
 func (im *importer) keep(pkg *goPackage, name string, content []byte, names []string) {
-	im.result.Keep = append(im.result.Keep, Kept{im.displayPath(filepath.Join(pkg.Dir, name+KeepSuffix)), content, names})
+	file := output.File{Path: im.displayPath(filepath.Join(pkg.Dir, name)), Content: content}
+	im.result.Keep = append(im.result.Keep, Kept{file, names})
 }
 
 // freeFileName returns a name like the given one that neither the package nor the generator uses.

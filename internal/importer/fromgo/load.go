@@ -1,20 +1,16 @@
 package fromgo
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
-	"github.com/kindsmith/kindsmith/internal/emit"
-	"github.com/kindsmith/kindsmith/internal/emit/apipackage"
-	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
 	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
-	"github.com/kindsmith/kindsmith/internal/output"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
+	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
@@ -27,9 +23,7 @@ type failure struct {
 // resolve resolves the documents as they stand, and links packages and types to the model.
 func (im *importer) resolve() []failure {
 	var diags diag.List
-	documents, _ := yamldoc.Parse(im.specPath, specwrite.Marshal(im.documents()...), yamldoc.Spec, diag.Sources{}, &diags)
-	parsed := spec.FromNodes(im.specPath, documents, &diags)
-	im.api = compile.Model(parsed, compile.Options{Types: im.outside}, &diags)
+	im.api = im.draft.Resolve(&diags)
 	for _, pkg := range im.packages {
 		pkg.model = &model.Package{}
 		if i := slices.IndexFunc(im.api.Packages, func(p *model.Package) bool { return p.Dir == pkg.outDir }); i >= 0 {
@@ -45,7 +39,6 @@ func (im *importer) resolve() []failure {
 			}
 		}
 	}
-	im.parsed = parsed
 	return im.failures(&diags)
 }
 
@@ -73,7 +66,7 @@ func (im *importer) report(failures []failure) {
 // draftValidSpec leaves in Go the types that no kind uses and that the spec refuses, such as a recursive helper.
 func (im *importer) draftValidSpec() error {
 	for {
-		im.draft()
+		im.writeDocuments()
 		if im.diags.Errors() > 0 {
 			return nil
 		}
@@ -90,73 +83,49 @@ func (im *importer) draftValidSpec() error {
 	}
 }
 
-// generate renders the Go packages of the last spec that was resolved.
-func (im *importer) generate() []output.File {
-	var diags diag.List
-	files := apipackage.Emitter{}.Files(emit.Input{
-		API: im.api, Replacing: true, Templates: gofile.LoadTemplates(im.specDir, model.Located[string]{}, &diags),
-	}, &diags)
-	im.report(im.failures(&diags))
-	return files
-}
-
-// finish fits the spec to the repository, lays out its files, and loads them as `generate` will.
+// finish fits the spec to the repository, tidies it, and compares what it generates with what is there now.
 func (im *importer) finish() error {
-	im.adoptHeader()
-	loaded, err := im.load()
-	if err == nil && im.acceptLoss(im.failures(loaded.Diags), loaded.CRDs) {
-		loaded, err = im.load()
+	d := im.draft
+	im.setHeader()
+	d.Load()
+	if im.stateConversions() {
+		d.Load()
 	}
-	if err == nil && im.dropDescriptions(loaded) {
-		loaded, err = im.load()
+	if im.dropDescriptions() {
+		d.Load()
 	}
-	if err == nil && !loaded.Failed() {
-		im.compareWithControllerGen(loaded.CRDs)
+	if !d.Project.Failed() {
+		im.compareWithControllerGen(d.Project.CRDs)
+		im.writeSets()
 	}
-	steps := []func(*compile.Project) (*compile.Project, error){im.adoptCRDs, im.useRuleShorthands, im.extend, im.waive}
-	if slices.ContainsFunc(im.packages, (*goPackage).hasRemainder) {
-		// Ejected code says all that its spec did.
-		steps = steps[:1]
-	}
-	for _, step := range steps {
-		if err == nil && !loaded.Failed() {
-			loaded, err = step(loaded)
+	// Ejected code says all that its spec did.
+	if !d.Project.Failed() && !im.isEjected() {
+		// From here on the edits are to copies, and no longer to the nodes that packages and types point at.
+		for i, document := range d.Documents {
+			d.Documents[i] = specwrite.AsPrinted(document)
 		}
+		d.Tidy()
+		im.waive()
 	}
-	if err != nil {
-		return err
-	}
-	generated := render.Files(loaded, render.Options{Eject: true, Replacing: true})
-	im.report(im.failures(loaded.Diags))
+	generated := render.Files(d.Project, render.Options{Eject: true, Replacing: true})
+	im.report(im.failures(d.Project.Diags))
 	if im.diags.Errors() > 0 {
 		return nil
 	}
+	im.result.Spec = d.Files
 	if im.header != nil {
 		// Until now the spec had to load without the file.
-		im.documents()[0].Ensure("output").Set("header", yamldoc.FromJSON(im.fromSpec(im.header.Path)))
-		im.result.Spec = append(specwrite.Files(im.specPath, im.documents()), *im.header)
+		d.Documents[0].Ensure("output").Set("header", yamldoc.FromJSON(im.fromSpec(im.header.Path)))
+		im.result.Spec = append(specwrite.Files(im.specPath, d.Documents), *im.header)
 	}
 	for i, file := range im.result.Spec {
 		im.result.Spec[i].Path = im.displayPath(file.Path)
 	}
-	im.result.Resources, im.result.Root = len(loaded.CRDs), im.rootOf(loaded.API.Output)
+	im.result.Resources, im.result.Root = len(d.Project.CRDs), im.rootOf(d.Project.API.Output)
 	im.listObstacles(generated)
-	im.compareWithFiles(loaded)
-	im.adoptGenerators()
+	im.compareWithFiles(d.Project)
+	im.listGenerators()
 	return nil
-}
-
-func (im *importer) load() (*compile.Project, error) {
-	im.result.Spec = specwrite.Files(im.specPath, im.documents())
-	files := spec.Memory{}
-	for _, file := range im.result.Spec {
-		files[file.Path] = file.Content
-	}
-	loaded, err := compile.Load(im.specPath, compile.Options{Files: files, Types: im.outside})
-	if err == nil {
-		im.parsed = loaded.Spec
-	}
-	return loaded, err
 }
 
 func (im *importer) rootOf(settings model.Output) string {
@@ -173,27 +142,38 @@ func (im *importer) rootOf(settings model.Output) string {
 	return im.module.Dir
 }
 
-// acceptLoss gives each kind whose versions differ the webhook that the repository has for it, or else the strategy None,
-// which is what controller-gen's CRD means.
-func (im *importer) acceptLoss(failures []failure, built []*model.CRD) (changed bool) {
+// stateConversions gives a conversion to each kind that needs one because its versions differ. That is the webhook
+// that the repository has for the kind, or else the strategy None, which is what controller-gen's CRD means.
+func (im *importer) stateConversions() (changed bool) {
+	failures := im.failures(im.draft.Project.Diags)
 	for _, versions := range im.resources() {
-		lacksConversion := func(f failure) bool {
-			// An error about one field stands in that field's type, and names the kind.
-			isInField := f.origin != nil && f.origin.role != kindType && slices.Contains(strings.Fields(f.Message), versions[0].specName())
-			return f.Code == diag.ConversionMissing && (slices.Contains(versions, f.origin) || isInField)
+		// The error stands on a version of the kind, or on the field that differs.
+		parts := map[*goType]bool{}
+		for _, kind := range versions {
+			im.addParts(kind, parts)
 		}
-		if slices.ContainsFunc(failures, lacksConversion) {
-			storage := slices.IndexFunc(versions, func(kind *goType) bool { return kind.node.Get("storage") != nil })
-			kind := versions[max(storage, 0)]
-			setDefault(kind.node.Ensure("conversion"), "strategy", "None")
-			for _, crd := range built {
-				webhook := im.repository.Webhooks[crd.Name]
-				if webhook != nil && im.storedVersion(crd.CRD) == kind && slices.ContainsFunc(versions, (*goType).convertsItself) {
-					kind.node.Set("conversion", webhook.Clone())
-				}
-			}
-			changed = true
+		lacksConversion := func(f failure) bool { return f.Code == diag.ConversionMissing && parts[f.origin] }
+		if len(versions) == 1 || !slices.ContainsFunc(failures, lacksConversion) {
+			continue
 		}
+		kind := storageVersion(versions)
+		setDefault(kind.node.Ensure("conversion"), "strategy", "None")
+		plural := cmp.Or(kind.node.Get("plural").String(), naming.Plural(kind.specName()))
+		webhook := im.repository.Webhooks[plural+"."+kind.pkg.group]
+		if webhook != nil && slices.ContainsFunc(versions, (*goType).convertsItself) {
+			kind.node.Set("conversion", webhook.Clone())
+		}
+		changed = true
 	}
 	return changed
+}
+
+// addParts adds a type, which may be nil, and all the imported types that it is made of.
+func (im *importer) addParts(t *goType, parts map[*goType]bool) {
+	if t != nil && !parts[t] {
+		parts[t] = true
+		for _, id := range references(t.Schema) {
+			im.addParts(im.types[id], parts)
+		}
+	}
 }

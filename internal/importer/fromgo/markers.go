@@ -12,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/markers"
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
@@ -46,8 +47,8 @@ func (im *importer) carryMarkers() {
 				return slices.Contains(copyMarkers, item.Text) || slices.Contains(generated, item.Text)
 			})
 		node.Get("go").Set("markers", list)
-		dropEmpty(node.Get("go"), "markers")
-		dropEmpty(node, "go")
+		specwrite.DropEmpty(node.Get("go"), "markers")
+		specwrite.DropEmpty(node, "go")
 		carried = append(carried, list.Items...)
 	}
 	for _, pkg := range im.packages {
@@ -58,7 +59,7 @@ func (im *importer) carryMarkers() {
 				generated = slices.Concat(generated, objectMarkers)
 			}
 			carry(t.node, im.extraMarkers(t), generated...)
-			for _, field := range fieldsOf(t.node) {
+			for _, field := range specwrite.Fields(t.node) {
 				carry(field.Value, nil)
 			}
 		}

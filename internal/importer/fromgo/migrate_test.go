@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
@@ -40,7 +39,8 @@ func write(t *testing.T, path string, content []byte) {
 }
 
 func errorsOf(diagnostics []diag.Diagnostic) string {
-	return diag.Text(slices.DeleteFunc(slices.Clone(diagnostics), func(d diag.Diagnostic) bool { return d.Severity != diag.Error }), false)
+	isNoError := func(d diag.Diagnostic) bool { return d.Severity != diag.Error }
+	return diag.Text(slices.DeleteFunc(slices.Clone(diagnostics), isNoError), false)
 }
 
 func mustImport(t *testing.T, dir string, patterns ...string) *Result {
@@ -69,7 +69,7 @@ func follow(t *testing.T, dir string, result *Result) {
 		must(t, os.Remove(filepath.Join(dir, name)))
 	}
 	for _, kept := range result.Keep {
-		write(t, filepath.Join(dir, strings.TrimSuffix(kept.Path, KeepSuffix)), kept.Content)
+		write(t, filepath.Join(dir, kept.Path), kept.Content)
 	}
 	for _, file := range result.Spec {
 		write(t, filepath.Join(dir, file.Path), file.Content)
@@ -121,7 +121,8 @@ func describeObject(object types.Object) []string {
 	if structure, ok := named.Underlying().(*types.Struct); ok {
 		lines = []string{fmt.Sprintf("type %s struct", named)}
 		for i := range structure.NumFields() {
-			lines = append(lines, fmt.Sprintf("%s: %s `%s` embedded=%t", named, structure.Field(i), structure.Tag(i), structure.Field(i).Embedded()))
+			lines = append(lines, fmt.Sprintf("%s: %s `%s` embedded=%t",
+				named, structure.Field(i), structure.Tag(i), structure.Field(i).Embedded()))
 		}
 	}
 	for method := range named.Methods() {

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/importer/repository"
-	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// adoptHeader points the spec at a file with the licence notice that most of the old files have, or writes one.
-func (im *importer) adoptHeader() {
+// setHeader points the spec at a file with the licence notice that most of the old files have, or writes one.
+func (im *importer) setHeader() {
 	counts, texts := map[string]int{}, map[string]string{}
 	for _, pkg := range im.packages {
 		for _, file := range pkg.files {
@@ -28,13 +28,14 @@ func (im *importer) adoptHeader() {
 	}
 	path := im.headerPath
 	if path == "" && len(counts) > 0 {
-		notice := texts[slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })]
+		byCount := func(a, b string) int { return counts[a] - counts[b] }
+		notice := texts[slices.MaxFunc(slices.Sorted(maps.Keys(counts)), byCount)]
 		if path = im.repository.Notice(notice); path == "" && im.packages[0].document.Get("output", "header") == nil {
 			path = filepath.Join(im.specDir, "hack", "boilerplate.go.txt")
 			for _, err := os.Lstat(path); err == nil; _, err = os.Lstat(path) {
 				path = filepath.Join(filepath.Dir(path), "api_"+filepath.Base(path))
 			}
-			im.header = &specwrite.File{Path: path, Content: []byte(notice + "\n")}
+			im.header = &output.File{Path: path, Content: []byte(notice + "\n")}
 			return
 		}
 	}
@@ -48,7 +49,8 @@ var licenceWords = regexp.MustCompile(`(?i)copyright|licen[sc]e`)
 // noticeOf returns the licence notice above a file's package clause, or "".
 func noticeOf(file *goFile) string {
 	for _, group := range file.Comments {
-		if text := string(file.text[file.offset(group.Pos()):file.offset(group.End())]); group.End() < file.Package && licenceWords.MatchString(text) {
+		text := string(file.text[file.offset(group.Pos()):file.offset(group.End())])
+		if group.End() < file.Package && licenceWords.MatchString(text) {
 			return strings.ReplaceAll(text, "\r\n", "\n")
 		}
 	}

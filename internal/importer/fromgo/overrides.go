@@ -3,6 +3,7 @@ package fromgo
 import (
 	"slices"
 
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
@@ -48,8 +49,8 @@ func (im *importer) dropUsualOverrides() error {
 		}
 	}
 	for _, o := range all {
-		dropEmpty(o.node.Get("go"), "tags")
-		dropEmpty(o.node, "go")
+		specwrite.DropEmpty(o.node.Get("go"), "tags")
+		specwrite.DropEmpty(o.node, "go")
 	}
 	im.report(im.resolve())
 	return nil
@@ -70,7 +71,7 @@ func overridesOf(t *goType) []override {
 		next = 2
 	}
 	fields := t.model.Schema.Fields
-	for _, field := range fieldsOf(t.node) {
+	for _, field := range specwrite.Fields(t.node) {
 		index := slices.IndexFunc(fields, func(f *model.Field) bool { return f.Name == field.Key })
 		if field.Key == "" {
 			index, next = next, next+1
@@ -125,7 +126,7 @@ func (o override) write(pointer, tag bool) {
 
 func (p *goPackage) setStyle(s style) {
 	setOrDelete(p.document.Ensure("go"), "omitEmpty", yamldoc.FromJSON(true), s.omitEmpty)
-	dropEmpty(p.document, "go")
+	specwrite.DropEmpty(p.document, "go")
 }
 
 func setOrDelete(node *yamldoc.Node, key string, value *yamldoc.Node, set bool) {

@@ -76,7 +76,8 @@ func (im *importer) readPackages(paths []string) error {
 func (im *importer) redefinesOutsideType(t *goType) bool {
 	selector, isSelector := ast.Unparen(t.source.Type).(*ast.SelectorExpr)
 	typ := t.pkg.Types[t.Name]
-	if !isSelector || t.source.Assign.IsValid() || typ == nil || typ.Underlying != nil && typ.Underlying.Kind == types.Builtin {
+	if !isSelector || t.source.Assign.IsValid() || typ == nil ||
+		typ.Underlying != nil && typ.Underlying.Kind == types.Builtin {
 		return false
 	}
 	return !slices.ContainsFunc(t.source.File.Imports, func(imported *ast.ImportSpec) bool {
@@ -266,21 +267,10 @@ func (im *importer) use(t *goType) {
 // references lists the named types that a schema is made of on the wire.
 func references(schema *yamldoc.Node) []types.Name {
 	var ids []types.Name
-	walk(schema, func(node *yamldoc.Node) {
+	specwrite.Walk(schema, func(node *yamldoc.Node) {
 		if expr, err := spec.ParseType(node.Get("type").String()); err == nil && expr.Qualifier != "" {
 			ids = append(ids, types.Name{Package: expr.Qualifier, Name: expr.Name})
 		}
 	})
 	return ids
-}
-
-// walk visits a schema and those inside it that are written as mappings.
-func walk(schema *yamldoc.Node, visit func(*yamldoc.Node)) {
-	if schema == nil || schema.Kind != yamldoc.Mapping {
-		return
-	}
-	visit(schema)
-	for _, child := range specwrite.Subschemas(schema) {
-		walk(child, visit)
-	}
 }

@@ -5,11 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
-	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
 
@@ -34,59 +32,38 @@ func (im *importer) diagPos(pos token.Position) diag.Pos {
 	return diag.Pos{File: name, Line: pos.Line, Column: pos.Column}
 }
 
-// origin returns the Go type that a line of the spec was written from, or nil, and the closest place in its source.
+// origin returns the Go type that a place in the spec was written from, or nil, and the closest place in its source.
 func (im *importer) origin(pos diag.Pos) (*goType, token.Position) {
-	for _, doc := range im.parsed.Documents {
-		document := doc.Node
-		for _, declared := range slices.Concat(document.Get("kinds").Entries(), document.Get("types").Entries()) {
-			if !covers(declared, pos) {
-				continue
-			}
-			for _, t := range im.types {
-				if t.inSpec() && t.specName() == declared.Key && t.pkg.is(document) {
-					return t, t.positionOf(declared.Value, pos)
+	document, keys := im.draft.Locate(pos)
+	pkg := im.packages[document]
+	for _, t := range pkg.specTypes() {
+		if !isInDeclaration(keys) || t.specName() != keys[1] {
+			continue
+		}
+		if wanted := fieldKeys(keys[2:]); wanted != nil {
+			for _, field := range pkg.Fields(t.source) {
+				if name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get("json"), ","); name == wanted[len(wanted)-1] {
+					return t, field.Pos
 				}
 			}
 		}
+		return t, t.position()
 	}
-	first := im.packages[0]
-	return nil, first.Fset.Position(first.Files[0].Package)
+	return nil, pkg.Fset.Position(pkg.Files[0].Package)
 }
 
-func covers(pair yamldoc.Pair, pos diag.Pos) bool {
-	return pair.Pos.File == pos.File && pair.Pos.Line <= pos.Line && pos.Line <= max(pair.Pos.Line, pair.Value.End().Line)
+// isInDeclaration reports whether the keys of a document lead into a kind or a type.
+func isInDeclaration(keys []string) bool {
+	return len(keys) > 1 && (keys[0] == "kinds" || keys[0] == "types")
 }
 
-func (p *goPackage) is(document *yamldoc.Node) bool {
-	if p.group == "" {
-		return document.Get("go", "package").String() == p.outDir
+// fieldKeys returns those of the first keys that lead from a schema to one of its fields, or nil.
+func fieldKeys(keys []string) []string {
+	switch {
+	case len(keys) > 0 && (keys[0] == "spec" || keys[0] == "status"):
+		return keys[:1]
+	case len(keys) > 1 && keys[0] == "properties":
+		return keys[:2]
 	}
-	return document.Get("group").String() == p.group && document.Get("version").String() == p.version
-}
-
-// positionOf returns the place of the field whose schema covers pos, or else of the type.
-func (t *goType) positionOf(schema *yamldoc.Node, pos diag.Pos) token.Position {
-	for _, property := range fieldsOf(schema) {
-		for _, field := range t.pkg.Fields(t.source) {
-			name, _, _ := strings.Cut(reflect.StructTag(field.Tag).Get("json"), ",")
-			if name == property.Key && name != "" && covers(property, pos) {
-				return field.Pos
-			}
-		}
-	}
-	return t.position()
-}
-
-// fieldsOf lists the fields of a kind or a named type. An embedded struct has no key.
-func fieldsOf(schema *yamldoc.Node) []yamldoc.Pair {
-	var fields []yamldoc.Pair
-	for _, embedded := range schema.Get("embeds").Elements() {
-		fields = append(fields, yamldoc.Pair{Value: embedded})
-	}
-	for _, name := range []string{"spec", "status"} {
-		if pair, ok := schema.Find(name); ok {
-			fields = append(fields, pair)
-		}
-	}
-	return append(fields, schema.Get("properties").Entries()...)
+	return nil
 }

@@ -62,7 +62,8 @@ func TestPublishedModule(t *testing.T) {
 	}
 	for _, definition := range ours.CRDs {
 		name := definition.FileName()
-		want, got := readCRD(filepath.Join(dir, "theirs", name)), readCRD(filepath.Join(dir, ours.API.Output.CRDDirectory(), name))
+		want := readCRD(filepath.Join(dir, "theirs", name))
+		got := readCRD(filepath.Join(dir, ours.API.Output.CRDDirectory(), name))
 		if want == nil || got == nil {
 			t.Fatalf("%s is missing, or is not one CRD", name)
 		}

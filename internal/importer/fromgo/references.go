@@ -10,6 +10,7 @@ import (
 	"k8s.io/gengo/v2/types"
 
 	"github.com/kindsmith/kindsmith/internal/compile/typereader"
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
@@ -28,7 +29,7 @@ func (im *importer) shortenTypeNames(pkg *goPackage, schema *yamldoc.Node) {
 			})))
 		}
 	}
-	walk(schema, func(node *yamldoc.Node) {
+	specwrite.Walk(schema, func(node *yamldoc.Node) {
 		change(node, "type")
 		change(node.Get("go"), "type")
 		change(node.Get("go"), "keyType")

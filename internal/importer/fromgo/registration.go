@@ -109,8 +109,8 @@ func (r registration) source(pkg *goPackage) []byte {
 	}
 	functions := r.functions
 	if len(r.types) > 0 {
-		functions = append(functions, "func(scheme *runtime.Scheme) error {\n"+
-			"\t\tscheme.AddKnownTypes("+pkg.model.GroupVersionName()+", &"+strings.Join(r.types, "{}, &")+"{})\n\t\treturn nil\n\t}")
+		const register = "func(scheme *runtime.Scheme) error {\n\t\tscheme.AddKnownTypes(%s, &%s{})\n\t\treturn nil\n\t}"
+		functions = append(functions, fmt.Sprintf(register, pkg.model.GroupVersionName(), strings.Join(r.types, "{}, &")))
 	}
 	if len(functions) > 0 {
 		out = fmt.Appendf(out, "\nfunc init() {\n\t%s.Register(%s)\n}\n", builder, strings.Join(functions, ", "))
@@ -130,24 +130,30 @@ func (p *goPackage) keepRegistration() {
 	case p.group == "":
 	case typeOf("GroupVersion") == model.MetaV1+".GroupVersion":
 		setDefault(p.document.Ensure("go"), "registration", "register-gen")
-	case strings.HasSuffix(typeOf("SchemeBuilder"), ".Builder") && isKubebuilders(p.Variables["SchemeBuilder"].Underlying.Elem):
+	case strings.HasSuffix(typeOf("SchemeBuilder"), ".Builder") &&
+		isKubebuilders(p.Variables["SchemeBuilder"].Underlying.Elem):
 		path := p.Variables["SchemeBuilder"].Underlying.Elem.Name.Package
-		setDefault(p.document.Ensure("go"), "registration", strings.Replace(path, "sigs.k8s.io/controller-runtime/pkg/scheme", "kubebuilder", 1))
+		path = strings.Replace(path, "sigs.k8s.io/controller-runtime/pkg/scheme", "kubebuilder", 1)
+		setDefault(p.document.Ensure("go"), "registration", path)
 	}
 }
 
 // isKubebuilders reports whether a type has the fields of controller-runtime's scheme.Builder.
 func isKubebuilders(builder *types.Type) bool {
-	return builder != nil && len(builder.Members) == 2 && builder.Members[0].Name == "GroupVersion" && builder.Members[1].Name == "SchemeBuilder"
+	return builder != nil && len(builder.Members) == 2 &&
+		builder.Members[0].Name == "GroupVersion" && builder.Members[1].Name == "SchemeBuilder"
 }
 
 func (p *goPackage) isDefaulted() bool {
-	return slices.ContainsFunc(p.Markers, func(m kubebuilder.Marker) bool { return strings.HasPrefix(m.Text, "+k8s:defaulter-gen") })
+	return slices.ContainsFunc(p.Markers, func(m kubebuilder.Marker) bool {
+		return strings.HasPrefix(m.Text, "+k8s:defaulter-gen")
+	})
 }
 
 // usualTags are those of the fields that every kind and list has.
 var usualTags = map[string]string{
-	"TypeMeta": `json:",inline"`, "ObjectMeta": `json:"metadata,omitzero"`, "ListMeta": `json:"metadata,omitempty"`, "Items": `json:"items"`,
+	"TypeMeta": `json:",inline"`, "ObjectMeta": `json:"metadata,omitzero"`,
+	"ListMeta": `json:"metadata,omitempty"`, "Items": `json:"items"`,
 }
 
 // keepMetaTags states those tags where they differ: the first kind's on the document, and another's on that kind.
@@ -156,11 +162,13 @@ func (p *goPackage) keepMetaTags() {
 	for i, kind := range p.kinds() {
 		members := p.Types[kind.Name].Members
 		if list := p.Types[kind.Name+"List"]; list != nil {
-			members = slices.Concat(members, slices.DeleteFunc(slices.Clone(list.Members), func(m types.Member) bool { return m.Name == "TypeMeta" }))
+			isTypeMeta := func(m types.Member) bool { return m.Name == "TypeMeta" }
+			members = slices.Concat(members, slices.DeleteFunc(slices.Clone(list.Members), isTypeMeta))
 		}
 		for _, member := range members {
 			jsonName := func(tag string) string { return strings.Split(model.ParseTags(tag)["json"], ",")[0] }
-			if tag, isMeta := inEffect[member.Name]; !isMeta || tag == member.Tags || member.Tags == "" || jsonName(tag) != jsonName(member.Tags) {
+			if tag, isMeta := inEffect[member.Name]; !isMeta || tag == member.Tags || member.Tags == "" ||
+				jsonName(tag) != jsonName(member.Tags) {
 				continue
 			}
 			if i == 0 {

@@ -24,7 +24,7 @@ func (im *importer) checkRequirements(patterns []string) error {
 
 // requirementsHint names the command that adds what the packages need, and upgrades none of them.
 func (im *importer) requirementsHint(patterns []string) string {
-	const advice = "Add what the packages need to go.mod and go.sum: "
+	const advice = "This adds what the packages need to go.mod and go.sum: "
 	var pinned []string
 	for _, pattern := range patterns {
 		if version, _ := im.module.Version(pattern); version != "" {

@@ -5,31 +5,31 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/internal/importer/repository"
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// adoption is a copy of the CRDs that the spec will write, as one set.
-type adoption struct {
+// crdSet is a copy of the CRDs that the spec will write, as one set under `output.crd`.
+type crdSet struct {
 	*repository.Copy
-	// set has the options that bring the spec's CRDs nearest to the copy's, and differences what is left.
-	set         model.CRDSet
+	// options bring the spec's CRDs nearest to those of the copy, and differences counts what is left.
+	options     model.CRDSet
 	differences int
-	// onlyWording is set if those are rules for unions, which an older controller-gen words in another way.
-	onlyWording bool
-	gate        string
+	// onlyOldUnions is set if all the differences are rules for unions, as an older controller-gen writes them.
+	onlyOldUnions bool
+	gate          string
 }
 
 // frozen matches the directories whose CRDs are probably meant to stay as they are.
-var frozen = regexp.MustCompile(`(?i)(^|/)(tests?|testdata|testing|fixtures?|e2e|examples?|docs?|site|releases?|v?\d+\.\d+[^/]*)(/|\.ya?ml$)`)
+var frozen = regexp.MustCompile(
+	`(?i)(^|/)(tests?|testdata|testing|fixtures?|e2e|examples?|docs?|site|releases?|v?\d+\.\d+[^/]*)(/|\.ya?ml$)`)
 
 func crdNamed(crds []*model.CRD, name string) *model.CRD {
 	if i := slices.IndexFunc(crds, func(c *model.CRD) bool { return c.Name == name }); i >= 0 {
@@ -38,8 +38,8 @@ func crdNamed(crds []*model.CRD, name string) *model.CRD {
 	return nil
 }
 
-// candidates returns the copies of the spec's CRDs that kindsmith could write, the likeliest source of the others first.
-// It notes the rest as left.
+// candidates returns the copies of the spec's CRDs that kindsmith could write, and tells the user of the
+// rest. The first is most likely the source of the others.
 func (im *importer) candidates(built []*model.CRD) []*repository.Copy {
 	var found []*repository.Copy
 	isForeign := func(crd *openapi.CRD) bool { return crdNamed(built, crd.Name) == nil }
@@ -64,13 +64,15 @@ func (im *importer) candidates(built []*model.CRD) []*repository.Copy {
 			found = append(found, own)
 		}
 	}
+	// The source is the copy that is most like controller-gen's own output, unless --crd names another first.
 	rank := func(c *repository.Copy) []int {
-		flag := func(set bool) int { return len(strconv.FormatBool(set)) }
-		path := filepath.ToSlash(im.fromSpec(c.Path))
-		return []int{
-			slices.Index(im.crdPaths, c.Path), flag(c.Files[0].Chart == nil), flag(!strings.Contains(path, "chart") && !strings.Contains(path, "helm")),
-			flag(!c.OneFile), flag(c.Files[0].ByControllerGen), -len(c.CRDs()), flag(strings.Contains(path, "base")), len(path),
+		file, rank := c.Files[0], []int{slices.Index(im.crdPaths, c.Path)}
+		for _, isDerived := range []bool{file.Chart != nil, c.OneFile, !file.ByControllerGen, file.AsYQ} {
+			if rank = append(rank, 0); isDerived {
+				rank[len(rank)-1] = 1
+			}
 		}
+		return append(rank, -len(c.CRDs()), len(c.Path))
 	}
 	slices.SortStableFunc(found, func(a, b *repository.Copy) int { return slices.Compare(rank(a), rank(b)) })
 	return found
@@ -89,7 +91,7 @@ func (im *importer) fromSpec(path string) string {
 }
 
 // nearest finds the options of controller-gen that a copy was built with.
-func (im *importer) nearest(copied *repository.Copy, built []*model.CRD) adoption {
+func (im *importer) nearest(copied *repository.Copy, built []*model.CRD) crdSet {
 	longest := 0
 	for _, crd := range copied.CRDs() {
 		for _, schema := range crd.Schemas {
@@ -99,24 +101,29 @@ func (im *importer) nearest(copied *repository.Copy, built []*model.CRD) adoptio
 			})
 		}
 	}
-	best := adoption{Copy: copied, differences: math.MaxInt}
-	for _, limit := range slices.Concat([]int{0}, im.repository.DescriptionLimits(), []int{longest}) {
+	isUndescribed := longest == 0 && len(copied.CRDs()[0].Schemas) > 0
+	best := crdSet{Copy: copied, differences: math.MaxInt}
+	// controller-gen cuts a description at the end of a sentence, or else at its limit and adds three dots.
+	for _, limit := range []int{0, longest, max(longest-len("..."), 0)} {
 		for _, bare := range []bool{false, true} {
-			set := model.CRDSet{NoDescriptions: longest == 0 && len(copied.CRDs()[0].Schemas) > 0, MaxDescriptionLength: limit, NoEmbeddedMetadata: bare}
-			count, onlyWording := 0, true
+			next := crdSet{Copy: copied, onlyOldUnions: true, options: model.CRDSet{
+				NoDescriptions: isUndescribed, MaxDescriptionLength: limit, NoEmbeddedMetadata: bare,
+			}}
 			for _, old := range copied.CRDs() {
-				if ours := crdNamed(built, old.Name); ours != nil {
-					for _, difference := range schemaDifferences(old, crd.ForSet(ours, &set).CRD) {
-						count++
-						onlyWording = onlyWording && strings.HasSuffix(difference.Path, "].rule") && strings.Contains(jsonval.Text(difference.A), ".filter(x,x==true)")
-					}
+				ours := crdNamed(built, old.Name)
+				if ours == nil {
+					continue
+				}
+				for _, difference := range schemaDifferences(old, crd.ForSet(ours, &next.options).CRD) {
+					next.differences++
+					next.onlyOldUnions = next.onlyOldUnions && strings.HasSuffix(difference.Path, "].rule") &&
+						strings.Contains(jsonval.Text(difference.A), ".filter(x,x==true)")
 				}
 			}
-			if count < best.differences {
-				best.set, best.differences, best.onlyWording = set, count, onlyWording
-			}
-			if count == 0 {
-				return best
+			if next.differences == 0 {
+				return next
+			} else if next.differences < best.differences {
+				best = next
 			}
 		}
 	}
@@ -131,8 +138,9 @@ func schemaDifferences(old, ours *openapi.CRD) []openapi.Difference {
 }
 
 // dropDescriptions leaves them out of CRDs that no cluster could store with them, as the repository must do too.
-// adoptCRDs then finds how much of them it keeps.
-func (im *importer) dropDescriptions(loaded *compile.Project) (changed bool) {
+// writeSets then finds how much of them it keeps.
+func (im *importer) dropDescriptions() (changed bool) {
+	loaded := im.draft.Project
 	if !loaded.Failed() || !slices.ContainsFunc(loaded.CRDs, func(c *model.CRD) bool { return !crd.FitsInEtcd(c) }) {
 		return false
 	}
@@ -143,64 +151,65 @@ func (im *importer) dropDescriptions(loaded *compile.Project) (changed bool) {
 	return true
 }
 
-// adoptCRDs writes `output.crd` for the copies of the CRDs that the repository has.
-func (im *importer) adoptCRDs(loaded *compile.Project) (*compile.Project, error) {
-	copies := im.candidates(loaded.CRDs)
+// writeSets writes `output.crd` for the copies of the CRDs that the repository has.
+func (im *importer) writeSets() {
+	copies := im.candidates(im.draft.Project.CRDs)
 	if len(copies) == 0 {
-		return loaded, nil
+		return
 	}
-	first := im.nearest(copies[0], loaded.CRDs)
-	adopted := []adoption{first}
-	var err error
-	// Files just as controller-gen wrote them differ because they are out of date. Those that yq has touched were patched.
-	if first.differences > 0 && (!first.Files[0].ByControllerGen || first.Files[0].AsYQ || first.onlyWording) {
-		if adopted, loaded, err = im.followCRDs(first, copies[1:], loaded); err != nil {
-			return nil, err
+	sets := im.chooseSets(copies)
+	im.copyKindMetadata(sets[0], nil)
+	if len(sets) > 1 && sets[1].gate != "" {
+		im.copyKindMetadata(sets[1], sets[0].Copy)
+	}
+	if im.draft.Load(); im.draft.Project.Failed() {
+		return
+	}
+	list := &yamldoc.Node{Kind: yamldoc.Sequence}
+	for i, set := range sets {
+		for _, part := range splitByFileName(set) {
+			node, reason := im.setNode(part, i == 0 && len(part.Files) == len(set.Files))
+			if reason != "" {
+				im.leave(set.Path, reason)
+				continue
+			}
+			list.Items, im.sets = append(list.Items, node), append(im.sets, part)
 		}
 	}
+	if settings := im.packages[0].document.Ensure("output"); len(list.Items) > 1 {
+		settings.Set("crd", list)
+	} else if settings.Delete("crd"); len(list.Items) == 1 && list.Items[0].String() != model.DefaultCRDDirectory {
+		settings.Set("crd", list.Items[0])
+	}
+	specwrite.DropEmpty(im.packages[0].document, "output")
+	im.draft.Load()
+}
+
+// chooseSets returns the first copy, and those of the others that are a second channel or agree with the first.
+func (im *importer) chooseSets(copies []*repository.Copy) []crdSet {
+	first := im.nearest(copies[0], im.draft.Project.CRDs)
+	sets := []crdSet{first}
+	// Files that are just as controller-gen wrote them differ because they are out of date. Others were patched.
+	if first.differences > 0 && (!first.Files[0].ByControllerGen || first.Files[0].AsYQ || first.onlyOldUnions) {
+		sets = im.followCRDs(first, copies[1:])
+	}
 	for _, copied := range copies {
-		if slices.ContainsFunc(adopted, func(a adoption) bool { return a.Copy == copied }) {
+		if slices.ContainsFunc(sets, func(set crdSet) bool { return set.Copy == copied }) {
 			continue
 		}
 		// A copy that is as stale as the first one comes up to date with it.
-		next := im.nearest(copied, loaded.Default().CRDs)
+		next := im.nearest(copied, im.draft.Project.Default().CRDs)
 		if next.differences > 0 && !isCopyOf(copied, first.Copy) && !slices.Contains(im.crdPaths, copied.Path) {
 			im.leave(copied.Path, "its CRDs differ from those of the Go types; name it with --crd to replace them")
 			continue
 		}
-		adopted = append(adopted, next)
+		sets = append(sets, next)
 	}
-	im.adoptKindKeys(adopted[0], nil)
-	if len(adopted) > 1 && adopted[1].gate != "" {
-		im.adoptKindKeys(adopted[1], adopted[0].CRDs())
-	}
-	if loaded, err = im.load(); err != nil || loaded.Failed() {
-		return loaded, err
-	}
-	sets := &yamldoc.Node{Kind: yamldoc.Sequence}
-	for i, a := range adopted {
-		for _, part := range splitByForm(a) {
-			node, reason := im.setNode(part, loaded, i == 0 && len(part.Files) == len(a.Files))
-			if reason != "" {
-				im.leave(a.Path, reason)
-				continue
-			}
-			sets.Items, im.adopted = append(sets.Items, node), append(im.adopted, part)
-		}
-	}
-	if output := im.packages[0].document.Ensure("output"); len(sets.Items) > 1 {
-		output.Set("crd", sets)
-	} else if output.Delete("crd"); len(sets.Items) == 1 && sets.Items[0].String() != model.DefaultCRDDirectory {
-		output.Set("crd", sets.Items[0])
-	}
-	dropEmpty(im.packages[0].document, "output")
-	return im.load()
+	return sets
 }
 
 func isCopyOf(copied, source *repository.Copy) bool {
 	return !slices.ContainsFunc(copied.CRDs(), func(crd *openapi.CRD) bool {
-		return !slices.ContainsFunc(source.CRDs(), func(other *openapi.CRD) bool {
-			return other.Name == crd.Name && len(schemaDifferences(crd, other)) == 0
-		})
+		return source.CRD(crd.Name) == nil || len(schemaDifferences(crd, source.CRD(crd.Name))) > 0
 	})
 }

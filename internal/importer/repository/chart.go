@@ -19,11 +19,13 @@ const placeholder = "kindsmith-action-"
 
 var (
 	templateComment = regexp.MustCompile(`(?s)\{\{-? */\*.*?\*/ *-?\}\}`)
-	wholeIf         = regexp.MustCompile(`(?s)\A(?:\s*(?:#[^\n]*|---)\n)*\s*\{\{-? *if ([^\n]*?) *-?\}\}\n(.*)\{\{-? *end *-?\}\}\s*\z`)
-	action          = regexp.MustCompile(`\{\{.*?\}\}`)
-	controlLine     = regexp.MustCompile(`^\s*\{\{-? *(if|else|end|with|range)\b.*\}\}$`)
-	pipelineLine    = regexp.MustCompile(`^\s*\{\{-? *(.*?) *\| *n?indent \d+ *-?\}\}$`)
-	placeholders    = regexp.MustCompile(placeholder + `(\d+)x`)
+	// wholeIf matches a template that is one `if` block, after any YAML comments.
+	wholeIf = regexp.MustCompile(`(?s)\A(?:\s*(?:#[^\n]*|---)\n)*` +
+		`\s*\{\{-? *if ([^\n]*?) *-?\}\}\n(.*)\{\{-? *end *-?\}\}\s*\z`)
+	action       = regexp.MustCompile(`\{\{.*?\}\}`)
+	controlLine  = regexp.MustCompile(`^\s*\{\{-? *(if|else|end|with|range)\b.*\}\}$`)
+	pipelineLine = regexp.MustCompile(`^\s*\{\{-? *(.*?) *\| *n?indent \d+ *-?\}\}$`)
+	placeholders = regexp.MustCompile(placeholder + `(\d+)x`)
 )
 
 // Restore puts the template's actions back into a value of its CRDs.
@@ -37,7 +39,8 @@ func (c *Chart) Restore(text string) string {
 // IsTemplated reports whether a value of a chart's CRD has an action in it.
 func IsTemplated(text string) bool { return strings.Contains(text, placeholder) }
 
-// readChart returns a template as plain YAML, and what it leaves out. That is nil if a set cannot say it.
+// readChart returns a template as plain YAML, and the Chart that has its actions. The Chart is nil if a set cannot
+// write those actions.
 func readChart(template string) (string, *Chart) {
 	chart := &Chart{}
 	text := templateComment.ReplaceAllString(strings.ReplaceAll(template, "\r\n", "\n"), "")
@@ -73,7 +76,8 @@ func readChart(template string) (string, *Chart) {
 	return strings.Join(plain, "\n"), chart
 }
 
-// readMetadata takes out of a CRD's metadata the labels and annotations that are more than entries, and returns the rest.
+// readMetadata records the labels and annotations that template actions produce, and returns the other lines of a
+// CRD's metadata. It returns false if a set cannot write those actions.
 func (c *Chart) readMetadata(lines []string) (plain []string, ok bool) {
 	sections, order, current := map[string][]string{}, []string{}, ""
 	var opened []string
@@ -91,8 +95,10 @@ func (c *Chart) readMetadata(lines []string) (plain []string, ok bool) {
 	}
 	for _, name := range order {
 		section := sections[name]
-		pipelines := slices.DeleteFunc(slices.Clone(section), func(line string) bool { return !pipelineLine.MatchString(line) })
-		hasControl, into := slices.ContainsFunc(section, controlLine.MatchString), map[string]*string{"labels": &c.Labels, "annotations": &c.Annotations}[name]
+		isPlain := func(line string) bool { return !pipelineLine.MatchString(line) }
+		pipelines := slices.DeleteFunc(slices.Clone(section), isPlain)
+		hasControl := slices.ContainsFunc(section, controlLine.MatchString)
+		into := map[string]*string{"labels": &c.Labels, "annotations": &c.Annotations}[name]
 		var pipeline string
 		switch {
 		case !hasControl && len(pipelines) == 0:

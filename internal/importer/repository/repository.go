@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
@@ -17,7 +16,7 @@ import (
 
 // Repository is what a walk has found. Its paths are absolute.
 type Repository struct {
-	// Dir is the root of the module's git repository, or else the module's directory.
+	// Dir is the root of the repository.
 	Dir string
 	// Copies are the directories and files that hold CRDs.
 	Copies []*Copy
@@ -40,9 +39,14 @@ type Command struct {
 	IsCodeGenerator bool
 }
 
-// Read walks the repository of a module: an API that is a module of its own has its CRDs outside. It skips what it cannot read.
+// Read walks the whole repository of a module, because an API that is a module of its own has its CRDs outside.
+// It skips what it cannot read.
 func Read(module string) *Repository {
-	dir := rootOf(module)
+	dir := pathname.RepositoryRoot(module)
+	// A git repository in the home directory is for settings.
+	if home, _ := os.UserHomeDir(); pathname.Contains(dir, home) {
+		dir = module
+	}
 	r := &Repository{Dir: dir, Webhooks: map[string]*yamldoc.Node{}}
 	var files []*File
 	// otherModule is the last one met that is neither inside this module nor around it. Its scripts are for its own code.
@@ -52,9 +56,10 @@ func Read(module string) *Repository {
 		switch name := strings.ToLower(filepath.Base(path)); {
 		case err != nil:
 			return fs.SkipDir
-		case entry.IsDir() && path != dir && (name[0] == '.' || slices.Contains(foreignDirectories, name)):
+		case entry.IsDir() && path != dir && (pathname.IsForeignDir(name) || slices.Contains(toolDirectories, name)):
 			return fs.SkipDir
-		case entry.IsDir() && isUnrelated(path) && !pathname.Contains(otherModule, path) && exists(path, "go.mod"):
+		case entry.IsDir() && isUnrelated(path) && !pathname.Contains(otherModule, path) &&
+			pathname.Nearest(path, "go.mod") == path:
 			otherModule = path
 		case !entry.Type().IsRegular():
 		case filepath.Ext(name) == ".yaml" || filepath.Ext(name) == ".yml":
@@ -75,60 +80,36 @@ func Read(module string) *Repository {
 	return r
 }
 
-// rootOf returns the nearest directory with a .git. One in the home directory is for settings, and does not count.
-func rootOf(module string) string {
-	home, _ := os.UserHomeDir()
-	for dir := module; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(dir, ".git") {
-			return dir
-		}
-	}
-	return module
-}
-
-func exists(dir, name string) bool {
-	_, err := os.Stat(filepath.Join(dir, name))
-	return err == nil
-}
-
 var (
-	foreignDirectories = []string{"vendor", "node_modules", "third_party", "bin", "_bin", "_output"}
-	noticeName         = regexp.MustCompile(`boilerplate|header|^licen[sc]e[-_.].*\.txt$`)
-	scriptName         = regexp.MustCompile(`^(gnu)?makefile|^justfile$|^magefile\.go$|\.(mk|sh|py|bash)$`)
-	controllerGen      = regexp.MustCompile(`(?i)controller.?gen[^\n]*\s(crd|object)\b|controller.?gen[^\n]*output:crd|^\s+(crd|object)(:\w+=|\s+(paths|output))|^\s*CRD_OPTIONS`)
-	codeGenerator      = regexp.MustCompile(`kube::codegen::gen_(helpers|register)|generate-(internal-)?groups\.sh"?\s+[^$\s]|(deepcopy|defaulter|register)-?gen\}?"?(\s+\\|\s+-)`)
-	maxDescLen         = regexp.MustCompile(`maxDescLen=(\d+)`)
+	// toolDirectories hold what a build has fetched or made.
+	toolDirectories = []string{"third_party", "bin", "_bin", "_output"}
+	noticeName      = regexp.MustCompile(`boilerplate|header`)
+	scriptName      = regexp.MustCompile(`^makefile|\.(mk|sh|py)$`)
+	// The second alternative is for a command that goes on over several lines.
+	controllerGen = regexp.MustCompile(
+		`(?i)controller.?gen.*(\s(crd|object)\b|output:crd)|^\s+(crd|object):\w+=|^\s*CRD_OPTIONS`)
+	codeGenerator = regexp.MustCompile(
+		`kube::codegen::gen_(helpers|register)|(deepcopy|defaulter|register)-?gen\}?"?\s+[\\-]`)
 )
 
 func (r *Repository) readCommands(path string) {
 	data, _ := yamldoc.ReadFile(path)
 	for i, line := range strings.Split(yamldoc.Decode(data), "\n") {
-		isCodeGenerator := codeGenerator.MatchString(line)
-		if text := strings.TrimSpace(line); !strings.HasPrefix(text, "#") && (isCodeGenerator || controllerGen.MatchString(line)) {
+		text, isCodeGenerator := strings.TrimSpace(line), codeGenerator.MatchString(line)
+		if !strings.HasPrefix(text, "#") && (isCodeGenerator || controllerGen.MatchString(line)) {
 			r.Commands = append(r.Commands, Command{path, i + 1, text, isCodeGenerator})
 		}
 	}
 }
 
-// DescriptionLimits lists the values of controller-gen's maxDescLen that the commands have.
-func (r *Repository) DescriptionLimits() []int {
-	var limits []int
-	for _, command := range r.Commands {
-		if match := maxDescLen.FindStringSubmatch(command.Text); match != nil {
-			limit, _ := strconv.Atoi(match[1]) // Too many digits give no limit.
-			limits = append(limits, limit)
-		}
-	}
-	return limits
-}
-
-// Notice returns a Go comment that says what a licence notice does, whatever its years, or "". It prefers one that is
-// not meant for generated files only.
+// Notice returns the path of a file that has a licence notice as a Go comment, whatever its years, or "". It prefers
+// the shortest path, such as boilerplate.go.txt to boilerplate.generatego.txt.
 func (r *Repository) Notice(notice string) string {
 	var found []string
 	for _, path := range r.notices {
 		data, _ := yamldoc.ReadFile(path)
-		if text := strings.TrimSpace(yamldoc.Decode(data)); strings.HasPrefix(text, "/") && Wording(text) == Wording(notice) {
+		text := strings.TrimSpace(yamldoc.Decode(data))
+		if strings.HasPrefix(text, "/") && Wording(text) == Wording(notice) {
 			found = append(found, path)
 		}
 	}

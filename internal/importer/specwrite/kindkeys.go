@@ -1,12 +1,14 @@
 package specwrite
 
 import (
+	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kindsmith/kindsmith/internal/model/naming"
+	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
@@ -77,4 +79,10 @@ func JSON[T any](value *T) jsonval.Object {
 		panic(err)
 	}
 	return object
+}
+
+// Version returns the entry of a CRD's versions that has a name. The CRD must have one.
+func Version(crd *openapi.CRD, name string) apiextensionsv1.CustomResourceDefinitionVersion {
+	hasName := func(version apiextensionsv1.CustomResourceDefinitionVersion) bool { return version.Name == name }
+	return crd.Spec.Versions[slices.IndexFunc(crd.Spec.Versions, hasName)]
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
@@ -19,15 +20,8 @@ const longestFile = 800
 // wholeSpecKeys stay in the root file.
 var wholeSpecKeys = []string{"kindsmith", "kubernetes", "gates", "output", "check", "waive"}
 
-// File is a file of a spec.
-type File struct {
-	// Path starts with the directory of the root file.
-	Path    string
-	Content []byte
-}
-
 // Lines counts the lines of files.
-func Lines(files ...File) int {
+func Lines(files ...output.File) int {
 	count := 0
 	for _, file := range files {
 		count += bytes.Count(file.Content, []byte("\n"))
@@ -38,17 +32,18 @@ func Lines(files ...File) int {
 // Files lays out a spec whose root file is specPath, and returns that file first. The first document
 // holds `kindsmith` and whatever else belongs to the whole spec, beside any group, kinds and types.
 // A large spec gets a file for each version under <stem>.d, and a large version one for each kind.
-func Files(specPath string, documents []*yamldoc.Node) []File {
-	whole := File{specPath, Marshal(documents...)}
+func Files(specPath string, documents []*yamldoc.Node) []output.File {
+	whole := output.File{Path: specPath, Content: Marshal(documents...)}
 	if Lines(whole) <= longestFile {
-		return []File{whole}
+		return []output.File{whole}
 	}
 	name := filepath.Base(specPath)
 	dir := strings.TrimSuffix(name, filepath.Ext(name)) + ".d"
 	var paths []string
 	contents := map[string][]*yamldoc.Node{}
 	for _, document := range documents {
-		for _, part := range split(filter(document, func(key string) bool { return !slices.Contains(wholeSpecKeys, key) })) {
+		own := filter(document, func(key string) bool { return !slices.Contains(wholeSpecKeys, key) })
+		for _, part := range split(own) {
 			file := path.Join(dir, part.name+".yaml")
 			if contents[file] == nil {
 				paths = append(paths, file)
@@ -56,11 +51,11 @@ func Files(specPath string, documents []*yamldoc.Node) []File {
 			contents[file] = append(contents[file], part.document)
 		}
 	}
-	files := []File{{Path: specPath}}
+	files := []output.File{{Path: specPath}}
 	include := &yamldoc.Node{Kind: yamldoc.Sequence}
 	for _, file := range paths {
-		files = append(files, File{
-			filepath.Join(filepath.Dir(specPath), filepath.FromSlash(file)), Marshal(contents[file]...),
+		files = append(files, output.File{
+			Path: filepath.Join(filepath.Dir(specPath), filepath.FromSlash(file)), Content: Marshal(contents[file]...),
 		})
 		include.Items = append(include.Items, yamldoc.FromJSON(patternEscapes.Replace(file)))
 	}
@@ -86,7 +81,7 @@ func split(document *yamldoc.Node) []part {
 	name := path.Join(fileName(document.Get("group").String()), fileName(document.Get("version").String()))
 	name = cmp.Or(name, fileName(document.Get("go", "package").String()), "types")
 	kinds := document.Get("kinds").Entries()
-	if len(kinds) < 2 || Lines(File{Content: Marshal(document)}) <= longestFile {
+	if len(kinds) < 2 || Lines(output.File{Content: Marshal(document)}) <= longestFile {
 		return []part{{name, document}}
 	}
 	owners := typeOwners(document)
@@ -146,7 +141,7 @@ func typeOwners(document *yamldoc.Node) map[string]string {
 				seen[expr.Name] = true
 				visit(types[expr.Name])
 			}
-			for _, child := range Subschemas(schema) {
+			for _, child := range subschemas(schema) {
 				visit(child)
 			}
 		}
@@ -160,24 +155,6 @@ func typeOwners(document *yamldoc.Node) map[string]string {
 		}
 	}
 	return owners
-}
-
-// Subschemas returns the schemas directly inside a kind or schema that describe a part of its value.
-func Subschemas(schema *yamldoc.Node) []*yamldoc.Node {
-	var children []*yamldoc.Node
-	for _, pair := range schema.Entries() {
-		switch pair.Key {
-		case "spec", "status", "items", "additionalProperties":
-			children = append(children, pair.Value)
-		case "embeds":
-			children = append(children, pair.Value.Elements()...)
-		case "properties":
-			for _, property := range pair.Value.Entries() {
-				children = append(children, property.Value)
-			}
-		}
-	}
-	return children
 }
 
 // filter returns a new mapping with some of a node's entries.

@@ -28,8 +28,8 @@ var keyRank = func() map[string]int {
 	return rank
 }()
 
-// Tidy returns a document as it will be written.
-func Tidy(document *yamldoc.Node) *yamldoc.Node { return tidyDocument(document).Clone() }
+// AsPrinted returns a copy of a document in the form that Marshal prints: with ordered keys and bare types.
+func AsPrinted(document *yamldoc.Node) *yamldoc.Node { return tidyDocument(document).Clone() }
 
 func tidyDocument(document *yamldoc.Node) *yamldoc.Node {
 	tidy := mapValues(document, func(pair yamldoc.Pair) *yamldoc.Node {

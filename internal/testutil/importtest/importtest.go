@@ -8,8 +8,8 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/importer/fromcrd"
+	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
-	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 )
 
 // Load loads the spec that `import crd` writes for a directory of CRDs.
@@ -25,7 +25,7 @@ func Load(tb testing.TB, dir string) *compile.Project {
 	if result == nil {
 		tb.Fatalf("%v\n%s", err, diag.Text(diags.Sorted(), false))
 	}
-	files := spec.Memory{}
+	files := input.Memory{}
 	for _, file := range result.Files {
 		files[file.Path] = file.Content
 	}

@@ -1,27 +1,28 @@
-package specwrite
+package draft
 
 import (
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
+	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// WithExtends writes each document as changes to an earlier one of its group, where that is shorter.
-func WithExtends(documents []*yamldoc.Node) []*yamldoc.Node {
+// useExtends writes each document as changes to an earlier one of its group, where that is shorter.
+func (d *Draft) useExtends() {
 	lines := func(document *yamldoc.Node) int {
-		return Lines(File{Content: Marshal(document)})
+		return specwrite.Lines(output.File{Content: specwrite.Marshal(document)})
 	}
-	shortest := slices.Clone(documents)
-	for i, document := range documents {
-		for _, base := range slices.Backward(documents[:i]) {
-			if patch := extend(base, document); patch != nil && lines(patch) < lines(shortest[i]) {
-				shortest[i] = patch
+	whole := slices.Clone(d.Documents)
+	for i, document := range whole {
+		for _, base := range slices.Backward(whole[:i]) {
+			if patch := extend(base, document); patch != nil && lines(patch) < lines(d.Documents[i]) {
+				d.Documents[i] = patch
 			}
 		}
 	}
-	return shortest
 }
 
 // extend returns a document as a patch on base, or nil if it is no later form of base or no patch can say it.
@@ -31,8 +32,20 @@ func extend(base, document *yamldoc.Node) *yamldoc.Node {
 		!slices.ContainsFunc(document.Get("kinds").Keys(), isShared) {
 		return nil
 	}
+	// The patch gets nodes of its own, since the document may still be the base of a later one.
+	document = document.Clone()
 	patch := &yamldoc.Node{Kind: yamldoc.Mapping, Pairs: slices.Clone(document.Pairs)}
 	patch.Set("extends", base.Get("version"))
+	// A version inherits the `go` settings of its base, and of those it can take back only the markers.
+	for _, key := range base.Get("go").Keys() {
+		switch {
+		case key == "package" || document.Get("go", key) != nil:
+		case key == "markers":
+			patch.Ensure("go").Set(key, &yamldoc.Node{Kind: yamldoc.Sequence})
+		default:
+			return nil
+		}
+	}
 	for _, section := range []string{"kinds", "types"} {
 		isExact := true
 		diffDeclaration := func(_ string, old, now *yamldoc.Node) *yamldoc.Node {
@@ -55,8 +68,8 @@ func extend(base, document *yamldoc.Node) *yamldoc.Node {
 	return patch
 }
 
-// inherited returns what a later version of a kind has to take back if it differs. The keys of the resource hold for
-// all versions.
+// inherited returns the keys of a kind that a later version takes over. It leaves out the keys of the resource, which
+// hold for all versions wherever they stand.
 func inherited(kind *yamldoc.Node) *yamldoc.Node {
 	kind = spec.Inherit(kind)
 	for _, key := range spec.ResourceKeys {

@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 
+	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/syntax/kubebuilder"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// draft writes a document for each package. It states the pointer and the JSON tag of every field.
-func (im *importer) draft() {
+// writeDocuments writes a document for each package. It states the pointer and the JSON tag of every field.
+func (im *importer) writeDocuments() {
+	im.draft.Documents = nil
 	for _, pkg := range im.packages {
 		pkg.document, pkg.reserved, pkg.constants = yamldoc.NewMapping(), map[string]bool{}, map[string]bool{}
+		im.draft.Documents = append(im.draft.Documents, pkg.document)
 		for _, t := range pkg.specTypes() {
 			t.node = t.Schema.Clone()
 		}
@@ -28,6 +30,7 @@ func (im *importer) draft() {
 		pkg.describe(pattern)
 		im.declareTypes(pkg)
 	}
+	im.draft.UseShortForms()
 	root := im.packages[0].document
 	setDefault(root, "kindsmith", spec.FormatVersion)
 	for _, pkg := range im.packages {
@@ -38,7 +41,7 @@ func (im *importer) draft() {
 	if pattern != defaultGoOutput {
 		setDefault(root.Ensure("output"), "go", pattern)
 	}
-	im.adoptKubebuilderLayout(root)
+	im.useKubebuilderLayout(root)
 	if im.usesCodeGenerator() {
 		setDefault(root.Ensure("output"), "codeGenerator", true)
 	}
@@ -65,7 +68,7 @@ func (p *goPackage) describe(goOutput string) {
 		}
 	}
 	// defaulter-gen's output calls functions of the user's, which no spec knows.
-	if p.Functions["RegisterDefaults"] != nil && p.inPlace && !p.hasRemainder() && p.isDefaulted() {
+	if p.Functions["RegisterDefaults"] != nil && p.inPlace && !p.isEjected() && p.isDefaulted() {
 		omit = append(omit, "RegisterDefaults")
 	}
 	if p.inPlace {
@@ -93,25 +96,25 @@ func (im *importer) declareTypes(pkg *goPackage) {
 			section = "types"
 			setConstants(t, constants)
 		}
-		for _, field := range fieldsOf(t.node) {
+		for _, field := range specwrite.Fields(t.node) {
 			if settings := field.Value.Get("go"); settings != nil &&
 				(field.Key == "" || settings.Get("embedded") != nil ||
 					settings.Get("name").String() == naming.Exported(field.Key)) {
 				settings.Delete("name")
 			}
 		}
-		walk(t.node, func(node *yamldoc.Node) {
+		specwrite.Walk(t.node, func(node *yamldoc.Node) {
 			im.implyWideIntOrString(pkg, node)
-			im.useShorthands(node)
+			useBuiltinTypes(node)
 		})
 		im.shortenTypeNames(pkg, t.node)
 		pkg.document.Ensure(section).Set(t.specName(), t.node)
 	}
 }
 
-// adoptKubebuilderLayout points the spec at the CRD directory and the licence header of the module, where it has them.
-func (im *importer) adoptKubebuilderLayout(root *yamldoc.Node) {
-	if !slices.ContainsFunc(im.packages, func(pkg *goPackage) bool { return pkg.inPlace }) {
+// useKubebuilderLayout points the spec at the CRD directory and the licence header of the module, where it has them.
+func (im *importer) useKubebuilderLayout(root *yamldoc.Node) {
+	if !im.replacesPackages() {
 		return
 	}
 	const crdDir = "config/crd/bases"
@@ -122,15 +125,4 @@ func (im *importer) adoptKubebuilderLayout(root *yamldoc.Node) {
 			setDefault(root.Ensure("output"), usual[0], filepath.ToSlash(relative))
 		}
 	}
-}
-
-func (im *importer) documents() []*yamldoc.Node {
-	if im.written != nil {
-		return slices.Clone(im.written)
-	}
-	var documents []*yamldoc.Node
-	for _, pkg := range im.packages {
-		documents = append(documents, pkg.document)
-	}
-	return documents
 }
