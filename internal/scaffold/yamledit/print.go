@@ -44,9 +44,8 @@ func (p *printer) file() string {
 		case d.Node == nil:
 			continue
 		case printed == 0 && i > 0:
-			p.write(slices.DeleteFunc(slices.Clone(d.head), func(line string) bool {
-				return isEmpty(strings.TrimPrefix(line, "---")) || slices.Contains(p.out, line)
-			})...)
+			// The document is now the first, so only the comments above it are needed.
+			p.comments(new(entry).commentsIn(d.head), p.out, 0)
 		case printed > 0 && !hasStart:
 			p.write("---\n", modeline.FindString(strings.Join(p.lines, "")))
 			fallthrough

@@ -106,3 +106,16 @@ func TestDeletedEntriesLeaveOneEmptyLineBetweenTheOthers(t *testing.T) {
 		t.Errorf("got %q, want %q: %v", got, want, err)
 	}
 }
+
+func TestTheTopOfAFileOutlastsItsFirstDocument(t *testing.T) {
+	const top = "# yaml-language-server: $schema=s.json\n"
+	file, err := Parse("file", []byte("--- # Licence.\n"+top+"a: 1\n...\n--- # Second.\n"+top+"b: 2\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	file.Documents[0].Node = nil
+	const want = "--- # Licence.\n" + top + "# Second.\nb: 2\n"
+	if got, err := file.Bytes(); string(got) != want {
+		t.Errorf("got %q, want %q: %v", got, want, err)
+	}
+}
