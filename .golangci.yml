@@ -29,6 +29,14 @@ linters:
     # Imports go one way, from the later steps of the pipeline to the earlier ones: see docs/architecture.md.
     depguard:
       rules:
+        fixed:
+          list-mode: lax
+          files: ["**/internal/fixed/**", "!$test"]
+          deny:
+            - pkg: github.com/kindsmith/kindsmith
+              desc: this code is copied into users' modules
+          allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
         util:
           list-mode: lax
           files: ["**/internal/util/**", "!$test"]
@@ -36,6 +44,7 @@ linters:
             - pkg: github.com/kindsmith/kindsmith/internal
               desc: it is a later step of the pipeline, or only for tests
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
         diag:
@@ -43,12 +52,14 @@ linters:
           files: ["**/internal/diag/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/diag
         openapi:
           list-mode: lax
           files: ["**/internal/openapi/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -57,6 +68,7 @@ linters:
           files: ["**/internal/model/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -66,6 +78,7 @@ linters:
           files: ["**/internal/output/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/output
@@ -74,6 +87,7 @@ linters:
           files: ["**/internal/syntax/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -84,6 +98,7 @@ linters:
           files: ["**/internal/compile/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -95,6 +110,7 @@ linters:
           files: ["**/internal/check/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -107,6 +123,7 @@ linters:
           files: ["**/internal/emit/**", "!**/emit/render/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -119,6 +136,7 @@ linters:
           files: ["**/internal/scaffold/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -134,6 +152,7 @@ linters:
           files: ["**/internal/importer/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -150,6 +169,7 @@ linters:
           files: ["**/internal/emit/render/**", "!$test"]
           deny: *internal
           allow:
+            - github.com/kindsmith/kindsmith/internal/fixed
             - github.com/kindsmith/kindsmith/internal/util
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
@@ -189,6 +209,8 @@ linters:
       # This code is copied into users' modules, whose Go may be older, and is called from there.
       - linters: [modernize, unparam, unused]
         path: emit/conversion/helpers/
+      - linters: [modernize]
+        path: internal/fixed/
       # The package's comment is in a generated file, which revive does not read.
       - linters: [revive]
         path: conversion/hooks\.go
