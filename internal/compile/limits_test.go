@@ -20,7 +20,8 @@ func repeated(times int, pattern string) string {
 
 // chain declares types T1, T2, … of one shape, in which TNEXT is the following one.
 func chain(levels int, shape string) string {
-	return "types:\n" + repeated(levels, "  TTHIS: "+shape+"\n") + fmt.Sprintf("  T%d: {properties: {leaf: {type: string, immutable: true}}}\n", levels+1)
+	return "types:\n" + repeated(levels, "  TTHIS: "+shape+"\n") +
+		fmt.Sprintf("  T%d: {properties: {leaf: {type: string, immutable: true}}}\n", levels+1)
 }
 
 func TestInputPastALimitNamesIt(t *testing.T) {
@@ -30,16 +31,22 @@ func TestInputPastALimitNamesIt(t *testing.T) {
 		"doubling types":  {used + chain(40, "{properties: {a: map<TNEXT>, b: map<TNEXT>}}"), "size limit of 50000 nodes"},
 		"doubling depth":  {withField("A") + "types: {A: {maxDepth: 40, properties: {a: A, b: A}}}", "size limit"},
 		"doubling copies": {
-			used + chain(40, "{properties: {a: {type: TNEXT, properties: {x: string}}, b: {type: TNEXT, properties: {y: string}}}}"), "size limit of 200000 schemas",
+			used + chain(40,
+				"{properties: {a: {type: TNEXT, properties: {x: string}}, b: {type: TNEXT, properties: {y: string}}}}"),
+			"size limit of 200000 schemas",
 		},
 		"doubling aliases": {
-			unused + "types:\n  T1: &a1 string\n" + repeated(16, "  TNEXT: &aNEXT {properties: {a: *aTHIS, b: *aTHIS}}\n"), "size limit of 200000 schemas",
+			unused + "types:\n  T1: &a1 string\n" + repeated(16, "  TNEXT: &aNEXT {properties: {a: *aTHIS, b: *aTHIS}}\n"),
+			"size limit of 200000 schemas",
 		},
-		"deep types":        {used + chain(300, "{properties: {a: {type: TNEXT, required: true}}}"), "nesting limit of 256 levels"},
+		"deep types": {
+			used + chain(300, "{properties: {a: {type: TNEXT, required: true}}}"), "nesting limit of 256 levels",
+		},
 		"deep maps":         {used + chain(100, "map<map<map<TNEXT>>>"), "nesting limit of 256 levels"},
 		"deep unused types": {unused + chain(300, "{properties: {a: TNEXT}}"), "nesting limit of 256 levels"},
 		"many versions": {
-			head + "kinds: {Thing: {storage: true, conversion: {service: a/b}}}\n" + repeated(32, "---\n{group: test.example.com, version: vNEXT, extends: vTHIS}\n"),
+			head + "kinds: {Thing: {storage: true, conversion: {service: a/b}}}\n" +
+				repeated(32, "---\n{group: test.example.com, version: vNEXT, extends: vTHIS}\n"),
 			"limit of 32 versions",
 		},
 	}
@@ -47,7 +54,8 @@ func TestInputPastALimitNamesIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			found := projecttest.Try(t, c.spec).Report()
-			if len(found) != 1 || found[0].Code != diag.Limit || found[0].Pos.Line == 0 || found[0].Hint == "" || !strings.Contains(found[0].Message, c.says) {
+			if len(found) != 1 || found[0].Code != diag.Limit || found[0].Pos.Line == 0 || found[0].Hint == "" ||
+				!strings.Contains(found[0].Message, c.says) {
 				t.Errorf("want one limit error that says %q, got:\n%.2000s", c.says, diag.Text(found, false))
 			}
 		})

@@ -10,7 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// validator returns a function that says whether the server takes a spec in place of an old one, or as a new one if old is "".
+// validator returns a function that says whether the server takes an update of a spec, or a creation if old is "".
 func validator(t *testing.T, text string) func(old, updated string) bool {
 	t.Helper()
 	p := projecttest.Load(t, text)
@@ -19,7 +19,8 @@ func validator(t *testing.T, text string) func(old, updated string) bool {
 	}
 	validator := server.NewValidator(p.CRDs[0].CRD, 0)
 	object := func(spec string) jsonval.Object {
-		return parse(t, "{apiVersion: test.example.com/v1, kind: Thing, metadata: {name: a, namespace: default}, spec: "+spec+"}")
+		const header = "apiVersion: test.example.com/v1, kind: Thing, metadata: {name: a, namespace: default}"
+		return parse(t, "{"+header+", spec: "+spec+"}")
 	}
 	return func(old, updated string) bool {
 		if old == "" {
@@ -34,8 +35,10 @@ func TestImmutable(t *testing.T) {
       outer: {properties: {namespace: {type: string, immutable: true}, free: string}},
       wait: {type: duration, immutable: true},
       size: {type: quantity, immutable: true},
-      limits: {immutable: true, properties: {cpu: quantity, waits: {type: list<duration>, maxItems: 4}, caps: {type: map<quantity>, maxProperties: 4}}},
-      users: {maxItems: 8, listMapKeys: [name], items: {properties: {name: {type: string, required: true}, uid: {type: int32, immutable: true}}}}}}`))
+      limits: {immutable: true, properties: {
+        cpu: quantity, waits: {type: list<duration>, maxItems: 4}, caps: {type: map<quantity>, maxProperties: 4}}},
+      users: {maxItems: 8, listMapKeys: [name], items: {properties: {
+        name: {type: string, required: true}, uid: {type: int32, immutable: true}}}}}}`))
 	for _, c := range []struct {
 		old, updated string
 		want         bool
@@ -65,10 +68,15 @@ func TestImmutable(t *testing.T) {
 }
 
 func TestUnionsMeanTheSameAsCELAndAsKeywords(t *testing.T) {
-	counts := map[string][4]bool{"exactlyOneOf": {false, true, false, false}, "atMostOneOf": {true, true, false, false}, "atLeastOneOf": {false, true, true, true}}
+	counts := map[string][4]bool{
+		"exactlyOneOf": {false, true, false, false},
+		"atMostOneOf":  {true, true, false, false},
+		"atLeastOneOf": {false, true, true, true},
+	}
 	for keyword, want := range counts {
 		for _, third := range []string{"string", "any"} {
-			accepts := validator(t, withSpec("{"+keyword+": [dry-run, namespace, c], properties: {dry-run: string, namespace: string, c: "+third+"}}"))
+			properties := "{dry-run: string, namespace: string, c: " + third + "}"
+			accepts := validator(t, withSpec("{"+keyword+": [dry-run, namespace, c], properties: "+properties+"}"))
 			for set := range 8 {
 				var members []string
 				for i, name := range []string{"dry-run", "namespace", "c"} {
@@ -85,7 +93,8 @@ func TestUnionsMeanTheSameAsCELAndAsKeywords(t *testing.T) {
 }
 
 func TestAUnionPastTheCostBudgetBecomesOneOf(t *testing.T) {
-	text := withField("{type: list<list<U>>, maxItems: 10000, items: {maxItems: 10000}}") + "types: {U: {properties: {a: string, b: string}, exactlyOneOf: [a, b]}}"
+	text := withField("{type: list<list<U>>, maxItems: 10000, items: {maxItems: 10000}}") +
+		"types: {U: {properties: {a: string, b: string}, exactlyOneOf: [a, b]}}"
 	if accepts := validator(t, text); !accepts("", "{f: [[{a: x}]]}") || accepts("", "{f: [[{a: x, b: y}]]}") {
 		t.Error("the union does not hold")
 	}
