@@ -158,10 +158,9 @@ func TestHandlerRefusesBadReviews(t *testing.T) {
 		"{}":                             "400 the ConversionReview has no request",
 		request("a/b/c", ""):             "unexpected GroupVersion",
 		request("a/v1", "null"):          "object 0: there is no conversion",
-		request("a/v1", "1"):             "object 0: json: cannot unmarshal",
+		request("a/v1", "1"):             "400 cannot read the ConversionReview",
 		request("other.io/v1", task+"}"): "object 0: there is no conversion",
-		request("tasks.example.com/v9", task+"}"):                                   "no conversion for Task in tasks.example.com/v9",
-		request("tasks.example.com/v1beta1", task+`, "spec": {"replicas": "one"}}`): `converting Task \"a\" from v1 to v1beta1`,
+		request("tasks.example.com/v9", task+"}"): "no conversion for Task in tasks.example.com/v9",
 	} {
 		answer := post(tasks.ConversionHandler(), strings.NewReader(body))
 		if got := fmt.Sprint(answer.Code, " ", answer.Body); !strings.Contains(got, want) || strings.Contains(got, "Success") {

@@ -22,11 +22,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	storesinstall "github.com/kindsmith/kindsmith/golden/cases/conversions/api/install"
-	storesconversion "github.com/kindsmith/kindsmith/golden/cases/conversions/api/stores/conversion"
-	storesv1 "github.com/kindsmith/kindsmith/golden/cases/conversions/api/stores/v1"
 	tasksinstall "github.com/kindsmith/kindsmith/golden/cases/versions/api/install"
-	tasksconversion "github.com/kindsmith/kindsmith/golden/cases/versions/api/tasks/conversion"
-	tasksv1 "github.com/kindsmith/kindsmith/golden/cases/versions/api/tasks/v1"
 )
 
 // serveConversions starts a manager with the webhooks as docs/how-to/versions.md shows them, and says how to reach it.
@@ -60,8 +56,8 @@ func serveConversions(t *testing.T, server *apiserver.Server) *apiextensionsv1.W
 			}}}),
 	})
 	check(err)
-	check(ctrl.NewWebhookManagedBy(manager, &tasksv1.Task{}).WithConverter(tasksconversion.NewConverter).Complete())
-	check(ctrl.NewWebhookManagedBy(manager, &storesv1.Store{}).WithConverter(storesconversion.NewConverter).Complete())
+	manager.GetWebhookServer().Register("/convert/tasks.example.com", tasksinstall.ConversionHandler())
+	manager.GetWebhookServer().Register("/convert/stores.example.com", storesinstall.ConversionHandler())
 
 	ctx, stop := context.WithCancel(context.Background())
 	stopped := make(chan error)
@@ -139,7 +135,8 @@ func TestConversionWebhook(t *testing.T) {
 	for _, name := range []string{"versions", "conversions"} {
 		for _, crd := range apiserver.ReadCRDs(t, "../cases/"+name+"/config/crd/bases") {
 			if conversion := crd.Spec.Conversion; conversion != nil && conversion.Webhook != nil {
-				conversion.Webhook.ClientConfig = webhook
+				conversion.Webhook.ClientConfig = webhook.DeepCopy()
+				*conversion.Webhook.ClientConfig.URL += "/" + crd.Spec.Group
 			}
 			server.Install(t, crd)
 		}

@@ -21,15 +21,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
-	crconversion "sigs.k8s.io/controller-runtime/pkg/webhook/conversion"
 
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	jobs "github.com/kindsmith/kindsmith/golden/cases/apply/api/install"
-	jobsconversion "github.com/kindsmith/kindsmith/golden/cases/apply/api/many/conversion"
-	jobsv1 "github.com/kindsmith/kindsmith/golden/cases/apply/api/many/v1"
 )
 
-var histories = flag.Int("histories", 6, "random histories of a Job for each webhook and storage version")
+var histories = flag.Int("histories", 6, "random histories of a Job for each storage version")
 
 // serveHandler serves a conversion webhook, and says how to reach it.
 func serveHandler(t *testing.T, handler http.Handler) *apiextensionsv1.WebhookClientConfig {
@@ -56,43 +53,31 @@ func jobCRDs(
 // version that has every field.
 func TestVersionsCannotBeNoticed(t *testing.T) {
 	server := apiserver.Start(t)
-	registry, scheme := crconversion.NewRegistry(), jobs.NewScheme()
-	converter, err := jobsconversion.NewConverter[crconversion.Converter](scheme)
-	if err == nil {
-		err = registry.RegisterConverter(jobsv1.JobGVK.GroupKind(), converter)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, handler := range map[string]http.Handler{
-		"ConversionHandler": jobs.ConversionHandler(), "NewConverter": crconversion.NewWebhookHandler(scheme, registry),
-	} {
-		webhook, throughGo := serveHandler(t, handler), name == "NewConverter"
-		for i, stored := range jobVersions {
-			t.Run(name+"/stored as "+stored, func(t *testing.T) {
-				crds := jobCRDs(t, webhook, stored)
-				server.Install(t, crds...)
-				defer server.Uninstall(t, crds...)
-				skipped := 0
-				for seed := range *histories {
-					t.Run(fmt.Sprint(seed), func(t *testing.T) {
-						t.Cleanup(func() {
-							if t.Skipped() {
-								skipped++
-							}
-						})
-						h := &history{
-							T: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(i))), server: server,
-							name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(throughGo), throughGo: throughGo,
+	webhook := serveHandler(t, jobs.ConversionHandler())
+	for i, stored := range jobVersions {
+		t.Run("stored as "+stored, func(t *testing.T) {
+			crds := jobCRDs(t, webhook, stored)
+			server.Install(t, crds...)
+			defer server.Uninstall(t, crds...)
+			skipped := 0
+			for seed := range *histories {
+				t.Run(fmt.Sprint(seed), func(t *testing.T) {
+					t.Cleanup(func() {
+						if t.Skipped() {
+							skipped++
 						}
-						h.run(12)
 					})
-				}
-				if skipped > *histories/2 {
-					t.Errorf("%d of %d histories ended early at a fault of the server", skipped, *histories)
-				}
-			})
-		}
+					h := &history{
+						T: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(i))), server: server,
+						name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(),
+					}
+					h.run(12)
+				})
+			}
+			if skipped > *histories/2 {
+				t.Errorf("%d of %d histories ended early at a fault of the server", skipped, *histories)
+			}
+		})
 	}
 }
 
@@ -104,8 +89,6 @@ type history struct {
 	name, stored string
 	shape        jobField
 	log          []string
-	// throughGo is set if the webhook decodes objects into their Go types.
-	throughGo bool
 	// force makes an apply take fields from their owners.
 	force bool
 	// unnoticed counts the writes that changed only what their version lacks, and so left the generation.
@@ -208,11 +191,6 @@ func (h *history) writeBoth(version string, before *unstructured.Unstructured) {
 		// In the single version, an update through v1 comes to own the defaults of fields that v1 lacks.
 		h.force = true
 		want, h.force = write(h.side("")), false
-	}
-	if want == nil && h.throughGo && isConflictOver(got, ".status") {
-		// Go has left out an empty status, so the apply adds it against the manager that wrote it.
-		h.force = true
-		got, h.force = write(h.side(version)), false
 	}
 	switch {
 	case isServerFault(want) != isServerFault(got):

@@ -35,12 +35,9 @@ var (
 	oldModes    = map[any]any{"ReadOnly": "ro", "ReadWrite": "rw"}
 )
 
-// jobShape returns the fields of a Job. Unless canonical is set, it has values that Go would write in another way.
-func jobShape(canonical bool) jobField {
-	durations, quantities := []any{"4h0m0s", "1m30s"}, []any{"1Gi", "500m"}
-	if !canonical {
-		durations, quantities = append(durations, "4h", "90s"), append(quantities, "1024Mi", int64(2))
-	}
+// jobShape returns the fields of a Job, with some values that Go would write in another way.
+func jobShape() jobField {
+	durations, quantities := []any{"4h0m0s", "1m30s", "4h", "90s"}, []any{"1Gi", "500m", "1024Mi", int64(2)}
 	return jobField{fields: map[string]jobField{
 		"spec": {fields: map[string]jobField{
 			"image":    {values: words, names: map[string]string{"v3": "container.image"}},

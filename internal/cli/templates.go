@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindsmith/kindsmith/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/templates"
@@ -38,10 +37,6 @@ func (s *Session) copyTemplates(dir string) error {
 	names, written := gofile.BuiltinNames(), 0
 	for _, name := range names {
 		content, err := templates.FS.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		content, err = conversion.InlineHelpers(content)
 		if err != nil {
 			return err
 		}

@@ -39,8 +39,6 @@ type StructPair struct {
 	IsKind bool
 	// Lossy is set if one version can hold something that the other cannot.
 	Lossy bool
-	// FirstUse names the field that first needed the pair, to tell apart two pairs of the same types.
-	FirstUse string
 }
 
 // Fields lists the fields of both sides.
@@ -64,7 +62,7 @@ const (
 	ByEntries
 	// ByUnknownFields is for the preserved unknown fields of two structs that declare different fields.
 	ByUnknownFields
-	// ByHook is for a value whose type changes.
+	// ByHook is for a value whose type changes. So are all the methods after it.
 	ByHook
 	// ByValues is for a scalar whose values are renamed.
 	ByValues
@@ -78,11 +76,6 @@ const (
 	ByFirstItem
 )
 
-// DurationUnits has the name in package time of each unit that a move can give a duration.
-var DurationUnits = map[string]string{
-	"ns": "Nanosecond", "us": "Microsecond", "ms": "Millisecond", "s": "Second", "m": "Minute", "h": "Hour",
-}
-
 // ValuePair is a value in two neighbouring versions, and how to convert it.
 type ValuePair struct {
 	Method  Method
@@ -95,8 +88,6 @@ type ValuePair struct {
 	Hooks [2]*Hook
 	// Declared has, for ByUnknownFields, the names that only one side has a field for.
 	Declared [2][]string
-	// AlwaysEncoded is set, for ByHook, on a side where Go cannot leave the field out.
-	AlwaysEncoded [2]bool
 	// Move is set for ByValues, ByUnit and ByKey.
 	Move *Move
 	// Values has, for ByValues, each renamed value on both sides.
@@ -105,18 +96,11 @@ type ValuePair struct {
 	List Side
 	// Key and Value are the fields of an item that make the entry of a map. Without Value, the rest of the item does.
 	Key, Value *Field
-	// HasOtherFields is set if an item has more than Key and Value.
-	HasOtherFields bool
-}
-
-// IsHookLike reports whether a function converts the value whole, and the stash keeps what that loses.
-func (v *ValuePair) IsHookLike() bool {
-	return v.Method == ByHook || v.Method == ByValues || v.Method == ByUnit || v.Method == ByResize
 }
 
 // ChangesType reports whether the value's JSON can differ between the two sides, other than in the fields of objects.
 func (v *ValuePair) ChangesType() bool {
-	return v.IsHookLike() || v.Method == ByKey || v.Method == ByFirstItem
+	return v.Method >= ByHook
 }
 
 // Innermost returns the pair of the elements, through all lists and maps.

@@ -3,7 +3,6 @@ package model
 import (
 	"slices"
 
-	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 )
 
@@ -49,14 +48,6 @@ func (f *PairedField) Descendants() []*PairedField {
 	return all
 }
 
-// Anchor is the nearest struct around f that both versions have. If a user removes it, what it held goes too.
-func (f *PairedField) Anchor() *PairedField {
-	for f = f.Parent; f.Twin == nil; {
-		f = f.Parent
-	}
-	return f
-}
-
 // On returns the field as one side has it: f or its twin.
 func (f *PairedField) On(s Side) *PairedField {
 	if f.Side == s {
@@ -70,49 +61,20 @@ func (f *PairedField) IsMoved() bool {
 	return f.Twin != nil && f.Parent != nil && (f.Name != f.Twin.Name || f.Parent.Twin != f.Twin.Parent)
 }
 
-// ShowsFirstItem reports whether the field is a list, and its twin the first item.
-func (f *PairedField) ShowsFirstItem() bool {
-	return f.Value != nil && f.Value.Method == ByFirstItem && f.Value.List == f.Side
-}
-
 // IsUnknownFields reports whether the field holds the preserved unknown fields of its struct.
 func (f *PairedField) IsUnknownFields() bool { return f.Name == UnknownFieldsName }
 
-// Selector is the Go selector of the field in its StructPair, such as ".Spec.Image".
-func (f *PairedField) Selector() string {
-	selector, _ := f.goPath()
-	return selector
-}
-
-// Pointers lists the selectors of the pointers that must be set before the field can be used.
-func (f *PairedField) Pointers() []string {
-	_, pointers := f.goPath()
-	return pointers
-}
-
-func (f *PairedField) goPath() (string, []string) {
+// IsBehindPointer reports whether Go reaches the field, from the struct of its StructPair, through a pointer.
+func (f *PairedField) IsBehindPointer() bool {
 	if f.Parent == nil {
-		return "", nil
+		return false
 	}
-	selector, pointers := f.Parent.goPath()
-	if f.Parent.Parent != nil && f.Parent.Schema.Pointer {
-		pointers = append(pointers, selector)
-	}
-	for _, embedded := range f.Via {
-		// The fields of an unexported struct are reached by promotion.
-		if !naming.IsExported(embedded.GoName) {
-			continue
-		}
-		selector += "." + embedded.GoName
-		if embedded.Schema.Pointer {
-			pointers = append(pointers, selector)
-		}
-	}
-	return selector + "." + f.GoName, pointers
+	return f.Parent.Parent != nil && f.Parent.Schema.Pointer || f.Parent.IsBehindPointer() ||
+		slices.ContainsFunc(f.Via, func(embedded *Field) bool { return embedded.Schema.Pointer })
 }
 
 // canBeNil reports whether Go can tell that the field is absent.
-func (f *PairedField) canBeNil() bool { return f.Schema.Nilable() || len(f.Pointers()) > 0 }
+func (f *PairedField) canBeNil() bool { return f.Schema.Nilable() || f.IsBehindPointer() }
 
 // ZeroMeansAbsent reports whether a zero value must not be converted, because it would make a field appear.
 func (f *PairedField) ZeroMeansAbsent() bool {
@@ -146,17 +108,4 @@ func (f *PairedField) holdsMovedField() bool {
 func (f *PairedField) existsWithParent() bool {
 	parent := f.Parent
 	return len(f.Via) == 0 && parent.Twin == f.Twin.Parent && parent.Schema.Pointer && !parent.MayAppear()
-}
-
-// MayVanish reports whether the field can be set and yet leave no trace in the other version.
-func (f *PairedField) MayVanish() bool {
-	if f.Open {
-		return f.Schema.Pointer && (f.Twin == nil || !f.Twin.Schema.Pointer)
-	}
-	if f.Value == nil || !f.Schema.Nilable() && !f.Value.Lossy() || f.Twin.ShowsFirstItem() {
-		return false
-	}
-	twin := f.Twin
-	hookMayGiveNil := f.Value.Method == ByHook && !twin.Schema.Pointer && twin.Schema.IsGoCollection()
-	return hookMayGiveNil || twin.ZeroMeansAbsent() || twin.DropsEmpty() && !f.DropsEmpty()
 }

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ import (
 )
 
 // pairUndeclared says how to convert two sizes of integer, or one value and a list. It is nil for any other change.
-func (p *pairer) pairUndeclared(schemas [2]*model.Schema, firstUse string) *model.ValuePair {
+func (p *pairer) pairUndeclared(schemas [2]*model.Schema) *model.ValuePair {
 	if value := throughCollections(schemas, pairSizes, 0); value != nil {
 		return value
 	}
@@ -27,7 +26,7 @@ func (p *pairer) pairUndeclared(schemas [2]*model.Schema, firstUse string) *mode
 		}
 		inner[list] = elementOf(schemas[list])
 		if !inner[list].Pointer && compatible(inner[list], one, 0) {
-			return &model.ValuePair{Method: model.ByFirstItem, Schemas: schemas, List: list, Element: p.pairValues(inner, nil, firstUse)}
+			return &model.ValuePair{Method: model.ByFirstItem, Schemas: schemas, List: list, Element: p.pairValues(inner, nil)}
 		}
 	}
 	return nil
@@ -58,7 +57,7 @@ func throughCollections(schemas [2]*model.Schema, pair func([2]*model.Schema) *m
 }
 
 // pairDeclared says how to convert a value as its move declares. After an error, the value is copied.
-func (p *pairer) pairDeclared(schemas [2]*model.Schema, move *model.Move, firstUse string) *model.ValuePair {
+func (p *pairer) pairDeclared(schemas [2]*model.Schema, move *model.Move) *model.ValuePair {
 	d := declared{p, move}
 	var value *model.ValuePair
 	switch byValues, byUnit, byKey := move.Values != nil, move.Unit.Value != "", move.Key.Value != ""; {
@@ -72,7 +71,7 @@ func (p *pairer) pairDeclared(schemas [2]*model.Schema, move *model.Move, firstU
 	case byUnit:
 		value = throughCollections(schemas, d.pairUnits, 0)
 	default:
-		value = d.pairListAndMap(schemas, firstUse)
+		value = d.pairListAndMap(schemas)
 	}
 	return cmp.Or(value, &model.ValuePair{Schemas: schemas})
 }
@@ -135,10 +134,13 @@ func hasValue(values []any, value any) bool {
 	return slices.ContainsFunc(values, func(item any) bool { return jsonval.Equal(item, value) })
 }
 
-var quantityUnits = []string{"n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"}
+var (
+	durationUnits = []string{"h", "m", "ms", "ns", "s", "us"}
+	quantityUnits = []string{"n", "u", "m", "k", "M", "G", "T", "P", "E", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"}
+)
 
 func (d declared) pairUnits(schemas [2]*model.Schema) *model.ValuePair {
-	known := map[string][]string{model.Duration: slices.Sorted(maps.Keys(model.DurationUnits)), model.Quantity: quantityUnits}
+	known := map[string][]string{model.Duration: durationUnits, model.Quantity: quantityUnits}
 	for _, s := range model.Sides {
 		units := known[schemas[s].GoID()]
 		if units == nil || !isInteger(schemas[s.Other()]) {
@@ -156,7 +158,7 @@ func (d declared) pairUnits(schemas [2]*model.Schema) *model.ValuePair {
 	return nil
 }
 
-func (d declared) pairListAndMap(schemas [2]*model.Schema, firstUse string) *model.ValuePair {
+func (d declared) pairListAndMap(schemas [2]*model.Schema) *model.ValuePair {
 	value := &model.ValuePair{Method: model.ByKey, Schemas: schemas, Move: d.move}
 	if schemas[model.After].GoShape() == model.List {
 		value.List = model.After
@@ -184,14 +186,14 @@ func (d declared) pairListAndMap(schemas [2]*model.Schema, firstUse string) *mod
 		if value.Value = d.itemField(item, d.move.Value); value.Value == nil {
 			return nil
 		}
-		inner[value.List], rules, value.HasOtherFields = value.Value.Schema, nil, len(properties(item)) > 2
+		inner[value.List], rules = value.Value.Schema, nil
 	}
 	if value.Value == value.Key || !compatible(inner[model.Before], inner[model.After], 0) {
 		d.errorf(d.move.Value.Pos.Or(d.move.Key.Pos), "the values of the map have another type than %s", cmp.Or(d.move.Value.Value, "the items")).
 			WithHint("with `value`, name the other field of an item that has their type")
 		return nil
 	}
-	value.Element = d.pairer.pairValues(inner, rules, firstUse)
+	value.Element = d.pairer.pairValues(inner, rules)
 	return value
 }
 

@@ -8,7 +8,6 @@ package history
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -28,7 +27,7 @@ func Build(api *model.API, dir string, diags *diag.List) {
 	onlyPaths := diags.Errors() > 0
 	conversions := 0
 	for _, group := range api.Groups {
-		hasHook := userHooks(filepath.Join(dir, filepath.FromSlash(group.Conversion.Dir)))
+		hasHook := userHooks(dir, group.Conversion)
 		// The kinds of one conversion package share functions and hooks.
 		converting := newPairer(hasHook, diags)
 		for _, resource := range group.Resources {

@@ -2,17 +2,12 @@ package history
 
 import (
 	"fmt"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/syntax/usercode"
 )
 
 // ownerName is the Go name of the struct that declares a field.
@@ -29,28 +24,10 @@ func ownerName(f *model.PairedField) string {
 
 // userHooks returns a test for whether the user's files in a conversion package have a function.
 // It reads them on first use: few specs have a change for which a hook is a choice.
-func userHooks(dir string) func(name string) bool {
-	declared := sync.OnceValue(func() map[string]bool {
-		names := map[string]bool{}
-		entries, _ := os.ReadDir(dir) // The emitter reports what cannot be read.
-		for _, entry := range entries {
-			name := entry.Name()
-			if filepath.Ext(name) != ".go" || strings.HasPrefix(name, "zz_generated.") || strings.HasSuffix(name, "_test.go") {
-				continue
-			}
-			file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, 0)
-			if file == nil {
-				continue
-			}
-			for _, declaration := range file.Decls {
-				if function, ok := declaration.(*ast.FuncDecl); ok {
-					names[function.Name.Name] = true
-				}
-			}
-		}
-		return names
-	})
-	return func(name string) bool { return declared()[name] }
+func userHooks(specDir string, pkg model.Location) func(name string) bool {
+	// The emitter reports what cannot be read.
+	user := sync.OnceValue(func() *usercode.Package { return usercode.Read(specDir, pkg, usercode.HasGeneratedName) })
+	return func(name string) bool { return user().Functions[name] != nil }
 }
 
 // hasTypeHook reports whether the user has written a function for a field that changes its type.

@@ -82,7 +82,7 @@ func (c *linkCheck) undecodable(f *model.PairedField, path openapi.Path) {
 	value := f.Value.Innermost()
 	before, after := value.Schemas[model.Before], value.Schemas[model.After]
 	sameType := before.Text("type") == after.Text("type") && before.GoShape() == model.Leaf && after.GoShape() == model.Leaf
-	if c.hasWebhook || !value.IsHookLike() || !sameType {
+	if c.hasWebhook || !value.ChangesType() || !sameType {
 		return
 	}
 	resource := c.kind.Resource

@@ -39,7 +39,7 @@ func (p *pairer) pairKinds(kinds [2]*model.Kind, rules []rule) *model.StructPair
 }
 
 // pairStructs returns the one pair for two types under the same rules, which also ends recursion.
-func (p *pairer) pairStructs(types [2]*model.Type, rules []rule, firstUse string) *model.StructPair {
+func (p *pairer) pairStructs(types [2]*model.Type, rules []rule) *model.StructPair {
 	var text []byte
 	for _, s := range model.Sides {
 		text = fmt.Appendln(text, p.current[s].Version, types[s].ID())
@@ -53,7 +53,7 @@ func (p *pairer) pairStructs(types [2]*model.Type, rules []rule, firstUse string
 	}
 	key := string(text)
 	if p.known[key] == nil {
-		p.known[key] = &model.StructPair{Types: types, FirstUse: firstUse}
+		p.known[key] = &model.StructPair{Types: types}
 		p.fill(p.known[key], rules)
 	}
 	return p.known[key]
@@ -105,5 +105,10 @@ func (p *pairer) markLossy() {
 }
 
 func isLossy(f *model.PairedField) bool {
-	return f.Twin == nil && !f.Open || f.MayAppear() || f.MayVanish() || f.Value != nil && f.Value.Lossy()
+	if f.Twin == nil {
+		return !f.Open || f.Schema.Pointer
+	}
+	// Go may leave out on one side a zero value that the other side shows.
+	mayVanish := f.Schema.Nilable() && (f.Twin.ZeroMeansAbsent() || f.Twin.DropsEmpty() && !f.DropsEmpty())
+	return f.MayAppear() || mayVanish || f.Value != nil && f.Value.Lossy()
 }

@@ -11,16 +11,15 @@ import (
 // pairFields says how to convert two fields whole.
 func (m *matcher) pairFields(fields [2]*model.PairedField, rules []rule) *model.ValuePair {
 	schemas := [2]*model.Schema{fields[model.Before].Schema, fields[model.After].Schema}
-	firstUse := ownerName(fields[model.After]) + fields[model.After].GoName
 	switch move := m.moveOf(fields[model.Before]); {
 	case fields[model.Before].IsUnknownFields():
 		return pairUnknownFields(fields)
 	case move != nil:
-		return m.pairDeclared(schemas, move, firstUse)
+		return m.pairDeclared(schemas, move)
 	case compatible(schemas[model.Before], schemas[model.After], 0):
-		return m.pairValues(schemas, rules, firstUse)
+		return m.pairValues(schemas, rules)
 	case len(rules) == 0 && !m.hasTypeHook(fields):
-		if value := m.pairUndeclared(schemas, firstUse); value != nil {
+		if value := m.pairUndeclared(schemas); value != nil {
 			return value
 		}
 	}
@@ -28,11 +27,7 @@ func (m *matcher) pairFields(fields [2]*model.PairedField, rules []rule) *model.
 		m.diags.Errorf(r.pos, diag.Moved, "this path is inside %s, which changes its type", fields[model.After].Path).
 			WithHint("leave it out: your function converts the whole field")
 	}
-	value := &model.ValuePair{Method: model.ByHook, Schemas: schemas, Hooks: m.typeHooks(fields)}
-	for s, f := range fields {
-		value.AlwaysEncoded[s] = !f.Schema.Nilable() && !f.OmitsZero()
-	}
-	return value
+	return &model.ValuePair{Method: model.ByHook, Schemas: schemas, Hooks: m.typeHooks(fields)}
 }
 
 func pairUnknownFields(fields [2]*model.PairedField) *model.ValuePair {
@@ -73,7 +68,7 @@ func isWideIntOrString(s *model.Schema) bool {
 	return s.GoNamed() != nil && s.GoNamed().IsWideIntOrString()
 }
 
-func (p *pairer) pairValues(schemas [2]*model.Schema, rules []rule, firstUse string) *model.ValuePair {
+func (p *pairer) pairValues(schemas [2]*model.Schema, rules []rule) *model.ValuePair {
 	a, b := schemas[model.Before], schemas[model.After]
 	value := &model.ValuePair{Schemas: schemas}
 	switch shape := a.GoShape(); {
@@ -83,13 +78,13 @@ func (p *pairer) pairValues(schemas [2]*model.Schema, rules []rule, firstUse str
 		value.Method = model.ByCast
 	case shape == model.Struct:
 		value.Method = model.ByFunction
-		value.Structs = p.pairStructs([2]*model.Type{a.GoNamed(), b.GoNamed()}, rules, firstUse)
+		value.Structs = p.pairStructs([2]*model.Type{a.GoNamed(), b.GoNamed()}, rules)
 	default:
 		value.Method = model.ByItems
 		if shape == model.Map {
 			value.Method = model.ByEntries
 		}
-		value.Element = p.pairValues([2]*model.Schema{elementOf(a), elementOf(b)}, elementRules(rules), firstUse)
+		value.Element = p.pairValues([2]*model.Schema{elementOf(a), elementOf(b)}, elementRules(rules))
 	}
 	return value
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/fixed"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
@@ -61,6 +62,9 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 		l.locatePackage(p)
 	}
 	l.locateGroups()
+	if slices.ContainsFunc(r.api.Groups, func(group *model.Group) bool { return group.Conversion.Dir != "" }) {
+		l.claim(r.api.Output.BesideInstall(fixed.Converter).Dir, "the conversion engine", l.patternPos)
+	}
 	l.locateClient(output)
 	l.checkDependencies()
 }

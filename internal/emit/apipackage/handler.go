@@ -7,6 +7,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
+	"github.com/kindsmith/kindsmith/internal/fixed"
 	"github.com/kindsmith/kindsmith/internal/model"
 )
 
@@ -15,12 +16,11 @@ const handlerFile = "zz_generated.handler.go"
 
 // Handler is the data of its template.
 type Handler struct {
-	Name       string
-	Converters []Converter
+	// Name is that of the package, and Converter that of the engine's.
+	Name, Converter string
+	// Tables has the table of each conversion package.
+	Tables []string
 }
-
-// Converter is a kind, and the Go function that converts its JSON.
-type Converter struct{ Group, Kind, Function string }
 
 func handlerPaths(in emit.Input) []string {
 	if !slices.ContainsFunc(in.API.Groups, (*model.Group).Converts) {
@@ -37,20 +37,20 @@ func handlerJob(wanted []emit.Wanted) gofile.Job {
 	location := wanted[0].API.Output.Install
 	data := func(file *gofile.File, _ *diag.List) any {
 		handler := &Handler{Name: location.Name}
+		handler.Converter = file.ImportPackage(wanted[0].API.FixedPackages()[fixed.Converter])
+		var packages []model.Location
 		for _, by := range wanted {
 			for _, group := range by.API.Groups {
-				for _, resource := range group.Resources {
-					if resource.Converts {
-						function := file.Name(group.Conversion, "ConvertJSON")
-						handler.Converters = append(handler.Converters, Converter{group.Name, resource.Kind, function})
-					}
+				if group.Converts() {
+					packages = append(packages, group.Conversion)
 				}
 			}
 		}
-		slices.SortFunc(handler.Converters, func(a, b Converter) int {
-			return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
-		})
+		slices.SortFunc(packages, func(a, b model.Location) int { return cmp.Compare(a.ImportPath, b.ImportPath) })
+		for _, pkg := range packages {
+			handler.Tables = append(handler.Tables, file.Name(pkg, "Table"))
+		}
 		return handler
 	}
-	return gofile.Job{Template: "install.handler.go.tmpl", Package: location, Name: handlerFile, Data: data}
+	return gofile.Job{Template: "install.webhook.go.tmpl", Package: location, Name: handlerFile, Data: data}
 }

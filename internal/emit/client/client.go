@@ -11,6 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/output"
+	"github.com/kindsmith/kindsmith/internal/syntax/usercode"
 )
 
 // Emitter writes the client packages.
@@ -115,7 +116,7 @@ func (s *Set) addWith(template string, pkg model.Location, version *Version, com
 		Template: "client." + template + ".go.tmpl", Package: pkg, Name: fileName, Reserved: reserved,
 		Data: func(file *gofile.File, _ *diag.List) any {
 			data := &Data{Set: s, Name: pkg.Name, Version: version, file: file, declared: map[string]bool{}}
-			for name := range gofile.ReadUserCode(s.dir, pkg, func(name string) bool { return name == fileName }).Declared {
+			for name := range usercode.Read(s.dir, pkg, func(name string) bool { return name == fileName }).Declared {
 				data.declared[name] = true
 			}
 			complete(data)

@@ -9,10 +9,11 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/syntax/usercode"
 )
 
 // checkHooks reports each hook that the user's files in a conversion package do not declare.
-func checkHooks(group *model.Group, user *gofile.UserCode, diags *diag.List) {
+func checkHooks(group *model.Group, user *usercode.Package, diags *diag.List) {
 	pkg := group.Conversion
 	if len(group.Hooks) > 0 && user.Err != nil {
 		diags.Errorf(group.Hooks[0].Pos, diag.Hook, "cannot look for the conversion functions in %s: %v", pkg.Dir, user.Err)
@@ -31,7 +32,7 @@ func checkHooks(group *model.Group, user *gofile.UserCode, diags *diag.List) {
 }
 
 // skeleton is a file with the hook's signature. It has no body, so that it cannot be left unwritten.
-func skeleton(h *model.Hook, pkg model.Location, user *gofile.UserCode) string {
+func skeleton(h *model.Hook, pkg model.Location, user *usercode.Package) string {
 	file := gofile.NewFile(pkg, slices.Collect(maps.Keys(user.Declared))...)
 	signature := fmt.Sprintf("func %s(in %s) (%s, error)", h.Name, file.Type(h.In), file.Type(h.Out))
 	imports := map[string]string{}

@@ -9,6 +9,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/output"
+	"github.com/kindsmith/kindsmith/internal/syntax/usercode"
 )
 
 // RenderBesideUserCode is Render for packages that the user may have added files to. Imports avoid the user's
@@ -20,12 +21,12 @@ func (t *Templates) RenderBesideUserCode(
 	for _, job := range jobs {
 		generated[job.Path()] = true
 	}
-	users := map[string]*UserCode{}
+	users := map[string]*usercode.Package{}
 	jobs = slices.Clone(jobs)
 	for i, job := range jobs {
 		dir := path.Clean(job.Package.Dir)
 		if users[dir] == nil {
-			users[dir] = ReadUserCode(specDir, job.Package, func(name string) bool { return generated[path.Join(dir, name)] })
+			users[dir] = usercode.Read(specDir, job.Package, func(name string) bool { return generated[path.Join(dir, name)] })
 		}
 		jobs[i].Reserved = slices.AppendSeq(slices.Clip(job.Reserved), maps.Keys(users[dir].Declared))
 	}
@@ -34,16 +35,16 @@ func (t *Templates) RenderBesideUserCode(
 		if users[dir].IsEmpty() {
 			continue
 		}
-		for _, clash := range users[dir].Clashes(scopeOf(files, users[dir].pkg)) {
-			diags.Errorf(posOf(dir), diag.NameClash, "%s", clash.Message).WithHint("rename or remove yours")
+		for _, clash := range users[dir].Clashes(scopeOf(files, users[dir].Location)) {
+			diags.Errorf(posOf(dir), diag.NameClash, "%s", clash).WithHint("rename or remove yours")
 		}
 	}
 	return files
 }
 
 // scopeOf returns the names in those of the rendered files that belong to a package.
-func scopeOf(files []output.File, pkg model.Location) *Scope {
-	scope := NewScope()
+func scopeOf(files []output.File, pkg model.Location) *usercode.Scope {
+	scope := usercode.NewScope()
 	for _, file := range files {
 		if path.Dir(file.Path) != path.Clean(pkg.Dir) || path.Ext(file.Path) != ".go" {
 			continue

@@ -45,12 +45,7 @@ func (c *Code) Copy(out, in string, s *model.Schema) {
 	(&copier{Code: c}).copy(out, in, s)
 }
 
-// CopyValue is Copy for values that have the type of s without its pointer.
-func (c *Code) CopyValue(out, in string, s *model.Schema) {
-	(&copier{Code: c}).value(out, in, s)
-}
-
-// CopyInside is CopyValue for the body of a type's own DeepCopyInto.
+// CopyInside is Copy for the body of a type's own DeepCopyInto.
 func (c *Code) CopyInside(out, in string, t *model.Type) {
 	if t.Opaque {
 		c.Line("%s = %s", out, in)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -21,6 +22,9 @@ const (
 	packageDirectory = "package"
 	kindDirectory    = "kind"
 )
+
+// removedTemplate matches the names of those that earlier releases had.
+var removedTemplate = regexp.MustCompile(`^(conversion\.\w+|install\.handler)\.go\.tmpl$`)
 
 // userFile is a template file of the user's.
 type userFile struct{ path, text string }
@@ -69,6 +73,11 @@ func readDirectory(dir string) (map[string]userFile, error) {
 
 // add parses one file and lays it, and the blocks that it defines, over the set.
 func (t *Templates) add(name string, diags *diag.List) {
+	if removedTemplate.MatchString(name) {
+		diags.Errorf(diag.Pos{File: t.own[name].path, Line: 1}, diag.Template, "there is no template %s any more", name).
+			WithHint("delete this file: conversions now run from a table, and hooks are the way to change one")
+		return
+	}
 	parsed, err := template.New(name).Funcs(functions(nil)).Parse(t.own[name].text)
 	if err != nil {
 		t.report(err, diags)

@@ -12,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/client"
 	"github.com/kindsmith/kindsmith/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/internal/emit/crds"
+	"github.com/kindsmith/kindsmith/internal/emit/fixedcode"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/emit/jsonschemas"
 	"github.com/kindsmith/kindsmith/internal/emit/reference"
@@ -36,6 +37,7 @@ var emitters = []emit.Emitter{
 	client.Emitter{},
 	conversion.Emitter{},
 	crds.Emitter{},
+	fixedcode.Emitter{},
 	jsonschemas.Emitter{},
 	reference.Emitter{},
 	samples.Emitter{},

@@ -44,3 +44,70 @@ func Follow(moves []Move, path Path) (Path, int) {
 	}
 	return append(moved, path[len(move.From):]...), found
 }
+
+// destination is where a step takes a value.
+type destination struct {
+	// path is nil if the target has no place for the value, or has it only as part of a value of another type.
+	path Path
+	// saved is the length of the part of the source's path whose value the step may save whole, or 0.
+	saved int
+	// retyped is set if that value is in the target with another type.
+	retyped bool
+}
+
+// locate says where a step takes the value at a path in one of its structs.
+func (s *step) locate(name Struct, path Path) destination {
+	plan := s.structs[string(name)]
+	if plan == nil {
+		return destination{path: path}
+	}
+	moved, i := Follow(plan.moves, path)
+	if i < 0 {
+		return destination{path: path}
+	}
+	f := plan.sources[i]
+	if moved == nil {
+		return destination{saved: len(f.from)}
+	}
+	value, depth := f.Value, len(f.from)
+	for {
+		switch v := value.(type) {
+		case nil:
+			return destination{path: moved}
+		case List:
+			value, depth = v.Items, depth+1
+		case Map:
+			value, depth = v.Values, depth+1
+		case Pointer:
+			value = v.Value
+		case Struct:
+			inner := s.locate(v, path[depth:])
+			if inner.saved > 0 {
+				inner.saved += depth
+			}
+			if inner.path != nil {
+				inner.path = slices.Concat(moved[:len(moved)-len(path)+depth], inner.path)
+			}
+			return inner
+		default:
+			if depth < len(path) {
+				moved = nil
+			}
+			return destination{path: moved, saved: depth, retyped: true}
+		}
+		if depth > len(path) {
+			return destination{path: moved}
+		}
+	}
+}
+
+// Follow returns where another version has the value at a path, or nil.
+func (k *Kind) Follow(path Path, from, to string) Path {
+	k.once.Do(k.prepare)
+	for _, s := range k.route(k.version(from), k.version(to)) {
+		if path = s.locate(Struct(k.Name), path).path; path == nil {
+			return nil
+		}
+	}
+	return path
+}

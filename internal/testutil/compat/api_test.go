@@ -2,10 +2,12 @@ package compat
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"maps"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -93,6 +95,13 @@ func declarations(packages map[string]*types.Package) files {
 		for _, name := range pkg.Scope().Names() {
 			if object := pkg.Scope().Lookup(name); object.Exported() {
 				p.object(object)
+			}
+		}
+		// An exported declaration may mention a type that is not exported.
+		for _, name := range pkg.Scope().Names() {
+			_, isType := pkg.Scope().Lookup(name).(*types.TypeName)
+			if isType && !token.IsExported(name) && regexp.MustCompile(`\b`+name+`\b`).MatchString(p.body.String()) {
+				fmt.Fprintf(&p.body, "type %s struct{}\n", name)
 			}
 		}
 		header := "package " + pkg.Name() + "\n"

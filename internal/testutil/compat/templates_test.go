@@ -15,15 +15,21 @@ import (
 
 var packageClause = regexp.MustCompile(`package \{\{.*\n`)
 
+// notPromised matches the templates whose data the docs do not show.
+var notPromised = regexp.MustCompile(`^(conversion|client|install\.handler|zz_generated\.(conditions|crds))\.`)
+
 // TestTemplates uses a release's templates as overrides. Each is marked, to show that it is not just ignored.
 func TestTemplates(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, dir string) {
-		// This spec uses every template.
+		// This spec uses each of the others.
 		c, _ := readCase(t, filepath.Join(dir, "specs", "conversions.txtar"))
 		c.input[specFile] = append([]byte("output: {templates: own, docs: docs}\n"), c.input[specFile]...)
 
 		templates, blocks := files{}, files{}
 		for name, text := range readArchive(t, filepath.Join(dir, "templates.txtar")) {
+			if notPromised.MatchString(name) {
+				continue
+			}
 			maps.Copy(blocks, markedBlocks(t, name, text))
 			if strings.HasSuffix(name, ".go.tmpl") {
 				templates[name] = packageClause.ReplaceAll(text, []byte("$0"+mark(name)))

@@ -34,6 +34,9 @@ func CompileError(api *model.API, files []output.File) error {
 	for _, pkg := range api.Packages {
 		importPaths[pkg.Dir] = pkg.ImportPath
 	}
+	for _, pkg := range api.FixedPackages() {
+		importPaths[pkg.Dir] = pkg.ImportPath
+	}
 	for _, group := range api.Groups {
 		importPaths[group.Conversion.Dir] = group.Conversion.ImportPath
 	}

@@ -3,105 +3,17 @@
 package install
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
+	converter "github.com/kindsmith/kindsmith/golden/cases/retired/api/converter"
 	tasksconversion "github.com/kindsmith/kindsmith/golden/cases/retired/api/tasks/conversion"
 )
 
 // ConversionHandler returns the conversion webhook of every kind. With controller-runtime:
 //
 //	manager.GetWebhookServer().Register("/convert", install.ConversionHandler())
-func ConversionHandler() http.Handler { return http.HandlerFunc(zzServeConversion) }
-
-// zzMaxReviewBytes bounds a request. The API server sends all the objects of a list in one.
-const zzMaxReviewBytes = 256 << 20
-
-var zzConverters = map[schema.GroupKind]func([]byte, schema.GroupVersionKind, string) ([]byte, error){
-	{Group: "tasks.example.com", Kind: "Task"}: tasksconversion.ConvertJSON,
-}
-
-// zzReview is a ConversionReview, which is the same in apiextensions.k8s.io/v1 and v1beta1.
-type zzReview struct {
-	metav1.TypeMeta `json:",inline"`
-	Request         *zzReviewRequest  `json:"request,omitempty"`
-	Response        *zzReviewResponse `json:"response,omitempty"`
-}
-
-type zzReviewRequest struct {
-	UID               string            `json:"uid"`
-	DesiredAPIVersion string            `json:"desiredAPIVersion"`
-	Objects           []json.RawMessage `json:"objects"`
-}
-
-type zzReviewResponse struct {
-	UID    string        `json:"uid"`
-	Result metav1.Status `json:"result"`
-}
-
-func zzServeConversion(w http.ResponseWriter, r *http.Request) {
-	if r.Method != http.MethodPost {
-		w.Header().Set("Allow", http.MethodPost)
-		http.Error(w, "send a ConversionReview with POST", http.StatusMethodNotAllowed)
-		return
-	}
-	var review zzReview
-	err := json.NewDecoder(http.MaxBytesReader(w, r.Body, zzMaxReviewBytes)).Decode(&review)
-	switch tooLarge := new(http.MaxBytesError); {
-	case errors.As(err, &tooLarge):
-		http.Error(w, fmt.Sprintf("the ConversionReview is past the limit of %d bytes", tooLarge.Limit), http.StatusRequestEntityTooLarge)
-		return
-	case err != nil:
-		http.Error(w, "cannot read the ConversionReview: "+err.Error(), http.StatusBadRequest)
-		return
-	case review.Request == nil:
-		http.Error(w, "the ConversionReview has no request", http.StatusBadRequest)
-		return
-	}
-
-	response := &zzReviewResponse{UID: review.Request.UID, Result: metav1.Status{Status: metav1.StatusSuccess}}
-	objects, err := zzConvertObjects(review.Request)
-	if err != nil {
-		response.Result = metav1.Status{Status: metav1.StatusFailure, Message: err.Error()}
-	}
-	// The objects are JSON already, which encoding/json would check again, so they are put in afterwards.
-	text, _ := json.Marshal(zzReview{TypeMeta: review.TypeMeta, Response: response}) // It has only strings.
-	w.Header().Set("Content-Type", "application/json")
-	// This fails only if the API server has gone, and then there is nobody to tell.
-	_, _ = fmt.Fprintf(w, `%s,"convertedObjects":[%s]}}`, text[:len(text)-len("}}")], bytes.Join(objects, []byte(",")))
-}
-
-func zzConvertObjects(request *zzReviewRequest) (converted [][]byte, err error) {
-	defer func() {
-		if failure := recover(); failure != nil {
-			converted, err = nil, fmt.Errorf("the conversion of object %d panicked: %v", len(converted), failure)
-		}
-	}()
-	to, err := schema.ParseGroupVersion(request.DesiredAPIVersion)
-	if err != nil {
-		return nil, err
-	}
-	converted = make([][]byte, 0, len(request.Objects))
-	for i, object := range request.Objects {
-		var typeMeta metav1.TypeMeta
-		if err := json.Unmarshal(object, &typeMeta); err != nil {
-			return nil, fmt.Errorf("object %d: %w", i, err)
-		}
-		from := typeMeta.GroupVersionKind()
-		convert := zzConverters[from.GroupKind()]
-		if convert == nil || from.Group != to.Group {
-			return nil, fmt.Errorf("object %d: there is no conversion for kind %q from %q to %q", i, from.Kind, typeMeta.APIVersion, to)
-		}
-		if object, err = convert(object, from, to.Version); err != nil {
-			return nil, err
-		}
-		converted = append(converted, object)
-	}
-	return converted, nil
+func ConversionHandler() http.Handler {
+	return converter.Handler{Tables: []*converter.Table{
+		tasksconversion.Table,
+	}}
 }

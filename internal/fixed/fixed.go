@@ -1,0 +1,23 @@
+// Package fixed holds the Go that is the same for every spec. Each directory here is an ordinary package, which
+// kindsmith itself can import, and which it copies into the modules that need it. So generated code never imports
+// kindsmith, and no template can keep a fix from a user.
+//
+// These packages import nothing else of kindsmith, and build with the oldest Go and Kubernetes libraries that
+// generated code supports.
+package fixed
+
+import "embed"
+
+// ImportPath is what the import path of each package here starts with.
+const ImportPath = "github.com/kindsmith/kindsmith/internal/fixed/"
+
+// The names of the packages. Each is copied with the packages below it.
+const (
+	// Converter converts objects between versions.
+	Converter = "converter"
+)
+
+// Source has the files of the packages.
+//
+//go:embed converter
+var Source embed.FS

@@ -1,0 +1,25 @@
+package model
+
+import (
+	"path"
+	"slices"
+
+	"github.com/kindsmith/kindsmith/internal/fixed"
+)
+
+// FixedPackages says where each package of package fixed goes that the spec needs, by its name there.
+func (a *API) FixedPackages() map[string]Location {
+	packages := map[string]Location{}
+	if slices.ContainsFunc(a.Groups, (*Group).Converts) {
+		packages[fixed.Converter] = a.Output.BesideInstall(fixed.Converter)
+	}
+	return packages
+}
+
+// BesideInstall returns the place of a package that shares its parent directory with the install package.
+func (o Output) BesideInstall(name string) Location {
+	return Location{
+		Name: name, Alias: name,
+		Dir: path.Join(path.Dir(o.Install.Dir), name), ImportPath: path.Join(path.Dir(o.Install.ImportPath), name),
+	}
+}
