@@ -40,14 +40,18 @@ func (p *Project) compileWith(on []string) *Project {
 	return p.gated[key]
 }
 
-// compileGatedSets compiles for the sets of CRDs that leave a gate off. It shares no model with p, so it can run while
-// p's own CRDs are validated. A set with every gate on comes later, and finds the server's answers for p in the cache.
+// compileGatedSets does the compiles that buildSets will ask for. They share no model with p, so they can run while
+// p's own CRDs are validated. The one with every gate on is last, because most of its CRDs are p's and are then cached.
 func (p *Project) compileGatedSets() {
+	if len(p.API.Gates) == 0 {
+		return
+	}
 	for _, set := range p.API.Output.Sets {
 		if on := p.declaredGates(set.Gates); len(on) < len(p.API.Gates) {
 			p.compileWith(on)
 		}
 	}
+	p.compileWith(p.API.GateNames())
 }
 
 // Default is WithGates for the gates of the first set of CRDs.
