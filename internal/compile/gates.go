@@ -95,12 +95,12 @@ func (p *Project) checkGatedPair(pair *model.StructPair, on []string, seen map[*
 	}
 	seen[pair] = true
 	for _, field := range pair.Roots[1].Descendants() {
-		if field.Twin == nil {
+		if field.Counterpart == nil {
 			continue
 		}
-		ours, theirs := gatesOf(field, on), gatesOf(field.Twin, on)
+		ours, theirs := gatesOf(field, on), gatesOf(field.Counterpart, on)
 		if !slices.Equal(ours, theirs) {
-			p.Diags.Errorf(field.Pos.Or(field.Twin.Pos), diag.Gate,
+			p.Diags.Errorf(field.Pos.Or(field.Counterpart.Pos), diag.Gate,
 				"%q has other gates in %s than in %s, so a set of CRDs would lose its value",
 				field.Name, pair.Versions[1].Version, pair.Versions[0].Version).
 				WithHint("give the field the same `gate` in each version")

@@ -162,14 +162,14 @@ func (p *StructPair) Follow(path openapi.Path) (Destination, bool) {
 	for len(path) > 0 && field.Child(path[0]) != nil {
 		field, path = field.Child(path[0]), path[1:]
 	}
-	twin := field.Twin
+	counterpart := field.Counterpart
 	switch {
-	case twin == nil:
+	case counterpart == nil:
 		return Destination{}, false
 	case len(path) == 0:
-		return Destination{twin.Path, field.IsMoved()}, true
+		return Destination{counterpart.Path, field.IsMoved()}, true
 	}
-	target, value := twin.Path, field.Value
+	target, value := counterpart.Path, field.Value
 	for value != nil && value.Element != nil && value.Method != ByFirstItem && value.Value == nil && len(path) > 0 && path[0] == openapi.Each {
 		target, value, path = target.Child(openapi.Each), value.Element, path[1:]
 	}
@@ -181,7 +181,7 @@ func (p *StructPair) Follow(path openapi.Path) (Destination, bool) {
 }
 
 // Walk visits the fields of one side, each with its path on both sides. That on the other is nil for a field without
-// a twin. visit returns whether to go on into a value that is converted whole, and must end recursion.
+// a counterpart. visit returns whether to go on into a value that is converted whole, and must end recursion.
 func (p *StructPair) Walk(from Side, visit func(f *PairedField, paths [2]openapi.Path) bool) {
 	p.walk(from, [2]openapi.Path{}, visit)
 }

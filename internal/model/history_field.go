@@ -21,11 +21,11 @@ type PairedField struct {
 	Parent   *PairedField
 	Open     bool
 	Children []*PairedField
-	// Twin is the same field in the other version, or nil.
-	Twin *PairedField
-	// Value says how to convert a field that has a twin and is not open.
+	// Counterpart is the same field in the other version, or nil.
+	Counterpart *PairedField
+	// Value says how to convert a field that has a counterpart and is not open.
 	Value *ValuePair
-	// Computed is the hook that fills a field without a twin, or nil.
+	// Computed is the hook that fills a field without a counterpart, or nil.
 	Computed *Hook
 }
 
@@ -48,17 +48,17 @@ func (f *PairedField) Descendants() []*PairedField {
 	return all
 }
 
-// On returns the field as one side has it: f or its twin.
+// On returns the field as one side has it: f or its counterpart.
 func (f *PairedField) On(s Side) *PairedField {
 	if f.Side == s {
 		return f
 	}
-	return f.Twin
+	return f.Counterpart
 }
 
-// IsMoved reports whether the twin has another name or parent.
+// IsMoved reports whether the counterpart has another name or parent.
 func (f *PairedField) IsMoved() bool {
-	return f.Twin != nil && f.Parent != nil && (f.Name != f.Twin.Name || f.Parent.Twin != f.Twin.Parent)
+	return f.Counterpart != nil && f.Parent != nil && (f.Name != f.Counterpart.Name || f.Parent.Counterpart != f.Counterpart.Parent)
 }
 
 // IsUnknownFields reports whether the field holds the preserved unknown fields of its struct.
@@ -78,7 +78,7 @@ func (f *PairedField) canBeNil() bool { return f.Schema.Nilable() || f.IsBehindP
 
 // ZeroMeansAbsent reports whether a zero value must not be converted, because it would make a field appear.
 func (f *PairedField) ZeroMeansAbsent() bool {
-	return !f.Schema.Nilable() && f.OmitsZero() && f.Twin.canBeNil()
+	return !f.Schema.Nilable() && f.OmitsZero() && f.Counterpart.canBeNil()
 }
 
 // DropsEmpty reports whether the field is a list or map whose JSON is the same when empty as when nil.
@@ -86,26 +86,26 @@ func (f *PairedField) DropsEmpty() bool {
 	return !f.Schema.Pointer && f.Schema.IsGoCollection() && slices.Contains(f.JSONOptions, "omitempty")
 }
 
-// MayAppear reports whether the field, when absent, would come back from its twin as a zero value.
+// MayAppear reports whether the field, when absent, would come back from its counterpart as a zero value.
 func (f *PairedField) MayAppear() bool {
 	if f.Open {
-		return f.Twin != nil && f.Schema.Pointer && (!f.Twin.Schema.Pointer || f.Twin.holdsMovedField())
+		return f.Counterpart != nil && f.Schema.Pointer && (!f.Counterpart.Schema.Pointer || f.Counterpart.holdsMovedField())
 	}
-	if f.Value == nil || f.Twin.Schema.Nilable() || f.Twin.ZeroMeansAbsent() {
+	if f.Value == nil || f.Counterpart.Schema.Nilable() || f.Counterpart.ZeroMeansAbsent() {
 		return false
 	}
 	return f.Schema.Nilable() || f.canBeNil() && !f.existsWithParent()
 }
 
-// holdsMovedField reports whether an open struct has a field that comes from outside its twin.
+// holdsMovedField reports whether an open struct has a field that comes from outside its counterpart.
 func (f *PairedField) holdsMovedField() bool {
 	return slices.ContainsFunc(f.Descendants(), func(inner *PairedField) bool {
-		return inner.Twin != nil && !inner.Twin.Path.Under(f.Twin.Path)
+		return inner.Counterpart != nil && !inner.Counterpart.Path.Under(f.Counterpart.Path)
 	})
 }
 
-// existsWithParent reports whether a field and its twin are in two structs that are always there together.
+// existsWithParent reports whether a field and its counterpart are in two structs that are always there together.
 func (f *PairedField) existsWithParent() bool {
 	parent := f.Parent
-	return len(f.Via) == 0 && parent.Twin == f.Twin.Parent && parent.Schema.Pointer && !parent.MayAppear()
+	return len(f.Via) == 0 && parent.Counterpart == f.Counterpart.Parent && parent.Schema.Pointer && !parent.MayAppear()
 }

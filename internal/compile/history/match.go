@@ -19,7 +19,7 @@ type matcher struct {
 
 // open pairs two structs, and those of their fields that have the same name and no rule.
 func (m *matcher) open(fields [2]*model.PairedField) {
-	fields[model.Before].Twin, fields[model.After].Twin = fields[model.After], fields[model.Before]
+	fields[model.Before].Counterpart, fields[model.After].Counterpart = fields[model.After], fields[model.Before]
 	expand(fields[model.Before])
 	expand(fields[model.After])
 	for _, field := range fields[model.Before].Children {
@@ -68,7 +68,7 @@ func (m *matcher) link(fields [2]*model.PairedField) {
 	for _, i := range inside {
 		rules, m.done[i] = append(rules, m.rules[i].below(parents)), true
 	}
-	fields[model.Before].Twin, fields[model.After].Twin = fields[model.After], fields[model.Before]
+	fields[model.Before].Counterpart, fields[model.After].Counterpart = fields[model.After], fields[model.Before]
 	value := m.pairFields(fields, rules)
 	fields[model.Before].Value, fields[model.After].Value = value, value
 }
@@ -100,7 +100,7 @@ func (m *matcher) compute(r rule) {
 	}
 	field := find(m.pair.Roots[s], beforeFirstEntry(r.paths[s]))
 	switch {
-	case field == nil || field.Twin != nil || field.Open || len(field.Path) < len(r.paths[s]):
+	case field == nil || field.Counterpart != nil || field.Open || len(field.Path) < len(r.paths[s]):
 		m.diags.Errorf(r.pos, diag.Moved, "this field cannot be computed on its own").
 			WithHint("it overlaps with another path, or is in a list or map that only one version has; " +
 				"list the whole of that instead")

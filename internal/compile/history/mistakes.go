@@ -58,7 +58,7 @@ type unpairedField struct {
 
 func (c *linkCheck) field(f *model.PairedField, paths [2]openapi.Path) {
 	switch {
-	case f.Twin == nil && f.Computed == nil && !f.Open && !f.IsUnknownFields():
+	case f.Counterpart == nil && f.Computed == nil && !f.Open && !f.IsUnknownFields():
 		c.addUnpaired(unpairedField{f, paths[f.Side]}, 0)
 	case f.Value != nil && f.Side == model.After:
 		c.undecodable(f, paths[model.After])

@@ -105,10 +105,10 @@ func (p *pairer) markLossy() {
 }
 
 func isLossy(f *model.PairedField) bool {
-	if f.Twin == nil {
+	if f.Counterpart == nil {
 		return !f.Open || f.Schema.Pointer
 	}
 	// Go may leave out on one side a zero value that the other side shows.
-	mayVanish := f.Schema.Nilable() && (f.Twin.ZeroMeansAbsent() || f.Twin.DropsEmpty() && !f.DropsEmpty())
+	mayVanish := f.Schema.Nilable() && (f.Counterpart.ZeroMeansAbsent() || f.Counterpart.DropsEmpty() && !f.DropsEmpty())
 	return f.MayAppear() || mayVanish || f.Value != nil && f.Value.Lossy()
 }

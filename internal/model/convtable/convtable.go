@@ -205,7 +205,7 @@ func itemDefaults(group *model.Group) map[string][]string {
 		added = false
 		for _, pair := range group.StructPairs {
 			for _, f := range pair.Fields() {
-				added = f.Twin != nil && add(f.Twin.Name, values[f.Name]...) || added
+				added = f.Counterpart != nil && add(f.Counterpart.Name, values[f.Name]...) || added
 			}
 		}
 	}

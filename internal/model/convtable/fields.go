@@ -63,10 +63,10 @@ func (l *fieldLister) name(pair *model.StructPair) string {
 
 func (l *fieldLister) fields(pair *model.StructPair) (fields []converter.Field) {
 	for _, f := range pair.Fields() {
-		if f.Twin == nil {
+		if f.Counterpart == nil {
 			fields = append(fields, loneField(f))
 		} else if f.Side == model.Before {
-			if field, differs := l.pairedField(f, f.Twin); differs {
+			if field, differs := l.pairedField(f, f.Counterpart); differs {
 				fields = append(fields, field)
 			}
 		}
@@ -251,7 +251,7 @@ func listKeys(v *model.ValuePair) (keys []converter.Key) {
 
 func canBeKey(f *model.PairedField) bool {
 	return f.Value != nil && !f.Value.ChangesType() && f.Schema.GoShape() == model.Leaf &&
-		!f.IsBehindPointer() && !f.Twin.IsBehindPointer()
+		!f.IsBehindPointer() && !f.Counterpart.IsBehindPointer()
 }
 
 func scalarDefault(f *model.PairedField) any {

@@ -22,7 +22,7 @@ func zeroOf(f *model.PairedField) converter.Zero {
 	switch {
 	case !f.OmitsZero():
 		zero.Use = converter.Written
-	case f.Twin != nil && f.ZeroMeansAbsent():
+	case f.Counterpart != nil && f.ZeroMeansAbsent():
 		zero.Use = converter.Omitted
 	}
 	return zero
