@@ -26,7 +26,8 @@ func StartRelease(tb testing.TB, programs string) *Server {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	for name, content := range map[string]string{"key.pem": string(key), "tokens.csv": token + ",admin,0,system:masters"} {
+	files := map[string]string{"key.pem": string(key), "tokens.csv": token + ",admin,0,system:masters"}
+	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			tb.Fatal(err)
 		}
