@@ -206,9 +206,7 @@ linters:
       # Closing what was only read cannot lose data.
       - linters: [errcheck]
         source: "defer .*\\.Close\\(\\)"
-      # This code is copied into users' modules, whose Go may be older, and is called from there.
-      - linters: [modernize, unparam, unused]
-        path: emit/conversion/helpers/
+      # This code is copied into users' modules, whose Go may be older.
       - linters: [modernize]
         path: internal/fixed/
       # The package's comment is in a generated file, which revive does not read.

@@ -23,7 +23,8 @@ import (
 // TestRollingUpgrade takes random objects through random versions, each step by the released code or by today's.
 func TestRollingUpgrade(t *testing.T) {
 	old := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(tasksv1.AddToScheme, tasksv1beta1.AddToScheme, tasksv1alpha1.AddToScheme, released.AddToScheme)
+	builder := runtime.NewSchemeBuilder(tasksv1.AddToScheme, tasksv1beta1.AddToScheme, tasksv1alpha1.AddToScheme,
+		released.AddToScheme)
 	must(t, builder.AddToScheme(old))
 	versions := []schema.GroupVersion{tasksv1.GroupVersion, tasksv1beta1.GroupVersion, tasksv1alpha1.GroupVersion}
 	for seed := range 500 {
@@ -60,7 +61,9 @@ func TestRollingUpgrade(t *testing.T) {
 	}
 }
 
-func randomTask(t *testing.T, scheme *runtime.Scheme, version schema.GroupVersion, seed int) *unstructured.Unstructured {
+func randomTask(
+	t *testing.T, scheme *runtime.Scheme, version schema.GroupVersion, seed int,
+) *unstructured.Unstructured {
 	t.Helper()
 	typed, err := scheme.New(version.WithKind("Task"))
 	must(t, err)

@@ -103,8 +103,10 @@ func TestWhatTheOtherVersionShows(t *testing.T) {
 			"{image: a, steps: [{name: b}]}",
 			`{"v1>v1beta1":{"spec.container.env":{}},"v1beta1>v1alpha1":{"spec.steps[\"b\"].retries":0}}`},
 		"every move": {store, "v1alpha1", "v1",
-			"{class: a, replicas: 1, size: 1Gi, owner: b, backup: {bucket: c}, tls: {}, ports: [{number: 1}], pools: {d: [{match: e}]}}",
-			"{volume: {class: a, size: 1Gi}, replicas: 1, owner: b, backup: {}, bucket: c, security: {tls: {}}, listeners: [{port: 1}], pools: {d: [{pattern: e}]}}", ""},
+			"{class: a, replicas: 1, size: 1Gi, owner: b, backup: {bucket: c}, tls: {}, ports: [{number: 1}], " +
+				"pools: {d: [{match: e}]}}",
+			"{volume: {class: a, size: 1Gi}, replicas: 1, owner: b, backup: {}, bucket: c, security: {tls: {}}, " +
+				"listeners: [{port: 1}], pools: {d: [{pattern: e}]}}", ""},
 		"hooks that lose nothing": {store, "v1alpha1", "v1", "{class: a, replicas: 1, timeout: 90, address: 'b:443'}",
 			"{volume: {class: a}, replicas: 1, timeout: 1m30s, host: b}", ""},
 		"hook that rounds": {store, "v1", "v1alpha1", "{volume: {class: a}, replicas: 1, timeout: 1.5s}",
@@ -137,14 +139,16 @@ func TestWhatTheOtherVersionShows(t *testing.T) {
 
 func TestEditsWin(t *testing.T) {
 	const (
-		steps    = "{container: {image: a, env: {k: v}}, steps: [{name: a, retries: 1}, {name: b, retries: 2}, {name: c, retries: 3}]}"
+		steps = "{container: {image: a, env: {k: v}}, steps: [{name: a, retries: 1}, {name: b, retries: 2}, {name: c, " +
+			"retries: 3}]}"
 		required = "replicas: 1, volume: {class: a}, "
 		old      = "replicas: 1, class: a, "
 	)
 	for name, test := range map[string]struct{ kind, from, through, spec, edited, want string }{
 		"reordered, removed and added": {task, "v1", "v1alpha1", steps,
 			"{image: z, steps: [{name: c, cmd: [x]}, {name: d}, {name: a}]}",
-			"{container: {image: z, env: {k: v}}, steps: [{name: c, command: [x], retries: 3}, {name: d}, {name: a, retries: 1}]}"},
+			"{container: {image: z, env: {k: v}}, steps: [{name: c, command: [x], retries: 3}, {name: d}, {name: a, " +
+				"retries: 1}]}"},
 		"list removed": {task, "v1", "v1alpha1", steps, "{image: a}", "{container: {image: a, env: {k: v}}}"},
 		"two keys, one defaulted on the way": {store, "v1", "v1alpha1",
 			"{" + required + "listeners: [{port: 1, hostPort: 2}, {port: 1, protocol: UDP, hostPort: 3}]}",

@@ -36,7 +36,8 @@ func parse(tb testing.TB, apiVersion, kind, fields string) *unstructured.Unstruc
 
 func reviewOf(tb testing.TB, version string, objects ...*unstructured.Unstructured) []byte {
 	tb.Helper()
-	request := &apiextensionsv1.ConversionRequest{UID: "1", DesiredAPIVersion: objects[0].GroupVersionKind().Group + "/" + version}
+	request := &apiextensionsv1.ConversionRequest{UID: "1",
+		DesiredAPIVersion: objects[0].GroupVersionKind().Group + "/" + version}
 	for _, object := range objects {
 		request.Objects = append(request.Objects, runtime.RawExtension{Object: object})
 	}
@@ -53,7 +54,9 @@ func post(handler http.Handler, body io.Reader) *httptest.ResponseRecorder {
 	return answer
 }
 
-func through(t *testing.T, handler http.Handler, object *unstructured.Unstructured, version string) *unstructured.Unstructured {
+func through(
+	t *testing.T, handler http.Handler, object *unstructured.Unstructured, version string,
+) *unstructured.Unstructured {
 	t.Helper()
 	var review apiextensionsv1.ConversionReview
 	must(t, json.Unmarshal(post(handler, bytes.NewReader(reviewOf(t, version, object))).Body.Bytes(), &review))
@@ -71,13 +74,17 @@ func TestHandlerShowsAndRestores(t *testing.T) {
 		from, kind, spec, to, want string
 	}{
 		"declared moves": {pipes.ConversionHandler(), "pipes.example.com/v1", "Pipe",
-			"{mode: write, tls: false, waitMillis: 1500, pollSeconds: 60, memoryMi: 2048, cpuMillis: {a: 250}, owner: o, host: h, limit: 7," +
+			"{mode: write, tls: false, waitMillis: 1500, pollSeconds: 60, memoryMi: 2048, cpuMillis: {a: 250}, owner: o, " +
+				"host: h, limit: 7," +
 				" sizes: [5000000000], env: [{name: B, value: b, secret: true}, {name: A}], mounts: [{path: /p, size: 1024Mi}]}",
-			"v2", "{mode: ReadWrite, security: None, wait: 1.5s, poll: 1m0s, memory: 2Gi, cpu: {a: 250m}, owners: [o], hosts: [h], limit: 7," +
+			"v2", "{mode: ReadWrite, security: None, wait: 1.5s, poll: 1m0s, memory: 2Gi, cpu: {a: 250m}, owners: [o], " +
+				"hosts: [h], limit: 7," +
 				" sizes: [2147483647], env: {A: '', B: b}, mounts: {/p: {}}, retries: 3}"},
 		"and back": {pipes.ConversionHandler(), "pipes.example.com/v2", "Pipe",
-			"{security: MutualTLS, wait: 1500us, poll: 4h, memory: 1536Ki, owners: [a, b], hosts: [], env: {B: b, A: a}, retries: 3}",
-			"v1", "{tls: false, waitMillis: 1, pollSeconds: 14400, memoryMi: 1, owner: a, env: [{name: A, value: a}, {name: B, value: b}]}"},
+			"{security: MutualTLS, wait: 1500us, poll: 4h, memory: 1536Ki, owners: [a, b], hosts: [], env: {B: b, A: a}, " +
+				"retries: 3}",
+			"v1", "{tls: false, waitMillis: 1, pollSeconds: 14400, memoryMi: 1, owner: a, env: [{name: A, value: a}, " +
+				"{name: B, value: b}]}"},
 		"values as written": {jobs.ConversionHandler(), "many.example.com/v3", "Job",
 			"{replicas: 1, retries: 3, timeout: 4h, limits: {memory: 1024Mi}, tasks: [{name: a, weight: 5, wait: 90s}]}",
 			"v1", "{size: 1, timeout: 4h, steps: [{name: a}]}"},
@@ -98,13 +105,16 @@ func TestHandlerShowsAndRestores(t *testing.T) {
 func TestAnEditKeepsWhatADeclaredMoveHides(t *testing.T) {
 	handler := pipes.ConversionHandler()
 	pipe := through(t, handler, parse(t, "pipes.example.com/v1", "Pipe",
-		"metadata: {name: a}, spec: {owner: o, pollSeconds: 1, env: [{name: B, value: b, secret: true}, {name: A, value: a}]}"), "v2")
+		"metadata: {name: a}, spec: {owner: o, pollSeconds: 1, env: [{name: B, value: b, secret: true}, {name: A, "+
+			"value: a}]}"), "v2")
 	must(t, unstructured.SetNestedStringMap(pipe.Object, map[string]string{"A": "a", "B": "new", "0": "c"}, "spec", "env"))
 	must(t, unstructured.SetNestedStringSlice(pipe.Object, []string{"o", "p"}, "spec", "owners"))
 	pipe = through(t, handler, pipe, "v1")
-	expectSpec(t, pipe, "{owner: o, pollSeconds: 1, env: [{name: B, value: new, secret: true}, {name: A, value: a}, {name: '0', value: c}]}")
+	expectSpec(t, pipe, "{owner: o, pollSeconds: 1, env: [{name: B, value: new, secret: true}, {name: A, value: a}, "+
+		"{name: '0', value: c}]}")
 	must(t, unstructured.SetNestedField(pipe.Object, "q", "spec", "owner"))
-	if got, _, _ := unstructured.NestedStringSlice(through(t, handler, pipe, "v2").Object, "spec", "owners"); !slices.Equal(got, []string{"q", "p"}) {
+	if got, _, _ := unstructured.NestedStringSlice(through(t, handler, pipe, "v2").Object, "spec",
+		"owners"); !slices.Equal(got, []string{"q", "p"}) {
 		t.Errorf("got the owners %v", got)
 	}
 }
@@ -114,7 +124,8 @@ func TestPastTheLimitOnlyShallowFieldsHaveMarkers(t *testing.T) {
 	for i := range 600 {
 		steps = append(steps, fmt.Sprintf("{name: s%d, weight: 1}", i))
 	}
-	original := parse(t, "many.example.com/v2", "Job", "metadata: {name: a}, spec: {replicas: 1, retries: 1, steps: ["+strings.Join(steps, ", ")+"]}")
+	original := parse(t, "many.example.com/v2", "Job",
+		"metadata: {name: a}, spec: {replicas: 1, retries: 1, steps: ["+strings.Join(steps, ", ")+"]}")
 	converted := through(t, jobs.ConversionHandler(), original, "v1")
 	if got := len(converted.GetAnnotations()); got != 2 {
 		t.Errorf("got %d annotations, want the data and the marker of retries", got)
@@ -126,7 +137,8 @@ func TestPastTheLimitOnlyShallowFieldsHaveMarkers(t *testing.T) {
 
 func TestAnnotationsOfARemovedVersionRestore(t *testing.T) {
 	for _, test := range [][3]string{
-		{"v1", "{container: {image: a, env: {A: b}}, replicas: 1, steps: [{name: a, retries: 2, command: [c]}, {name: b}]}", "v1alpha1"},
+		{"v1", "{container: {image: a, env: {A: b}}, replicas: 1, steps: [{name: a, retries: 2, command: [c]}, " +
+			"{name: b}]}", "v1alpha1"},
 		{"v1alpha1", "{image: a, size: 1, debug: false, steps: [{name: a, cmd: [c]}]}", "v1"},
 	} {
 		original := parse(t, "tasks.example.com/"+test[0], "Task", "metadata: {name: a}, spec: "+test[1])
@@ -163,14 +175,16 @@ func TestHandlerRefusesBadReviews(t *testing.T) {
 		request("tasks.example.com/v9", task+"}"): "no conversion for Task in tasks.example.com/v9",
 	} {
 		answer := post(tasks.ConversionHandler(), strings.NewReader(body))
-		if got := fmt.Sprint(answer.Code, " ", answer.Body); !strings.Contains(got, want) || strings.Contains(got, "Success") {
+		if got := fmt.Sprint(answer.Code, " ", answer.Body); !strings.Contains(got, want) ||
+			strings.Contains(got, "Success") {
 			t.Errorf("%s: got %s, want %s", body, got, want)
 		}
 	}
 	if testing.Short() {
 		return
 	}
-	if answer := post(tasks.ConversionHandler(), io.MultiReader(strings.NewReader(`{"kind": "`), endless{})); answer.Code != http.StatusRequestEntityTooLarge {
+	if answer := post(tasks.ConversionHandler(),
+		io.MultiReader(strings.NewReader(`{"kind": "`), endless{})); answer.Code != http.StatusRequestEntityTooLarge {
 		t.Errorf("an endless review got %d %s", answer.Code, answer.Body)
 	}
 }

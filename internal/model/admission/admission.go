@@ -1,0 +1,81 @@
+// Package admission says which writes the API server must show to the generated webhook, so that no write through one
+// version loses or forges the fields that only another has. Package fixed/converter answers those requests.
+package admission
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindsmith/kindsmith/internal/fixed/converter"
+	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/util/jsonval"
+)
+
+// IsNeeded reports whether a kind has the generated webhook, and can have hidden fields.
+func IsNeeded(resource *model.Resource) bool {
+	return resource.Converts && resource.Conversion["strategy"] == "Webhook" &&
+		slices.ContainsFunc(resource.Links, func(link *model.Link) bool { return link.Root.Lossy })
+}
+
+// Webhooks returns a kind's entries for a MutatingWebhookConfiguration and a ValidatingWebhookConfiguration, without
+// their clientConfig. There are none unless IsNeeded.
+//
+// A write of an object with hidden fields can do harm, so it fails while the webhook is down. Any other write goes
+// ahead then. At worst it stores an object that some version can only read.
+func Webhooks(resource *model.Resource) (mutating, validating []jsonval.Object) {
+	if !IsNeeded(resource) {
+		return nil, nil
+	}
+	touches, changes := touchesHiddenFields(resource), "oldObject == null || !("+sameFields+")"
+
+	keep := webhook(resource, "keep", "Fail", condition("touches-hidden-fields", touches))
+	// Another webhook may replace the annotations after this one.
+	keep["reinvocationPolicy"] = "IfNeeded"
+	check := webhook(resource, "check", "Fail", condition("touches-hidden-fields", touches))
+	fit := webhook(resource, "fit", "Ignore",
+		condition("has-no-hidden-fields", "!("+hasHiddenFields(resource)+")"), condition("changes-fields", changes))
+	fit["timeoutSeconds"] = int64(3)
+	return []jsonval.Object{keep}, []jsonval.Object{check, fit}
+}
+
+func webhook(resource *model.Resource, verb, failurePolicy string, conditions ...any) jsonval.Object {
+	return jsonval.Object{
+		"name": verb + "." + resource.Name(),
+		"rules": []any{jsonval.Object{
+			"apiGroups": []any{resource.Group}, "apiVersions": []any{"*"}, "operations": []any{"CREATE", "UPDATE"},
+			"resources": []any{resource.Plural, resource.Plural + "/status"},
+		}},
+		"matchConditions": conditions, "failurePolicy": failurePolicy,
+		"sideEffects": "None", "admissionReviewVersions": []any{"v1"},
+	}
+}
+
+func condition(name, expression string) jsonval.Object {
+	return jsonval.Object{"name": name, "expression": expression}
+}
+
+// sameFields holds in CEL if an update changes nothing outside the metadata.
+const sameFields = "size(object) == size(oldObject) && " +
+	"object.all(k, k == 'metadata' || k in oldObject && object[k] == oldObject[k])"
+
+func annotation(resource *model.Resource) string {
+	return (&converter.Table{Group: resource.Group}).Annotation()
+}
+
+// hasHiddenFields is CEL that holds if the new or the old object has the annotation.
+func hasHiddenFields(resource *model.Resource) string {
+	return fmt.Sprintf("[object, oldObject].exists(o, o != null && has(o.metadata.annotations) && '%s' in "+
+		"o.metadata.annotations)", annotation(resource))
+}
+
+// touchesHiddenFields is hasHiddenFields, unless the write changes only other metadata, as removing a finalizer does.
+func touchesHiddenFields(resource *model.Resource) string {
+	sameAnnotations := fmt.Sprintf("[[object, oldObject], [oldObject, object]].all(p, has(p[0].metadata.annotations) && "+
+		"p[0].metadata.annotations.all(k, !k.startsWith('%s') || has(p[1].metadata.annotations) && "+
+		"k in p[1].metadata.annotations && p[0].metadata.annotations[k] == p[1].metadata.annotations[k]))",
+		annotation(resource))
+	return strings.Join([]string{
+		hasHiddenFields(resource), "!(oldObject != null && " + sameFields + " && " + sameAnnotations + ")",
+	}, " && ")
+}
