@@ -29,8 +29,10 @@ func TestVersioningCodecGoesThroughTheInternalVersion(t *testing.T) {
 		t.Errorf("not defaulted and converted: %+v", internal)
 	}
 	for encoder, want := range map[runtime.Encoder]string{
-		codecs.LegacyCodec(storesv1.GroupVersion):       "{volume: {class: b}, replicas: 1, listeners: [{port: 80, protocol: TCP}]}",
-		codecs.LegacyCodec(storesv1alpha1.GroupVersion): "{class: b, replicas: 1, legacy: true, ports: [{number: 80, protocol: TCP}]}",
+		codecs.LegacyCodec(storesv1.GroupVersion): "{volume: {class: b}, replicas: 1, " +
+			"listeners: [{port: 80, protocol: TCP}]}",
+		codecs.LegacyCodec(storesv1alpha1.GroupVersion): "{class: b, replicas: 1, legacy: true, " +
+			"ports: [{number: 80, protocol: TCP}]}",
 	} {
 		text, err := runtime.Encode(encoder, internal)
 		must(t, err)
@@ -42,7 +44,8 @@ func TestVersioningCodecGoesThroughTheInternalVersion(t *testing.T) {
 
 func TestListsConvertTheirItems(t *testing.T) {
 	codecs := serializer.NewCodecFactory(scheme)
-	text := `{"apiVersion": "stores.example.com/v1alpha1", "kind": "StoreList", "metadata": {"continue": "next"}, "items": [` + oldStore + `]}`
+	text := `{"apiVersion": "stores.example.com/v1alpha1", "kind": "StoreList", "metadata": {"continue": "next"},
+		"items": [` + oldStore + `]}`
 	original, err := runtime.Decode(codecs.UniversalDeserializer(), []byte(text))
 	must(t, err)
 	converted, returned := &storesv1.StoreList{}, &storesv1alpha1.StoreList{}

@@ -205,7 +205,8 @@ func BenchmarkReview(b *testing.B) {
 	registry, scheme := crconversion.NewRegistry(), tasks.NewScheme()
 	must(b, registry.RegisterConverter(tasksv1.TaskGVK.GroupKind(), schemeConverter{scheme}))
 	for name, handler := range map[string]http.Handler{
-		"ConversionHandler": tasks.ConversionHandler(), "controller-runtime": crconversion.NewWebhookHandler(scheme, registry),
+		"ConversionHandler":  tasks.ConversionHandler(),
+		"controller-runtime": crconversion.NewWebhookHandler(scheme, registry),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

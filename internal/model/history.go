@@ -170,7 +170,8 @@ func (p *StructPair) Follow(path openapi.Path) (Destination, bool) {
 		return Destination{counterpart.Path, field.IsMoved()}, true
 	}
 	target, value := counterpart.Path, field.Value
-	for value != nil && value.Element != nil && value.Method != ByFirstItem && value.Value == nil && len(path) > 0 && path[0] == openapi.Each {
+	for value != nil && value.Element != nil && value.Method != ByFirstItem && value.Value == nil && len(path) > 0 &&
+		path[0] == openapi.Each {
 		target, value, path = target.Child(openapi.Each), value.Element, path[1:]
 	}
 	if value == nil || value.Method != ByFunction {

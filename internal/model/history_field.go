@@ -58,7 +58,8 @@ func (f *PairedField) On(s Side) *PairedField {
 
 // IsMoved reports whether the counterpart has another name or parent.
 func (f *PairedField) IsMoved() bool {
-	return f.Counterpart != nil && f.Parent != nil && (f.Name != f.Counterpart.Name || f.Parent.Counterpart != f.Counterpart.Parent)
+	return f.Counterpart != nil && f.Parent != nil &&
+		(f.Name != f.Counterpart.Name || f.Parent.Counterpart != f.Counterpart.Parent)
 }
 
 // IsUnknownFields reports whether the field holds the preserved unknown fields of its struct.

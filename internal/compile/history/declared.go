@@ -43,13 +43,16 @@ func isInteger(s *model.Schema) bool { return s.GoBasic() == "int32" || s.GoBasi
 
 // throughCollections pairs the innermost elements of two lists or maps, or else the values themselves.
 // It is nil if pair is.
-func throughCollections(schemas [2]*model.Schema, pair func([2]*model.Schema) *model.ValuePair, depth int) *model.ValuePair {
+func throughCollections(
+	schemas [2]*model.Schema, pair func([2]*model.Schema) *model.ValuePair, depth int,
+) *model.ValuePair {
 	shape := schemas[model.Before].GoShape()
 	method, isCollection := map[model.Shape]model.Method{model.List: model.ByItems, model.Map: model.ByEntries}[shape]
 	if !isCollection || shape != schemas[model.After].GoShape() || depth > maxCollectionDepth {
 		return pair(schemas)
 	}
-	element := throughCollections([2]*model.Schema{elementOf(schemas[model.Before]), elementOf(schemas[model.After])}, pair, depth+1)
+	element := throughCollections([2]*model.Schema{elementOf(schemas[model.Before]), elementOf(schemas[model.After])},
+		pair, depth+1)
 	if element == nil {
 		return nil
 	}
@@ -105,8 +108,10 @@ func (d declared) pairValues(schemas [2]*model.Schema) *model.ValuePair {
 		for s, schema := range schemas {
 			enum := jsonval.Get[[]any](schema.Value("enum"))
 			if !fitsBasic(both[s], schema.GoBasic()) || enum != nil && !hasValue(enum, both[s]) {
-				d.errorf(renamed.From.Pos, "%s does not allow the value %s there", d.pairer.current[s].Version, jsonval.Text(both[s])).
-					WithHint("the left value is one of %s, the right one of %s", d.pairer.current[model.Before].Version, d.pairer.current[model.After].Version).
+				d.errorf(renamed.From.Pos, "%s does not allow the value %s there", d.pairer.current[s].Version,
+					jsonval.Text(both[s])).
+					WithHint("the left value is one of %s, the right one of %s", d.pairer.current[model.Before].Version,
+						d.pairer.current[model.After].Version).
 					Suggest(fmt.Sprint(both[s]), jsonval.Strings(enum))
 				return nil
 			}
@@ -164,7 +169,8 @@ func (d declared) pairListAndMap(schemas [2]*model.Schema) *model.ValuePair {
 		value.List = model.After
 	}
 	list, other := schemas[value.List], schemas[value.List.Other()]
-	if list.GoShape() != model.List || other.GoShape() != model.Map || !isStruct(elementOf(list)) || elementOf(list).Pointer {
+	if list.GoShape() != model.List || other.GoShape() != model.Map ||
+		!isStruct(elementOf(list)) || elementOf(list).Pointer {
 		d.errorf(d.move.Key.Pos, "`key` needs a list of objects in one version, and a map in the other").
 			WithHint("for another change, leave it out and write the functions for the changed type")
 		return nil
@@ -189,7 +195,8 @@ func (d declared) pairListAndMap(schemas [2]*model.Schema) *model.ValuePair {
 		inner[value.List], rules = value.Value.Schema, nil
 	}
 	if value.Value == value.Key || !compatible(inner[model.Before], inner[model.After], 0) {
-		d.errorf(d.move.Value.Pos.Or(d.move.Key.Pos), "the values of the map have another type than %s", cmp.Or(d.move.Value.Value, "the items")).
+		d.errorf(d.move.Value.Pos.Or(d.move.Key.Pos), "the values of the map have another type than %s",
+			cmp.Or(d.move.Value.Value, "the items")).
 			WithHint("with `value`, name the other field of an item that has their type")
 		return nil
 	}

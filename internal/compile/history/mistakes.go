@@ -81,7 +81,8 @@ func (c *linkCheck) addUnpaired(f unpairedField, depth int) {
 func (c *linkCheck) undecodable(f *model.PairedField, path openapi.Path) {
 	value := f.Value.Innermost()
 	before, after := value.Schemas[model.Before], value.Schemas[model.After]
-	sameType := before.Text("type") == after.Text("type") && before.GoShape() == model.Leaf && after.GoShape() == model.Leaf
+	sameType := before.Text("type") == after.Text("type") && before.GoShape() == model.Leaf &&
+		after.GoShape() == model.Leaf
 	if c.hasWebhook || !value.ChangesType() || !sameType {
 		return
 	}
@@ -132,7 +133,8 @@ func (c *linkCheck) enum(f *model.PairedField, paths [2]openapi.Path) {
 	}
 	c.diags.Warnf(f.Pos.Or(c.kind.Pos), diag.UnconvertedValue, "%s of %s refuses %s, which %s allows",
 		paths[model.After], c.kind.Version(), strings.Join(refused[:min(len(refused), 5)], ", "), c.kind.Neighbour.Version()).
-		WithHint("say what each becomes with `values`, as in `moved: {%s: {%svalues: {%s: %s}}}`", paths[model.Before], to, refused[0], example)
+		WithHint("say what each becomes with `values`, as in `moved: {%s: {%svalues: {%s: %s}}}`", paths[model.Before],
+			to, refused[0], example)
 }
 
 // renames reports a field that goes while one of the same type and a like name comes, in the same entry.
@@ -154,7 +156,8 @@ func (c *linkCheck) renames() {
 			reported = append(reported, removed.path)
 			c.diags.Warnf(added.Pos.Or(c.kind.Pos), diag.LikelyRename, "%s removes %s and adds %s, and does not pair them",
 				c.kind.Version(), removed.path, added.path).
-				WithHint("if it is the same field, write `moved: {%s: %s}`; without that, its value is not converted", removed.path, added.path)
+				WithHint("if it is the same field, write `moved: {%s: %s}`; without that, its value is not converted",
+					removed.path, added.path)
 		}
 	}
 }
@@ -182,7 +185,8 @@ func nameStem(name string) string {
 	var stem []string
 	for _, word := range nameWord.FindAllString(name, -1) {
 		word = strings.TrimSuffix(strings.ToLower(word), "s")
-		if !slices.Contains([]string{"count", "num", "number", "of", "name", "ref", "list", "i", "enable", "enabled", "config"}, word) {
+		if !slices.Contains([]string{"count", "num", "number", "of", "name", "ref", "list", "i", "enable", "enabled",
+			"config"}, word) {
 			stem = append(stem, word)
 		}
 	}

@@ -156,7 +156,9 @@ func (r *ruleReader) add(moved rule) {
 		}
 	}
 	if moved.move != nil {
-		own := slices.IndexFunc(r.rules, func(known rule) bool { return slices.Equal(known.paths[model.Before], moved.paths[model.Before]) })
+		own := slices.IndexFunc(r.rules, func(known rule) bool {
+			return slices.Equal(known.paths[model.Before], moved.paths[model.Before])
+		})
 		r.rules[own].move = moved.move
 	}
 }
@@ -206,7 +208,8 @@ func readJoined(kind *model.Kind, diags *diag.List) {
 	for i, step := range kind.Joined {
 		isLast := i == len(kind.Joined)-1
 		if step.Versions[model.Before] != reached || isLast != (step.Versions[model.After] == kind.Version()) {
-			diags.Errorf(step.Pos, diag.Moved, "the steps of `joined` must lead from %s to %s", kind.Neighbour.Version(), kind.Version()).
+			diags.Errorf(step.Pos, diag.Moved, "the steps of `joined` must lead from %s to %s", kind.Neighbour.Version(),
+				kind.Version()).
 				WithHint("write each as older>newer, in order")
 			return
 		}

@@ -68,9 +68,10 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	var jobs []gofile.Job
 	for _, pkg := range api.Packages {
 		add := func(template, name string, data func(Package, *diag.List) any) {
-			jobs = append(jobs, gofile.Job{Template: template, Package: pkg.Location, Name: name, Data: func(file *gofile.File, diags *diag.List) any {
-				return data(newPackage(pkg, file, plan, opts), diags)
-			}})
+			jobs = append(jobs, gofile.Job{Template: template, Package: pkg.Location, Name: name,
+				Data: func(file *gofile.File, diags *diag.List) any {
+					return data(newPackage(pkg, file, plan, opts), diags)
+				}})
 		}
 		for _, file := range builtinFiles {
 			if file.needed(pkg) {

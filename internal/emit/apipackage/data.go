@@ -89,7 +89,9 @@ func packageDoc(pkg *model.Package) string {
 
 // withOwn adds the author's marker lines to the planned ones.
 func withOwn(planned, own []string) []string {
-	return slices.Concat(planned, slices.DeleteFunc(slices.Clone(own), func(line string) bool { return slices.Contains(planned, line) }))
+	return slices.Concat(planned, slices.DeleteFunc(slices.Clone(own), func(line string) bool {
+		return slices.Contains(planned, line)
+	}))
 }
 
 // Has reports whether the package is to have a helper function that `go: {omit}` can leave out.
@@ -124,8 +126,9 @@ func (p Package) Kinds() []Kind {
 func (p Package) kind(kind *model.Kind) Kind {
 	resource := kind.Resource
 	return Kind{
-		Name: kind.Type.Name, ListName: kind.ListName, Kind: resource.Kind, ListKind: resource.ListKind, Plural: resource.Plural,
-		Singular: resource.Singular, Namespaced: resource.Namespaced(), Served: kind.Served, Storage: kind.Storage, Package: p, model: kind,
+		Name: kind.Type.Name, ListName: kind.ListName, Kind: resource.Kind, ListKind: resource.ListKind,
+		Plural: resource.Plural, Singular: resource.Singular, Namespaced: resource.Namespaced(),
+		Served: kind.Served, Storage: kind.Storage, Package: p, model: kind,
 	}
 }
 
@@ -185,14 +188,18 @@ func (p Package) field(field *model.Field) Field {
 	}
 	return Field{
 		Name: field.GoName, JSONName: field.Name, Type: p.file.Type(field.Schema), Tag: structTag(field),
-		Doc: withComment(comment.Doc, field.Comment), Markers: withOwn(comment.Markers, field.Markers), Required: field.Required, Embedded: field.Embedded,
+		Doc: withComment(comment.Doc, field.Comment), Markers: withOwn(comment.Markers, field.Markers),
+		Required: field.Required, Embedded: field.Embedded,
 	}
 }
 
-// withComment adds text to a doc comment where controller-gen does not read it: below a --- line, unless each line is a TODO.
+// withComment adds text to a doc comment where controller-gen does not read it: below a --- line, unless each line
+// is a TODO.
 func withComment(doc, text string) string {
 	text = gofile.CommentText(text)
-	if slices.ContainsFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return !strings.HasPrefix(line, "TODO") }) {
+	if slices.ContainsFunc(slices.Collect(strings.Lines(text)), func(line string) bool {
+		return !strings.HasPrefix(line, "TODO")
+	}) {
 		text = "---\n" + text
 	}
 	return strings.Trim(doc+"\n"+text, "\n")

@@ -32,7 +32,8 @@ func defaultsData(pkg Package, diags *diag.List) any {
 		d.pos = kind.Pos
 		inside, _ := depths{}.enter(use(kind.Type))
 		objects = append(objects, Defaulter{
-			Name: "SetObjectDefaults_" + kind.Type.Name, Type: kind.Type.Name, List: kind.ListName, Body: d.body(kind.Type, inside),
+			Name: "SetObjectDefaults_" + kind.Type.Name, Type: kind.Type.Name, List: kind.ListName,
+			Body: d.body(kind.Type, inside),
 		})
 	}
 	slices.Reverse(d.functions)
@@ -178,7 +179,8 @@ func (d *defaulting) hasWork(held, wire *model.Schema, at depths) bool {
 func defaultedKeys(held, list *model.Schema) []*model.Field {
 	var keys []*model.Field
 	for _, name := range list.ListKeys() {
-		if key := list.Element().Property(name); key != nil && key.Schema.GoDefault() != nil && held.GoStructure() == list.Element().Underlying() {
+		if key := list.Element().Property(name); key != nil && key.Schema.GoDefault() != nil &&
+			held.GoStructure() == list.Element().Underlying() {
 			keys = append(keys, key)
 		}
 	}
@@ -203,12 +205,16 @@ func (d *defaulting) inside(code *gofile.Code, name string, held, wire *model.Sc
 	code.Scope(func() {
 		if structure.Shape == model.List {
 			i := code.Local("i")
-			code.Block(fmt.Sprintf("for %s := range %s", i, name), func() { d.element(code, gofile.Index(name, i), structure.Elem, wire, at) })
+			code.Block(fmt.Sprintf("for %s := range %s", i, name), func() {
+				d.element(code, gofile.Index(name, i), structure.Elem, wire, at)
+			})
 			return
 		}
 		key, value := code.Local("key"), code.Local("value")
 		if structure.Elem.Nilable() && !replacesNull(structure.Elem, wire.Element()) {
-			code.Block(fmt.Sprintf("for _, %s := range %s", value, name), func() { d.element(code, value, structure.Elem, wire, at) })
+			code.Block(fmt.Sprintf("for _, %s := range %s", value, name), func() {
+				d.element(code, value, structure.Elem, wire, at)
+			})
 			return
 		}
 		code.Block(fmt.Sprintf("for %s, %s := range %s", key, value, name), func() {

@@ -92,7 +92,9 @@ func (install *Install) add(file *gofile.File, parts []*model.Group) {
 		}
 	}
 	versions = slices.DeleteFunc(versions, func(pkg *model.Package) bool { return len(pkg.Kinds) == 0 })
-	slices.SortFunc(versions, func(a, b *model.Package) int { return version.CompareKubeAwareVersionStrings(b.Version, a.Version) })
+	slices.SortFunc(versions, func(a, b *model.Package) int {
+		return version.CompareKubeAwareVersionStrings(b.Version, a.Version)
+	})
 	slices.SortFunc(others, func(a, b model.Location) int { return cmp.Compare(b.ImportPath, a.ImportPath) })
 	var priority []string
 	for _, pkg := range versions {
@@ -118,9 +120,10 @@ func mapping(file *gofile.File, kind *model.Kind) Mapping {
 		scope = "RESTScopeNamespace"
 	}
 	return Mapping{
-		GVK:      file.Name(location, kind.Type.Name+"GVK"),
-		GVR:      file.Name(location, kind.Type.Name+"GVR"),
-		Singular: file.Name(location, kind.Type.Package.GroupVersionName()+".WithResource("+gofile.Quote(kind.Resource.Singular)+")"),
-		Scope:    file.Import("k8s.io/apimachinery/pkg/api/meta") + "." + scope,
+		GVK: file.Name(location, kind.Type.Name+"GVK"),
+		GVR: file.Name(location, kind.Type.Name+"GVR"),
+		Singular: file.Name(location,
+			kind.Type.Package.GroupVersionName()+".WithResource("+gofile.Quote(kind.Resource.Singular)+")"),
+		Scope: file.Import("k8s.io/apimachinery/pkg/api/meta") + "." + scope,
 	}
 }

@@ -48,7 +48,9 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 			})
 		}
 		first := group.Resources[slices.IndexFunc(group.Resources, func(r *model.Resource) bool { return r.Converts })]
-		return in.Templates.RenderBesideUserCode(in.Dir, jobs, func(string) diag.Pos { return first.Pos("conversion") }, diags)
+		return in.Templates.RenderBesideUserCode(in.Dir, jobs, func(string) diag.Pos {
+			return first.Pos("conversion")
+		}, diags)
 	})
 }
 

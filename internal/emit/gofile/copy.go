@@ -209,7 +209,8 @@ func reaches(structure *model.Schema, target *model.Type, seen map[*model.Type]b
 }
 
 // UnknownFields is the Go type of the field in which a struct keeps what its schema preserves.
-var UnknownFields = &model.Schema{Shape: model.Map, Elem: &model.Schema{Shape: model.Ref, Base: &model.Schema{}, Type: &model.Type{
-	Name: "RawExtension", Opaque: true, Copy: model.CopyMethod, Schema: &model.Schema{},
-	Package: &model.Package{Location: model.Location{ImportPath: model.RuntimePkg}, External: true},
-}}}
+var UnknownFields = &model.Schema{Shape: model.Map,
+	Elem: &model.Schema{Shape: model.Ref, Base: &model.Schema{}, Type: &model.Type{
+		Name: "RawExtension", Opaque: true, Copy: model.CopyMethod, Schema: &model.Schema{},
+		Package: &model.Package{Location: model.Location{ImportPath: model.RuntimePkg}, External: true},
+	}}}

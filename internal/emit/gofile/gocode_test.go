@@ -45,7 +45,8 @@ func TestOnlyUsedImportsAreDeclared(t *testing.T) {
 	file := NewFile(model.Location{ImportPath: "example.com/m/a"})
 	file.Import("strings")
 	file.Import("time")
-	got, err := gofmt(file.withImports([]byte("// A package.\npackage a\n// Not strings.Builder.\nvar _, _ = time.Second, \"strings.Cut\"\n")))
+	got, err := gofmt(file.withImports([]byte("// A package.\npackage a\n// Not strings.Builder.\nvar _, " +
+		"_ = time.Second, \"strings.Cut\"\n")))
 	if err != nil || !strings.Contains(string(got), `"time"`) || strings.Contains(string(got), `"strings"`) {
 		t.Errorf("got %v:\n%s", err, got)
 	}
@@ -74,7 +75,8 @@ func TestCommentIsInert(t *testing.T) {
 }
 
 func TestLiteralRefusesWhatGoCannotHold(t *testing.T) {
-	duration := &model.Type{Name: "Duration", Opaque: true, Package: &model.Package{Location: model.Location{ImportPath: model.MetaV1}}}
+	duration := &model.Type{Name: "Duration", Opaque: true,
+		Package: &model.Package{Location: model.Location{ImportPath: model.MetaV1}}}
 	for _, test := range []struct {
 		schema *model.Schema
 		value  any
@@ -82,10 +84,12 @@ func TestLiteralRefusesWhatGoCannotHold(t *testing.T) {
 	}{
 		{&model.Schema{Basic: "uint8"}, int64(256), "the Go type uint8 cannot hold 256"},
 		{&model.Schema{Basic: "float32"}, 1e39, "the Go type float32 cannot hold 1e+39"},
-		{&model.Schema{Shape: model.List, Elem: &model.Schema{Basic: "uint"}}, []any{int64(-1)}, "the Go type uint cannot hold -1"},
+		{&model.Schema{Shape: model.List, Elem: &model.Schema{Basic: "uint"}}, []any{int64(-1)},
+			"the Go type uint cannot hold -1"},
 		{&model.Schema{Shape: model.Ref, Type: duration}, "2d", `the Go type metav1.Duration cannot hold "2d"`},
 	} {
-		if literal, err := NewFile(model.Location{}).Literal(test.schema, test.value); err == nil || err.Error() != test.want {
+		literal, err := NewFile(model.Location{}).Literal(test.schema, test.value)
+		if err == nil || err.Error() != test.want {
 			t.Errorf("got %s and %v, want %q", literal, err, test.want)
 		}
 	}

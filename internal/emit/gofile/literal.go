@@ -195,7 +195,8 @@ func Scalar(basic string, value any) (literal string, ok bool) {
 		if holder.Type == "integer" && value == math.Trunc(value) && math.Abs(value) < 1<<63 {
 			return Scalar(basic, int64(value))
 		}
-		return strconv.FormatFloat(value, 'g', -1, 64), basic == "float64" || basic == "float32" && math.Abs(value) <= math.MaxFloat32
+		return strconv.FormatFloat(value, 'g', -1, 64), basic == "float64" ||
+			basic == "float32" && math.Abs(value) <= math.MaxFloat32
 	}
 	return "", false
 }

@@ -56,7 +56,10 @@ func (f *File) opaqueLiteral(s *model.Schema, value any) (string, error) {
 var units = []struct {
 	name string
 	size time.Duration
-}{{"Hour", time.Hour}, {"Minute", time.Minute}, {"Second", time.Second}, {"Millisecond", time.Millisecond}, {"Microsecond", time.Microsecond}}
+}{
+	{"Hour", time.Hour}, {"Minute", time.Minute}, {"Second", time.Second},
+	{"Millisecond", time.Millisecond}, {"Microsecond", time.Microsecond},
+}
 
 // duration prints a duration in the largest unit that divides it.
 func (f *File) duration(d time.Duration) string {

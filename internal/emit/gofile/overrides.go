@@ -89,8 +89,10 @@ func (t *Templates) add(name string, diags *diag.List) {
 	case directory == kindDirectory:
 		t.PerKind = append(t.PerKind, name)
 	case !isBuiltin && !parse.IsEmptyTree(parsed.Root):
-		diags.Errorf(diag.Pos{File: t.own[name].path, Line: 1}, diag.Template, "%s replaces no built-in template, and has text outside {{define}}", name).
-			WithHint("a template for a file of your own goes in the directory %s or %s", packageDirectory, kindDirectory).Suggest(name, BuiltinNames())
+		diags.Errorf(diag.Pos{File: t.own[name].path, Line: 1}, diag.Template,
+			"%s replaces no built-in template, and has text outside {{define}}", name).
+			WithHint("a template for a file of your own goes in the directory %s or %s", packageDirectory, kindDirectory).
+			Suggest(name, BuiltinNames())
 	}
 	for _, block := range parsed.Templates() {
 		if block.Name() != name || path.Dir(name) != "." || !parse.IsEmptyTree(block.Root) || len(parsed.Templates()) == 1 {
@@ -104,7 +106,8 @@ func (t *Templates) replace(block *template.Template, diags *diag.List) {
 		// A copy of a built-in file repeats its blocks, and gives way to a file that is there to replace one.
 		oldIsCopy, isCopy := slices.Contains(BuiltinNames(), old.ParseName), slices.Contains(BuiltinNames(), block.ParseName)
 		if oldIsCopy == isCopy {
-			diags.Errorf(t.place(block), diag.Template, "block %q is defined twice", block.Name()).WithHint("the other is at %s", t.place(old))
+			diags.Errorf(t.place(block), diag.Template, "block %q is defined twice", block.Name()).
+				WithHint("the other is at %s", t.place(old))
 		}
 		if isCopy {
 			return
@@ -136,7 +139,8 @@ func (t *Templates) checkUse(diags *diag.List) {
 	}
 	for _, block := range t.set.Templates() {
 		if name := block.Name(); name != block.ParseName && !called[name] && !slices.Contains(builtin, name) {
-			diags.Errorf(t.place(block), diag.Template, "block %q replaces no built-in block, and no template calls it", name).Suggest(name, builtin)
+			diags.Errorf(t.place(block), diag.Template, "block %q replaces no built-in block, and no template calls it",
+				name).Suggest(name, builtin)
 		}
 	}
 }

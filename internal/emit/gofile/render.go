@@ -92,7 +92,8 @@ func (t *Templates) checkPackage(job Job, source []byte, diags *diag.List) {
 	name := file.Name.Name
 	if name != job.Package.Name && (name != job.Package.Name+"_test" || !strings.HasSuffix(job.Path(), "_test.go")) {
 		pos, quoted := t.blame(job.Template, "package "+name)
-		diags.Errorf(pos, diag.Template, "the template puts %s in package %s, and its directory is package %s", job.Path(), name, job.Package.Name).
+		diags.Errorf(pos, diag.Template, "the template puts %s in package %s, and its directory is package %s",
+			job.Path(), name, job.Package.Name).
 			WithHint("write `package {{.Name}}`, or `package {{.Package.Name}}` for a kind").Source = quoted
 	}
 }
