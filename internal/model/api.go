@@ -22,6 +22,8 @@ type API struct {
 	// Guards is set where schemas keep out what Go cannot decode, unless they say otherwise.
 	Guards bool
 	Gates  []Gate
+	// FieldNumbers is nil unless Output.Protobuf is set.
+	FieldNumbers *FieldNumbers
 }
 
 // Gate is a feature gate.
@@ -59,6 +61,8 @@ type Output struct {
 	Embed         bool
 	// CodeGenerator is set where kube_codegen.sh runs over the Go packages.
 	CodeGenerator bool
+	// Protobuf is set where the kinds and lists of each version have the methods of the protobuf serializer.
+	Protobuf bool
 	// Client is nil unless the spec asks for clients.
 	Client            *Client
 	Header, Templates Located[string]

@@ -22,6 +22,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Docs: pathOf("docs").Value, Samples: pathOf("samples").Value,
 		Header: pathOf("header"), Templates: pathOf("templates"),
 		Embed: isSet(output.Flag("embed")), CodeGenerator: isSet(output.Flag("codeGenerator")),
+		Protobuf: isSet(output.Flag("protobuf")),
 	}
 	r.readKustomization(output.Get("kustomization"))
 	if node := first.Get("kubernetes").Node; node != nil {

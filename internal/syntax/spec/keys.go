@@ -99,6 +99,11 @@ var Output = &Section{Name: "output", Keys: []Key{
 			"that the script does not delete, and a kind has only the `+genclient` markers that the spec states.",
 	},
 	{
+		Name: "protobuf", Value: flag,
+		Doc: "`true` lets apimachinery's protobuf serializer encode every kind, and writes a .proto file for each " +
+			"version. The field numbers are kept in a file beside the spec, which you commit.",
+	},
+	{
 		Name: "module", Value: text,
 		Doc: "The import path of the spec's directory. You need it only if there is no go.mod.",
 	},
