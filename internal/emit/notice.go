@@ -21,7 +21,7 @@ func NoticeFor(name string) output.NoticeFunc {
 	case ".sql", ".lua":
 		return NoticeInComment("-- ", "\n")
 	case ".json":
-		return noticeInJSON
+		return NoticeInJSON("$comment")
 	}
 	return NoticeInComment("# ", "\n")
 }
@@ -33,16 +33,19 @@ func NoticeInComment(before, after string) output.NoticeFunc {
 	}
 }
 
-// noticeInJSON makes the notice the first member of an object, as $comment: JSON Schema's key for a comment.
-func noticeInJSON(notice string, content []byte) ([]byte, error) {
-	members, isObject := bytes.CutPrefix(bytes.TrimSpace(content), []byte("{"))
-	if !isObject {
-		return nil, errors.New("JSON has no comments, and only an object can hold $comment")
+// NoticeInJSON makes the notice the first member of an object, under a key such as JSON Schema's $comment.
+func NoticeInJSON(key string) output.NoticeFunc {
+	return func(notice string, content []byte) ([]byte, error) {
+		members, isObject := bytes.CutPrefix(bytes.TrimSpace(content), []byte("{"))
+		if !isObject {
+			return nil, errors.New("JSON has no comments, and only an object can hold " + key)
+		}
+		members = bytes.TrimSpace(members)
+		separator := ",\n  "
+		if bytes.HasPrefix(members, []byte("}")) {
+			separator = "\n"
+		}
+		first := "{\n  " + jsonval.Text(key) + ": " + jsonval.Text(notice) + separator
+		return slices.Concat([]byte(first), members, []byte("\n")), nil
 	}
-	members = bytes.TrimSpace(members)
-	separator := ",\n  "
-	if bytes.HasPrefix(members, []byte("}")) {
-		separator = "\n"
-	}
-	return slices.Concat([]byte("{\n  \"$comment\": "+jsonval.Text(notice)+separator), members, []byte("\n")), nil
 }

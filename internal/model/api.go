@@ -63,6 +63,9 @@ type Output struct {
 	CodeGenerator bool
 	// Protobuf is set where the kinds and lists of each version have the methods of the protobuf serializer.
 	Protobuf bool
+	// OpenAPI is the path of a file.
+	OpenAPI   Located[string]
+	APIServer Location
 	// Client is nil unless the spec asks for clients.
 	Client            *Client
 	Header, Templates Located[string]

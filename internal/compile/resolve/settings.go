@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"path"
+
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
@@ -23,6 +25,11 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Header: pathOf("header"), Templates: pathOf("templates"),
 		Embed: isSet(output.Flag("embed")), CodeGenerator: isSet(output.Flag("codeGenerator")),
 		Protobuf: isSet(output.Flag("protobuf")),
+	}
+	r.api.Output.OpenAPI = pathOf("openapi")
+	if file := r.api.Output.OpenAPI; file.Value != "" && !isYAMLFile(file.Value) && path.Ext(file.Value) != ".json" {
+		r.diags.Errorf(file.Pos, diag.OutputPath, "%q is not the name of a JSON or YAML file", file.Value).
+			WithHint("write %s", path.Join(file.Value, "openapi.json"))
 	}
 	r.readKustomization(output.Get("kustomization"))
 	if node := first.Get("kubernetes").Node; node != nil {

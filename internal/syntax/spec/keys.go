@@ -86,6 +86,11 @@ var Output = &Section{Name: "output", Keys: []Key{
 		Doc: "A directory for a JSON Schema of each kind and version, for editors and kubeconform.",
 	},
 	{
+		Name: "openapi", Value: text,
+		Doc: "A `.json` or `.yaml` file for an OpenAPI document with named types, from which other tools generate clients.",
+	},
+	{Name: "apiserver", Value: text, Doc: "A directory for an aggregated API server that serves the kinds."},
+	{
 		Name: "client", Value: either(text, object(Client)),
 		Doc: "A directory for typed clients and apply configurations.",
 	},
