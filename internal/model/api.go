@@ -56,7 +56,7 @@ type Output struct {
 	Sets        []CRDSet
 	JSONSchemas Located[string]
 	// Kustomization is the path of the file, and KustomizedSet the index of the set that it lists.
-	Kustomization string
+	Kustomization Located[string]
 	KustomizedSet int
 	Embed         bool
 	// CodeGenerator is set where kube_codegen.sh runs over the Go packages.
@@ -161,6 +161,8 @@ type Resource struct {
 	Kind, ListKind, Plural, Singular, Scope string
 	ShortNames, Categories                  []string
 	Labels, Annotations                     jsonval.Object
+	// Access is `view`, `admin` or `edit` if Kubernetes' built-in roles get to use the kind, and else `none`.
+	Access string
 	// Conversion is the CRD's block, or nil.
 	Conversion jsonval.Object
 	// Converts is set if conversion code is generated.

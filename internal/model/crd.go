@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
+	"github.com/kindsmith/kindsmith/internal/util/pathname"
 )
 
 // CRD is the CustomResourceDefinition of a resource. Its schemas share subtrees, so it must not be changed.
@@ -50,6 +51,11 @@ type CRDSet struct {
 	// AsYQ asks for yq's layout in place of controller-gen's.
 	AsYQ bool
 	Helm *Helm
+	// Chart is the directory of the Helm chart that the set lies in, or "".
+	Chart string
+	// Webhook is nil unless the set has the Service of the conversion webhook.
+	Webhook *Webhook
+	Roles   bool
 	// MayLeaveProject is set for a lone path, which released specs may point anywhere.
 	MayLeaveProject bool
 	// CRDs are those that the set has, without what Helm adds. They are nil after an error.
@@ -58,11 +64,24 @@ type CRDSet struct {
 
 // Helm is what makes a set the templates of a chart.
 type Helm struct {
-	// If, MoreLabels and MoreAnnotations are pipelines.
-	If, MoreLabels, MoreAnnotations string
-	// Namespace and Service are template text, as are the values of Labels and Annotations.
-	Namespace, Service  string
-	Labels, Annotations map[string]string
+	// If, MoreLabels, MoreAnnotations and CABundle are pipelines.
+	If, MoreLabels, MoreAnnotations, CABundle string
+	// Namespace, Service and Port are template text, as are the values of Labels and Annotations.
+	Namespace, Service, Port string
+	Labels, Annotations      map[string]string
+}
+
+// Webhook says where the conversion webhook runs. In a set with Helm, its strings are template text.
+type Webhook struct {
+	Pos         diag.Pos
+	Selector    map[string]string
+	TargetPort  string
+	CertManager bool
+}
+
+// IsInChart reports whether the set lies in one of a chart's directories, such as "crds".
+func (s CRDSet) IsInChart(dir string) bool {
+	return s.Chart != "" && pathname.Contains(path.Join(s.Chart, dir), s.Directory())
 }
 
 // Directory is where the set's files are.

@@ -5,13 +5,12 @@ gates:
   Snapshots: Keeps copies of the data.
 output:
   crd:
-    - config/crd/bases
+    - {path: config/crd/bases, webhook: {selector: {app: store}, certManager: true}, roles: true}
     - {path: config/experimental, gates: [Autoscaling, Snapshots], annotations: {example.com/channel: experimental}}
     - {path: deploy/crds.yaml, descriptions: false, gates: [Snapshots]}
     - {path: deploy/some, kinds: [Store], fileName: "crd-{plural}.yaml", labels: {app: store}}
     - path: chart/templates/crds
       annotations:
-        helm.sh/resource-policy: keep
         cert-manager.io/inject-ca-from: "{{ .Release.Namespace }}/{{ .Release.Name }}-cert"
       helm:
         if: .Values.crds.enabled
@@ -26,6 +25,7 @@ version: v1
 kinds:
   Store:
     storage: true
+    access: edit
     conversion: {service: system/webhook}
     printerColumns: [{name: Most, jsonPath: .spec.maxReplicas}]
     spec:

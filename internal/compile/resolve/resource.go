@@ -80,6 +80,7 @@ func (r *resourceReader) readResourceKeys(resource *model.Resource) {
 	resource.Plural = text("plural", naming.Plural(resource.Kind))
 	resource.Singular = text("singular", strings.ToLower(resource.Kind))
 	resource.ListKind, resource.Scope = text("listKind", resource.Kind+"List"), text("scope", "Namespaced")
+	resource.Access = text("access", "none")
 	resource.ShortNames = jsonval.Strings(values["shortNames"])
 	resource.Categories = jsonval.Strings(values["categories"])
 	resource.Labels = jsonval.Get[jsonval.Object](values["labels"])

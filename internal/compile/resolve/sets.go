@@ -3,9 +3,11 @@ package resolve
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -13,6 +15,7 @@ import (
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -73,7 +76,38 @@ func (r *keyReader) readSet(node *yamldoc.Node) model.CRDSet {
 		set.Helm = r.readHelm(block.Block("helm"))
 		set.Helm.Labels, set.Helm.Annotations = labels, annotations
 	}
+	set.Roles = isSet(block.Flag("roles"))
+	if block.Has("webhook") {
+		set.Webhook = r.readWebhook(block.Block("webhook"), block.Get("webhook").Pos, isHelm)
+	}
 	return set
+}
+
+func (r *keyReader) readWebhook(block spec.Block, pos diag.Pos, isHelm bool) *model.Webhook {
+	selector, templated := r.readMetadata(block.Get("selector"), isHelm, metav1validation.ValidateLabels)
+	if maps.Copy(selector, templated); len(selector) == 0 && block.Has("selector") {
+		r.diags.Errorf(block.Get("selector").Pos, diag.InvalidValue, "an empty selector finds no pods").
+			WithHint("write the labels of your operator's pods, such as {app: my-operator}")
+	}
+	webhook := &model.Webhook{
+		Pos: pos, Selector: selector, TargetPort: "9443", CertManager: isSet(block.Flag("certManager")),
+	}
+	switch node := block.Get("targetPort").Node; {
+	case node == nil:
+	case isHelm && strings.Contains(node.Text, "{{"):
+		webhook.TargetPort = r.templateText(node.Text, node.Pos)
+	case isPortNumber(node.Text) || len(validation.IsValidPortName(node.Text)) == 0:
+		webhook.TargetPort = node.Text
+	default:
+		r.diags.Errorf(node.Pos, diag.InvalidValue, "%q is neither the number nor the name of a port", node.Text).
+			WithHint("write one such as 9443 or webhook; only a set with `helm` takes {{ }}")
+	}
+	return webhook
+}
+
+func isPortNumber(text string) bool {
+	number, err := strconv.Atoi(text)
+	return err == nil && len(validation.IsValidPortNum(number)) == 0
 }
 
 func (r *keyReader) readConversions(node *yamldoc.Node) map[string]*apiextensionsv1.CustomResourceConversion {
@@ -133,7 +167,14 @@ func (r *keyReader) readMetadata(
 	return fixed, templated
 }
 
-// readKustomization needs the sets.
+// placeSets finds the charts and the kustomization that the sets belong to. dir is the spec's directory.
+func (r *keyReader) placeSets(dir string, kustomization spec.Entry) {
+	for i := range r.api.Output.Sets {
+		placeInChart(&r.api.Output.Sets[i], dir)
+	}
+	r.readKustomization(kustomization)
+}
+
 func (r *keyReader) readKustomization(entry spec.Entry) {
 	const name = "kustomization.yaml"
 	out := &r.api.Output
@@ -158,5 +199,5 @@ func (r *keyReader) readKustomization(entry spec.Entry) {
 		isBelow := func(set model.CRDSet) bool { return set.Helm == nil && pathname.Contains(dir, set.Path) }
 		out.KustomizedSet = max(out.KustomizedSet, slices.IndexFunc(out.Sets, isBelow))
 	}
-	out.Kustomization = path.Join(dir, name)
+	out.Kustomization = model.Located[string]{Value: path.Join(dir, name), Pos: entry.Pos}
 }

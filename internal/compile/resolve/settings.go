@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path"
+	"path/filepath"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
@@ -31,7 +32,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		r.diags.Errorf(file.Pos, diag.OutputPath, "%q is not the name of a JSON or YAML file", file.Value).
 			WithHint("write %s", path.Join(file.Value, "openapi.json"))
 	}
-	r.readKustomization(output.Get("kustomization"))
+	r.placeSets(filepath.Dir(parsed.Path), output.Get("kustomization"))
 	if node := first.Get("kubernetes").Node; node != nil {
 		var err error
 		if r.api.Target, err = release.Parse(node.Text); err != nil {

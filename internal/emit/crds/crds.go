@@ -1,10 +1,11 @@
 // Package crds takes the validated CRDs, and gives the files of each set, plain or as Helm templates, and a
-// kustomization that lists them.
+// kustomization that lists them. Beside its CRDs, a set has what they need in a cluster: the admission configurations,
+// the webhook's Service and certificate, and roles.
 package crds
 
 import (
+	"cmp"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,8 +20,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/parallel"
 )
 
-const kustomizationName = "kustomization.yaml"
-
 // Emitter writes the CRDs.
 type Emitter struct{}
 
@@ -28,55 +27,146 @@ type Emitter struct{}
 func (Emitter) Directories(api *model.API) []string {
 	var dirs []string
 	for _, set := range api.Output.Sets {
-		dirs = append(dirs, set.Directory())
+		if dirs = append(dirs, set.Directory()); set.IsInChart("crds") {
+			dirs = append(dirs, companionSet(set).Directory())
+		}
 	}
-	if name := api.Output.Kustomization; name != "" {
+	if name := api.Output.Kustomization.Value; name != "" {
 		dirs = append(dirs, path.Dir(name))
 	}
 	return dirs
 }
 
 // Files returns the files of each set, and the kustomization if the spec asks for one.
-func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
-	if in.API.Output.Sets[0].NotWritten {
+func (e Emitter) Files(in emit.Input, diags *diag.List) []output.File {
+	sets := in.API.Output.Sets
+	if checkSets(in.API, diags); sets[0].NotWritten {
 		return nil
 	}
 	// One encoder and one batch serve all sets, so that what they have in common is formatted once.
 	var encoder openapi.Encoder
+	var writers []*writer
 	var objects []jsonval.Object
-	for _, set := range in.API.Output.Sets {
+	for _, set := range sets {
+		own, companions := newWriter(set), newWriter(companionSet(set))
+		if !set.IsInChart("crds") {
+			companions = own
+		}
 		for _, definition := range set.CRDs {
-			objects = append(objects, encoder.CRD(definition.CRD))
+			own.addCRD(definition, encoder.CRD(definition.CRD))
+		}
+		companions.addCompanions()
+		writers = append(writers, slices.Compact([]*writer{own, companions})...)
+	}
+	for _, w := range writers {
+		for _, m := range w.manifests {
+			objects = append(objects, m.object)
 		}
 	}
-	actions := prepareTemplates(in.API.Output.Sets, objects)
 	texts := parallel.Map(objects, yamldoc.NewBatch(objects).Marshal)
 	var files []output.File
-	for _, set := range in.API.Output.Sets {
-		own := filesOf(set, texts[:len(set.CRDs)])
-		if set.Helm != nil {
-			own = asTemplates(set, own, actions, diags)
-		}
-		files, texts = append(files, own...), texts[len(set.CRDs):]
+	for _, w := range writers {
+		own := w.files(texts[:len(w.manifests)])
+		checkReleaseSize(w.set, own, diags)
+		files, texts = append(files, own...), texts[len(w.manifests):]
 	}
-	for _, name := range kustomizationPaths(in) {
-		files = append(files, output.File{Path: name, Content: kustomization([]emit.Wanted{{Input: in, Path: name}}, diags)})
+	for _, shared := range e.SharedFiles() {
+		for _, name := range shared.Paths(in) {
+			files = append(files, output.File{Path: name, Content: shared.Render([]emit.Wanted{{Input: in, Path: name}}, diags)})
+		}
 	}
 	return files
 }
 
-// filesOf puts the YAML of each of a set's CRDs into its file.
-func filesOf(set model.CRDSet, texts [][]byte) []output.File {
-	if set.AsYQ {
+// companionSet returns the set that has the objects other than CRDs. That is the set itself, unless it lies in a
+// chart's crds directory: Helm neither upgrades nor removes what it finds there, so they go to templates/crds.
+func companionSet(set model.CRDSet) model.CRDSet {
+	if rest, found := strings.CutPrefix(set.Path, path.Join(set.Chart, "crds")); found && set.IsInChart("crds") {
+		set.Path, set.Helm = path.Join(set.Chart, "templates/crds", rest), &model.Helm{}
+	}
+	return set
+}
+
+// writer collects the objects of a set.
+type writer struct {
+	set model.CRDSet
+	// helm is empty for a plain set.
+	helm      *model.Helm
+	actions   actions
+	manifests []manifest
+}
+
+// manifest is an object and the file that it goes in.
+type manifest struct {
+	path   string
+	object jsonval.Object
+	// unless is a Helm pipeline that can leave the object out, or "".
+	unless string
+}
+
+func newWriter(set model.CRDSet) *writer {
+	return &writer{set: set, helm: cmp.Or(set.Helm, &model.Helm{})}
+}
+
+func (w *writer) add(m manifest) {
+	if w.set.OneFile {
+		m.path = w.set.Path
+	}
+	if w.set.Helm != nil {
+		protected, _ := w.actions.protect(m.object)
+		m.object = jsonval.Get[jsonval.Object](protected)
+	}
+	w.manifests = append(w.manifests, m)
+}
+
+func (w *writer) addCRD(definition *model.CRD, object jsonval.Object) {
+	annotations := w.annotations(definition)
+	if _, isStated := annotations.fixed[resourcePolicy]; w.set.Helm != nil && !isStated {
+		// Helm would delete the CRD with its release, and the server would then delete every object of the kind.
+		annotations.fixed[resourcePolicy] = "keep"
+	}
+	object["metadata"] = w.metadata(definition.Name, w.labels(definition.Labels), annotations)
+	if config := w.clientConfig(definition); config != nil {
+		jsonval.Get[jsonval.Object](object, "spec", "conversion", "webhook")["clientConfig"] = config
+	}
+	w.add(manifest{path: w.set.PathOf(definition), object: object})
+}
+
+// addCompanions adds the objects that go with the CRDs.
+func (w *writer) addCompanions() {
+	for _, definition := range w.set.CRDs {
+		w.addAdmission(definition)
+		if w.set.Roles {
+			w.addRoles(definition)
+		}
+	}
+	for _, s := range w.services() {
+		w.addService(s)
+	}
+}
+
+// besideCRD returns the path of a file that is named after a CRD's file.
+func (w *writer) besideCRD(definition *model.CRD, topic string) string {
+	name := w.set.PathOf(definition)
+	return strings.TrimSuffix(name, path.Ext(name)) + "." + topic + path.Ext(name)
+}
+
+// files puts the YAML of each manifest into its file. The manifests of a file follow each other.
+func (w *writer) files(texts [][]byte) []output.File {
+	if w.set.AsYQ {
 		texts = parallel.Map(texts, yamldoc.AsYQ)
 	}
 	var files []output.File
-	for i, definition := range set.CRDs {
-		if i == 0 || !set.OneFile {
-			files = append(files, output.File{Path: set.PathOf(definition), Content: headerOf(set)})
+	for i, m := range w.manifests {
+		if i == 0 || m.path != w.manifests[i-1].path {
+			files = append(files, output.File{Path: m.path, Content: headerOf(w.set)})
 		}
+		before, after := w.actions.unless(m.unless)
 		last := &files[len(files)-1]
-		last.Content = append(append(last.Content, "---\n"...), texts[i]...)
+		last.Content = append(append(append(last.Content, before+"---\n"...), texts[i]...), after...)
+	}
+	if w.set.Helm != nil {
+		w.asTemplates(files)
 	}
 	return files
 }
@@ -99,36 +189,3 @@ func printable(r rune) rune {
 
 // lineBreaks makes one kind of all that YAML counts as such.
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
-
-// SharedFiles implements emit.Sharer.
-func (Emitter) SharedFiles() []emit.SharedFile {
-	return []emit.SharedFile{{Name: kustomizationName, Paths: kustomizationPaths, Render: kustomization}}
-}
-
-func kustomizationPaths(in emit.Input) []string {
-	if name := in.API.Output.Kustomization; name != "" {
-		return []string{name}
-	}
-	return nil
-}
-
-// kustomization lists the CRDs of the specs that share a directory.
-func kustomization(wanted []emit.Wanted, _ *diag.List) []byte {
-	var names []string
-	for _, by := range wanted {
-		set := by.API.Output.Sets[by.API.Output.KustomizedSet]
-		dir, _ := filepath.Abs(filepath.Join(by.Dir, path.Dir(by.Path)))
-		for _, definition := range set.CRDs {
-			// The spec was read from the working directory, and both paths start from the spec's.
-			file, _ := filepath.Abs(filepath.Join(by.Dir, set.PathOf(definition)))
-			name, _ := filepath.Rel(dir, file)
-			names = append(names, filepath.ToSlash(name))
-		}
-	}
-	slices.Sort(names)
-	return yamldoc.Marshal(jsonval.Object{
-		"apiVersion": "kustomize.config.k8s.io/v1beta1",
-		"kind":       "Kustomization",
-		"resources":  jsonval.List(slices.Compact(names)),
-	})
-}

@@ -8,9 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit"
-	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -23,28 +21,6 @@ func (a *actions) add(action string) string {
 	word := fmt.Sprintf("kindsmith-%x", sha256.Sum256([]byte(action)))
 	*a = append(*a, word, action)
 	return word
-}
-
-// prepareTemplates takes the CRDs of all sets in order, and puts placeholders into those of the Helm sets.
-func prepareTemplates(sets []model.CRDSet, objects []jsonval.Object) actions {
-	var a actions
-	for _, set := range sets {
-		for i, object := range objects[:len(set.CRDs)] {
-			if set.Helm == nil {
-				break
-			}
-			if protected, changed := a.protect(object); changed {
-				object = jsonval.Get[jsonval.Object](protected)
-				objects[i] = object
-			}
-			metadata := jsonval.Get[jsonval.Object](object, "metadata")
-			a.setMetadata(metadata, "labels", set.CRDs[i].Labels, set.Helm.Labels, set.Helm.MoreLabels)
-			a.setMetadata(metadata, "annotations", set.CRDs[i].Annotations, set.Helm.Annotations, set.Helm.MoreAnnotations)
-			a.setService(jsonval.Get[jsonval.Object](object, "spec", "conversion", "webhook", "clientConfig"), set.Helm)
-		}
-		objects = objects[len(set.CRDs):]
-	}
-	return a
 }
 
 // noValue is what Helm deletes from all that it has rendered.
@@ -87,58 +63,41 @@ func (a *actions) text(text string) string {
 	return a.add("{{ " + evaluated(text) + " | quote }}")
 }
 
-// setMetadata writes labels or annotations. Those from a pipeline are merged, as there may be none or the same keys.
-func (a *actions) setMetadata(
-	metadata jsonval.Object, key string, fixed, templated map[string]string, pipeline string,
-) {
-	if pipeline == "" {
-		for name, text := range templated {
-			if metadata[key] == nil {
-				metadata[key] = jsonval.Object{}
-			}
-			jsonval.Get[jsonval.Object](metadata, key)[name] = a.text(text)
-		}
-		return
+// port returns the YAML value for template text that gives the number or the name of a port.
+func (a *actions) port(text string) any {
+	if number, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return number
 	}
-	arguments := map[string]string{}
-	for name, text := range fixed {
-		arguments[name] = strconv.Quote(text)
+	if !strings.Contains(text, "{{") {
+		return text
 	}
-	for name, text := range templated {
-		arguments[name] = "(" + evaluated(text) + ")"
-	}
-	dict := []string{"dict"}
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		dict = append(dict, strconv.Quote(name), arguments[name])
-	}
-	const merge = "{{- merge (%s) (fromYaml (%s)) | toYaml | nindent 4 }}"
-	metadata[key] = a.add(fmt.Sprintf(merge, strings.Join(dict, " "), pipeline))
+	return a.add("{{ " + evaluated(text) + " }}")
 }
 
-// setService points the conversion webhook, if there is one, at the release's own Service.
-func (a *actions) setService(clientConfig jsonval.Object, helm *model.Helm) {
-	if clientConfig == nil || helm.Service == "" {
-		return
+// optional returns the YAML value for a key that is left out if a pipeline is empty. An empty value would make Helm
+// an owner of the field, and its next upgrade would conflict with whoever filled the field in.
+func (a *actions) optional(key, pipeline string) string {
+	word := a.add(pipeline)
+	*a = append(*a, key+": "+word, "{{ with "+pipeline+" }}"+key+": {{ quote . }}{{ end }}")
+	return word
+}
+
+// unless returns the lines around a document that is left out unless a pipeline, if there is one, is empty.
+func (a *actions) unless(pipeline string) (before, after string) {
+	if pipeline == "" {
+		return "", ""
 	}
-	service := jsonval.Get[jsonval.Object](clientConfig, "service")
-	if service == nil {
-		service = jsonval.Object{"path": "/convert"}
-	}
-	service["namespace"], service["name"] = a.text(helm.Namespace), a.text(helm.Service)
-	clientConfig["service"] = service
-	delete(clientConfig, "url")
+	return a.add("{{- if not ("+pipeline+") }}") + "\n", a.add("{{- end }}") + "\n"
 }
 
 // asTemplates turns the YAML files of a set into templates, in which all but the set's own strings stays text.
-func asTemplates(set model.CRDSet, files []output.File, a actions, diags *diag.List) []output.File {
-	replacer := strings.NewReplacer(append([]string{"{{", "{{`{{`}}"}, a...)...)
+func (w *writer) asTemplates(files []output.File) {
+	replacer := strings.NewReplacer(append([]string{"{{", "{{`{{`}}"}, w.actions...)...)
 	for i, file := range files {
 		text := replacer.Replace(string(file.Content))
-		if set.Helm.If != "" {
-			text = "{{- if " + set.Helm.If + " }}\n" + text + "{{- end }}\n"
+		if w.helm.If != "" {
+			text = "{{- if " + w.helm.If + " }}\n" + text + "{{- end }}\n"
 		}
 		files[i].Content, files[i].AddNotice = []byte(text), emit.NoticeInComment("{{/* ", " */}}\n")
 	}
-	checkReleaseSize(set, files, diags)
-	return files
 }

@@ -175,6 +175,31 @@ var CRDSet = &Section{Name: "set of CRDs", Keys: []Key{
 		Doc: "Writes the files as templates of a Helm chart. The set's `labels` and `annotations` can then use " +
 			"Helm's `{{ … }}`.",
 	},
+	{
+		Name: "webhook", Value: object(SetWebhook),
+		Doc: "Also writes the Service that the CRDs' conversion webhook is called through.",
+	},
+	{
+		Name: "roles", Value: flag,
+		Doc: "`true` also writes two ClusterRoles for each kind: one for its readers, and one for its writers.",
+	},
+}}
+
+// SetWebhook is the `webhook` block of a set.
+var SetWebhook = &Section{Name: "set's webhook block", Keys: []Key{
+	{
+		Name: "selector", Needed: true, Value: mapOf(text),
+		Doc: "The labels of the pods that serve the webhook. With `helm`, the values can use Helm's `{{ … }}`.",
+	},
+	{
+		Name: "targetPort", Value: either(integer, text),
+		Doc: "The number or the name of the pods' port. With `helm`, it can use Helm's `{{ … }}`. Default: 9443.",
+	},
+	{
+		Name: "certManager", Value: flag,
+		Doc: "`true` also writes an Issuer and a Certificate for cert-manager, which then gives the API server the " +
+			"CA. The pods find the certificate in a Secret that has the Service's name followed by `-tls`.",
+	},
 }}
 
 // Client is the `output.client` block.
@@ -195,8 +220,13 @@ var Helm = &Section{Name: "helm block", Keys: []Key{
 	},
 	{
 		Name: "service", Value: text,
-		Doc: "The `namespace/name` of the conversion webhook's Service, in place of the one in the spec. It can use " +
-			"Helm's `{{ … }}`.",
+		Doc: "The conversion webhook's Service as `namespace/name` or `namespace/name:port`, in place of the one in " +
+			"the spec. It can use Helm's `{{ … }}`.",
+	},
+	{
+		Name: "caBundle", Value: text,
+		Doc: "A Helm expression without its braces that gives the webhook's CA as PEM in base64, such as " +
+			"`.Values.caBundle`. Unless that is empty, the chart does without cert-manager.",
 	},
 	{
 		Name: "labels", Value: text,
@@ -274,6 +304,11 @@ var ResourceKeys = []Key{
 	{
 		Name: "conversion", Value: object(Conversion),
 		Doc: "How the API server converts between the kind's versions. You need it when their fields differ.",
+	},
+	{
+		Name: "access", Value: choice("none", "view", "admin", "edit"),
+		Doc: "What Kubernetes' built-in roles get from a set with `roles`. With `view` they may read the kind. With " +
+			"`admin`, the role `admin` may also write it, and with `edit`, so may the role `edit`. Default: `none`.",
 	},
 }
 
