@@ -87,6 +87,9 @@ func (s *Session) checkDrift(p *compile.Project) (*output.Plan, error) {
 			return nil, err
 		}
 	}
+	for _, location := range plan.Doubtful {
+		p.Diags.Errorf(diag.Pos{File: location, Line: 1, Column: 1}, diag.Drift, doubtfulMessage).WithHint(doubtfulHint)
+	}
 	return plan, nil
 }
 

@@ -78,12 +78,20 @@ func (s *Session) write(p *compile.Project, target output.Target, dryRun bool) e
 		}
 	}
 	for _, location := range plan.Kept {
-		s.summaryf("kept %s: it says that it is generated, but kindsmith writes no such file; "+
-			"if it is yours, delete its first line", location)
+		s.summaryf("kept %s: it says that it is generated, but %s does not list it", location, output.RecordPath(p.Path))
+	}
+	for _, location := range plan.Doubtful {
+		s.summaryf("kept %s: %s; %s", location, doubtfulMessage, doubtfulHint)
 	}
 	s.summaryf("%s: %s", p.Path, summary)
 	return nil
 }
+
+// What to say about a file in output.Plan.Doubtful.
+const (
+	doubtfulMessage = "this file says that it is generated, but the spec does not generate it"
+	doubtfulHint    = "delete the file, or if it is yours, the line that says so; then run `kindsmith generate`"
+)
 
 // list prints one change on a line.
 func (s *Session) list(changes []output.Change) error {

@@ -11,7 +11,7 @@ import (
 
 // Emitter makes one output.
 type Emitter interface {
-	// Directories lists where the output goes, relative to the spec. Stale files are removed from there.
+	// Directories lists where the output goes, relative to the spec. No file may be outside them.
 	Directories(api *model.API) []string
 	// Files returns the output, or nothing if the spec does not ask for it.
 	Files(in Input, diags *diag.List) []output.File

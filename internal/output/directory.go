@@ -104,20 +104,18 @@ func (d *directory) head(name string) []byte {
 	return start
 }
 
-// walk visits each plain file in and below the directory. It follows no link, and passes over directories that cannot
-// be read or that belong to other tools, since an output directory may be a whole repository.
-func (d *directory) walk(visit func(name string) error) error {
+// files yields each plain file in and below the directory. It follows no link, and passes over directories that cannot
+// be read or that belong to other tools, since the directory may be a whole repository.
+func (d *directory) files(yield func(name string) bool) {
 	if d.root == nil {
-		return nil
+		return
 	}
-	return fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(d.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error { // It returns no error.
 		switch {
-		case err != nil:
+		case err != nil, entry.IsDir() && name != "." && pathname.IsForeignDir(entry.Name()):
 			return fs.SkipDir
-		case entry.Type().IsRegular():
-			return visit(filepath.FromSlash(name))
-		case entry.IsDir() && name != "." && pathname.IsForeignDir(entry.Name()):
-			return fs.SkipDir
+		case entry.Type().IsRegular() && !yield(filepath.FromSlash(name)):
+			return fs.SkipAll
 		}
 		return nil
 	})

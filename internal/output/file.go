@@ -11,8 +11,8 @@ type File struct {
 	// Path uses slashes. In a Target, it is relative to the spec's directory.
 	Path    string
 	Content []byte
-	// Template is set for a file that a template of the user's adds, such as kind/key.go.tmpl.
-	Template string
+	// Permanent says that the file stays when the spec no longer generates it.
+	Permanent bool
 	// AddNotice says how the file carries its owner. If it is nil, the file's extension decides.
 	AddNotice NoticeFunc
 }
@@ -24,15 +24,15 @@ type NoticeFunc func(notice string, content []byte) ([]byte, error)
 type Target struct {
 	// Spec is the spec's path.
 	Spec string
-	// Directories are the output directories, in the form of File.Path. Nothing outside them is written or removed.
+	// Directories are the output directories, in the form of File.Path. Nothing outside them is generated.
 	Directories []string
 	Files       []File
 	// Share renders a file that several specs want, given all of them. It returns nil for a file that cannot be
 	// shared, and false if it has reported why it cannot tell. Without Share, no file can be shared.
 	Share func(path string, specs []string) (content []byte, ok bool)
-	// CouldWrite reports whether kindsmith would give a file with this content this base name.
-	// If CouldWrite is nil, every name counts as one of kindsmith's.
-	CouldWrite func(name string, content []byte) bool
+	// Recorded says that a list of the files is kept beside the spec, which tells stale files from the user's copies.
+	// Without it, every other file in Directories that has the spec's notice is stale.
+	Recorded bool
 }
 
 // Locate turns a path from the spec's directory into one from the working directory.

@@ -42,6 +42,13 @@ func quoteName(name string) string {
 	return name
 }
 
+func unquoteName(name string) string {
+	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return unquoted
+	}
+	return name
+}
+
 // owners returns the specs that the notice of the file at location names, joined to its directory.
 func owners(location string, content []byte) []string {
 	line, _, _ := bytes.Cut(content, []byte("\n"))
@@ -55,10 +62,7 @@ func owners(location string, content []byte) []string {
 	}
 	var specs []string
 	for name := range strings.SplitSeq(string(match[1]), ", ") {
-		if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-			name = unquoted
-		}
-		specs = append(specs, filepath.Join(filepath.Dir(location), filepath.FromSlash(name)))
+		specs = append(specs, filepath.Join(filepath.Dir(location), filepath.FromSlash(unquoteName(name))))
 	}
 	return specs
 }

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -21,7 +22,7 @@ func (p *Plan) ownership(at filePath, content []byte) ownership {
 	var owner ownership
 	for _, spec := range owners(at.full(), content) {
 		owner.generated = true
-		if spec == absolute(p.target.Spec) {
+		if spec == absolute(p.target.Spec) || slices.Contains(p.formerNames, spec) {
 			owner.mine = true
 			continue
 		}
@@ -57,6 +58,9 @@ func (p *Plan) contentFor(at filePath, file File, old []byte) ([]byte, bool) {
 		return nil, false
 	}
 	if len(owner.others) == 0 {
+		if specs := owners(at.full(), old); !owner.mine && len(specs) == 1 {
+			p.formerNames = append(p.formerNames, specs[0])
+		}
 		return file.Content, true
 	}
 	content, ok := p.share(at, append(owner.others, p.target.Spec))

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,24 +45,42 @@ func (p filePath) full() string     { return filepath.Join(p.directory.full, p.n
 
 // Plan is the difference between the disk and a target.
 type Plan struct {
-	// Changes are sorted by location.
+	// Changes are sorted by location, but that of the record is last.
 	Changes   []Change
 	Unchanged int
 	// Kept has the locations of the user's copies of generated files.
 	Kept []string
+	// Doubtful has the locations of files that may be stale or copies. They were found when the spec had no record.
+	Doubtful []string
 
-	target      Target
-	diags       *diag.List
+	target Target
+	diags  *diag.List
+	// directories are the output directories, and outside has the others that were opened, by absolute path.
 	directories []*directory
+	outside     map[string]*directory
 	// wanted has the absolute path of each file of the target, and present those that exist.
-	wanted    map[string]bool
-	present   []fs.FileInfo
-	leftovers []filePath
+	wanted  map[string]bool
+	present []presentFile
+	// formerNames are the absolute paths that the spec had before it was renamed.
+	formerNames []string
+	leftovers   []filePath
+	record      *Change
+}
+
+// presentFile is a file of the target as it is on the disk.
+type presentFile struct {
+	dir     string
+	info    fs.FileInfo
+	content []byte
+}
+
+func newPlan(target Target, diags *diag.List) *Plan {
+	return &Plan{target: target, diags: diags, outside: map[string]*directory{}, wanted: map[string]bool{}}
 }
 
 // Compare works out what Write would do, and changes nothing. A file that it could not write is an error in diags.
 func Compare(target Target, diags *diag.List) (*Plan, error) {
-	p := &Plan{target: target, diags: diags, wanted: map[string]bool{}}
+	p := newPlan(target, diags)
 	defer p.close()
 	return p, p.compare()
 }
@@ -101,17 +119,18 @@ func (p *Plan) compare() error {
 			}
 		}
 	}
-	for _, d := range p.directories {
-		if err := d.walk(func(name string) error { return p.planIfStale(filePath{d, name}) }); err != nil {
-			return err
-		}
+	if err := p.planStale(); err != nil {
+		return err
 	}
 	slices.SortFunc(p.Changes, func(a, b Change) int { return strings.Compare(a.Location, b.Location) })
+	if p.target.Recorded {
+		return p.planRecord()
+	}
 	return nil
 }
 
 func (p *Plan) close() {
-	for _, d := range p.directories {
+	for _, d := range slices.AppendSeq(slices.Clone(p.directories), maps.Values(p.outside)) {
 		d.close()
 	}
 }
@@ -128,80 +147,44 @@ func (p *Plan) find(full string) (filePath, bool) {
 // planFile plans one file of the target.
 func (p *Plan) planFile(at filePath, file File) error {
 	p.wanted[at.full()] = true
+	change, ok, err := p.changeFor(at, file)
+	if change != nil {
+		p.Changes = append(p.Changes, *change)
+	} else if ok {
+		p.Unchanged++
+	}
+	return err
+}
+
+// changeFor returns the change that writes a file, or nil if none is needed. ok is false if it may not be written.
+func (p *Plan) changeFor(at filePath, file File) (change *Change, ok bool, err error) {
 	info, err := at.directory.stat(at.name, false)
 	if obstacle, ok := errors.AsType[*obstacleError](err); ok {
 		pos := diag.Pos{File: filePath{at.directory, obstacle.name}.location()}
 		p.diags.Errorf(pos, diag.NotOwned, "this is %s, and stands in the way of generated files", obstacle.is).
 			WithHint("remove it, or change the output directory. No link inside an output directory is followed")
-		return nil
+		return nil, false, nil
 	}
 	if err != nil {
-		return err
+		return nil, false, err
 	}
 	if info == nil {
-		p.Changes = append(p.Changes, Change{Action: Create, Location: at.location(), New: file.Content, filePath: at})
-		return nil
+		return &Change{Action: Create, Location: at.location(), New: file.Content, filePath: at}, true, nil
 	}
-	p.present = append(p.present, info)
 	old, err := at.directory.root.ReadFile(at.name)
 	if err != nil {
-		return at.directory.failure("read", at.name, err)
+		return nil, false, at.directory.failure("read", at.name, err)
 	}
+	p.present = append(p.present, presentFile{filepath.Dir(at.full()), info, old})
 	content, ok := file.Content, true
 	if !sameText(old, content) {
 		content, ok = p.contentFor(at, file, old)
 	}
-	switch {
-	case ok && sameText(old, content):
-		p.Unchanged++
-	case ok:
-		p.Changes = append(p.Changes, Change{
-			Action: Update, Location: at.location(), Old: old, New: content, filePath: at, mode: info.Mode(),
-		})
+	if !ok || sameText(old, content) {
+		return nil, ok, nil
 	}
-	return nil
-}
-
-// planIfStale plans the removal of a file in an output directory, if this spec generated it and no longer does.
-func (p *Plan) planIfStale(at filePath) error {
-	if innermost, _ := p.find(at.full()); innermost != at || p.wanted[at.full()] {
-		return nil
-	}
-	if isTemporary(at.name) {
-		p.leftovers = append(p.leftovers, at)
-		return nil
-	}
-	owner := p.ownership(at, at.directory.head(at.name))
-	if !owner.mine {
-		return nil
-	}
-	info, err := at.directory.stat(at.name, false)
-	// A wanted file has a second name where case is not told apart, or where an output directory is a link.
-	if info == nil || slices.ContainsFunc(p.present, func(wanted fs.FileInfo) bool { return os.SameFile(wanted, info) }) {
-		return err
-	}
-	change := Change{Action: Remove, Location: at.location(), filePath: at, mode: info.Mode()}
-	if change.Old, err = at.directory.root.ReadFile(at.name); err != nil {
-		return at.directory.failure("read", at.name, err)
-	}
-	isRenamed := slices.ContainsFunc(p.Changes, func(c Change) bool {
-		return c.Action == Create && filepath.Ext(c.name) != ".go" && sameText(c.New, change.Old)
-	})
-	if !isRenamed && p.target.CouldWrite != nil && !p.target.CouldWrite(filepath.Base(at.name), change.Old) {
-		p.Kept = append(p.Kept, at.location())
-		return nil
-	}
-	if len(owner.others) > 0 {
-		rest, ok := p.share(at, owner.others)
-		if !ok {
-			return nil
-		}
-		if rest != nil {
-			change.Action, change.New = Update, rest
-		}
-	}
-	p.Changes = append(p.Changes, change)
-	return nil
+	change = &Change{Action: Update, Location: at.location(), Old: old, New: content, filePath: at, mode: info.Mode()}
+	return change, true, nil
 }
 
 // sameText ignores the line endings that git may give a checkout.

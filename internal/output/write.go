@@ -30,7 +30,7 @@ func Write(target Target, diags *diag.List) (*Plan, error) {
 		return nil, err
 	}
 	defer unlock()
-	p := &Plan{target: target, diags: diags, wanted: map[string]bool{}}
+	p := newPlan(target, diags)
 	defer p.close()
 	if err := p.compare(); err != nil || diags.Errors() > 0 {
 		return p, err
@@ -40,7 +40,18 @@ func Write(target Target, diags *diag.List) (*Plan, error) {
 			return p, err
 		}
 	}
-	return p, apply(p.Changes)
+	if p.record == nil {
+		return p, apply(p.Changes)
+	}
+	// The record comes last, so that after a kill it still lists the files that are to be removed.
+	files := slices.DeleteFunc(slices.Clone(p.Changes), func(c Change) bool { return c.filePath == p.record.filePath })
+	if err := apply(files); err != nil {
+		return p, err
+	}
+	if err := apply([]Change{*p.record}); err != nil {
+		return p, errors.Join(err, revert(files))
+	}
+	return p, nil
 }
 
 // apply makes all of the changes or none. It writes every new content to a temporary file before it replaces the

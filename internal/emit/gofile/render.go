@@ -34,11 +34,7 @@ type Job struct {
 func (t *Templates) Render(jobs []Job, diags *diag.List) []output.File {
 	return parallel.Collect(jobs, diags, func(job Job, diags *diag.List) []output.File {
 		if content := t.render(job, diags); content != nil {
-			file := output.File{Path: job.Path(), Content: content}
-			if path.Dir(job.Template) != "." {
-				file.Template = job.Template
-			}
-			return []output.File{file}
+			return []output.File{{Path: job.Path(), Content: content}}
 		}
 		return nil
 	})

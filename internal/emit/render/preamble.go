@@ -40,9 +40,6 @@ func (p preamble) addTo(file output.File, diags *diag.List) []byte {
 	if addNotice == nil {
 		addNotice = emit.NoticeFor(file.Path)
 	}
-	if file.Template != "" && strings.EqualFold(path.Ext(file.Path), ".go") {
-		content = slices.Concat([]byte("// "+templateLine+file.Template+".\n\n"), content)
-	}
 	marked, err := addNotice(output.Notice(file.Path, p.specs[0], p.specs[1:]...), content)
 	if err != nil {
 		diags.Errorf(diag.Pos{File: p.specs[0]}, diag.Template, "%s cannot be marked as generated: %v", file.Path, err).

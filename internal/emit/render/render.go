@@ -82,8 +82,7 @@ func emitterInput(p *compile.Project, diags *diag.List) emit.Input {
 // Target returns what package output needs to compare or write a project's files.
 func Target(p *compile.Project, files []output.File) output.Target {
 	return output.Target{
-		Spec: p.Path, Directories: directories(p), Files: files, Share: newSharer(p).share,
-		CouldWrite: func(name string, content []byte) bool { return couldHaveWritten(files, name, content) },
+		Spec: p.Path, Directories: directories(p), Files: files, Share: newSharer(p).share, Recorded: true,
 	}
 }
 
