@@ -11,7 +11,8 @@ type File struct {
 	// Path uses slashes. In a Target, it is relative to the spec's directory.
 	Path    string
 	Content []byte
-	// Permanent says that the file stays when the spec no longer generates it.
+	// Permanent marks a file that holds state, such as numbers that were handed out. It has no notice, may lie outside
+	// the output directories, and is never removed.
 	Permanent bool
 	// AddNotice says how the file carries its owner. If it is nil, the file's extension decides.
 	AddNotice NoticeFunc

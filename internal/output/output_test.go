@@ -189,6 +189,17 @@ func TestAdoptsOrphanedAndEmptyFiles(t *testing.T) {
 	equal(t, write(t, targetOf("a.yaml", "", "api/x.go", "api/empty.go")), "update api/empty.go\nupdate api/x.go")
 }
 
+func TestPermanentFileIsReplacedAndNeverRemoved(t *testing.T) {
+	workspace(t)
+	target := targetOf("a.yaml", "", "api/x.go")
+	target.Recorded = true
+	put(t, "a.lock", "1")
+	target.Files = append(target.Files, File{Path: "a.lock", Content: []byte("2"), Permanent: true})
+	equal(t, write(t, target), "update a.lock\ncreate api/x.go")
+	target.Files = nil
+	equal(t, write(t, target), "remove api/x.go\nremove a.files")
+}
+
 func TestCRLFIsNotDrift(t *testing.T) {
 	workspace(t)
 	target := targetOf("a.yaml", "one\ntwo", "api/x.go", "api/y.go")

@@ -103,18 +103,18 @@ func (p *Plan) compare() error {
 	byLowerCase := map[string]string{}
 	for _, file := range p.target.Files {
 		location := p.target.Locate(file.Path)
-		at, inside := p.find(absolute(location))
+		_, inside := p.find(absolute(location))
 		// Some file systems do not tell case apart, and a checkout has to work on all.
 		earlier, taken := byLowerCase[strings.ToLower(location)]
 		byLowerCase[strings.ToLower(location)] = location
 		switch {
-		case !inside:
+		case !inside && !file.Permanent:
 			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "%s is outside the output directories", location)
 		case taken:
 			p.diags.Errorf(diag.Pos{File: p.target.Spec}, diag.OutputPath, "two generated files would be %s", earlier).
 				WithHint("give each kind of output a directory of its own, and names that differ in more than case")
 		default:
-			if err := p.planFile(at, file); err != nil {
+			if err := p.planFile(absolute(location), file); err != nil {
 				return err
 			}
 		}
@@ -145,8 +145,12 @@ func (p *Plan) find(full string) (filePath, bool) {
 }
 
 // planFile plans one file of the target.
-func (p *Plan) planFile(at filePath, file File) error {
-	p.wanted[at.full()] = true
+func (p *Plan) planFile(full string, file File) error {
+	at, err := p.reach(full)
+	if err != nil {
+		return err
+	}
+	p.wanted[full] = true
 	change, ok, err := p.changeFor(at, file)
 	if change != nil {
 		p.Changes = append(p.Changes, *change)
@@ -177,7 +181,7 @@ func (p *Plan) changeFor(at filePath, file File) (change *Change, ok bool, err e
 	}
 	p.present = append(p.present, presentFile{filepath.Dir(at.full()), info, old})
 	content, ok := file.Content, true
-	if !sameText(old, content) {
+	if !sameText(old, content) && !file.Permanent {
 		content, ok = p.contentFor(at, file, old)
 	}
 	if !ok || sameText(old, content) {

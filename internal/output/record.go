@@ -51,7 +51,7 @@ func (r *record) read(spec string) error {
 func (p *Plan) recordText() []byte {
 	var lines []string
 	for _, file := range p.target.Files {
-		if !file.Permanent && owners(file.Path, file.Content) != nil {
+		if owners(file.Path, file.Content) != nil {
 			lines = append(lines, quoteName(file.Path))
 		}
 	}

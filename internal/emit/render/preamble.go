@@ -33,7 +33,7 @@ func (p preamble) addTo(file output.File, diags *diag.List) []byte {
 	if strings.EqualFold(path.Ext(file.Path), ".go") && p.header != "" {
 		content = slices.Concat([]byte(p.header+"\n\n"), content)
 	}
-	if p.eject {
+	if p.eject || file.Permanent {
 		return content
 	}
 	addNotice := file.AddNotice
