@@ -54,6 +54,10 @@ type Diagnostic struct {
 	Message  string
 	// Hint says how to fix it, and may have several lines.
 	Hint string
+	// CRDHint takes the place of a Hint that names keys of a spec, for a user who has plain CRDs.
+	CRDHint string
+	// Subject is set where the position does not tell it, as for something that was removed.
+	Subject Subject
 	// Source is the text of the line at Pos, where it is known.
 	Source string
 	// Fix is the override that the hint names, for a program to apply. It is nil for most diagnostics.
@@ -73,6 +77,12 @@ type Fix struct {
 // WithHint sets the hint.
 func (d *Diagnostic) WithHint(format string, args ...any) *Diagnostic {
 	d.Hint = fmt.Sprintf(format, args...)
+	return d
+}
+
+// WithCRDHint sets the hint for plain CRDs.
+func (d *Diagnostic) WithCRDHint(format string, args ...any) *Diagnostic {
+	d.CRDHint = fmt.Sprintf(format, args...)
 	return d
 }
 

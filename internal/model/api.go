@@ -22,6 +22,8 @@ type API struct {
 	// Guards is set where schemas keep out what Go cannot decode, unless they say otherwise.
 	Guards bool
 	Gates  []Gate
+	// FromCRDs is set for the model of plain CRDs. Neither they nor their Go types are generated.
+	FromCRDs bool
 	// FieldNumbers is nil unless Output.Protobuf is set.
 	FieldNumbers *FieldNumbers
 }
@@ -93,15 +95,17 @@ type Located[T any] struct {
 	Pos   diag.Pos
 }
 
-// Waiver silences a code between two positions, or in the whole spec if From is zero.
+// Waiver silences a code between two positions, or for a subject, or in the whole spec if it has neither.
 type Waiver struct {
 	Code          diag.Code
 	Pos, From, To diag.Pos
+	Subject       diag.Subject
 }
 
 // Covers reports whether the waiver applies to d.
 func (w Waiver) Covers(d diag.Diagnostic) bool {
-	return w.Code == d.Code && (w.From == diag.Pos{} || w.From.Compare(d.Pos) <= 0 && d.Pos.Compare(w.To) <= 0)
+	return w.Code == d.Code && w.Subject.Includes(d.Subject) &&
+		(w.From == diag.Pos{} || w.From.Compare(d.Pos) <= 0 && d.Pos.Compare(w.To) <= 0)
 }
 
 // Location says where a Go package is.

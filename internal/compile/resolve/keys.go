@@ -135,16 +135,20 @@ func (r *keyReader) readWaivers(node *yamldoc.Node, from, to diag.Pos) {
 		codes = append(codes, model.Located[string]{Value: pair.Key, Pos: pair.Pos})
 	}
 	for _, code := range codes {
-		switch explanation, known := diag.Explain(diag.Code(code.Value)); {
-		case !known:
-			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q is not a diagnostic code", code.Value).
-				WithHint("`kindsmith explain` lists the codes").Suggest(code.Value, diag.Codes())
-		case !explanation.Area.Waivable():
-			r.diags.Errorf(code.Pos, diag.InvalidValue, "%q cannot be waived", code.Value).
-				WithHint("only warnings, lint and breaking findings can")
-		default:
-			r.api.Waivers = append(r.api.Waivers, model.Waiver{Code: explanation.Code, Pos: code.Pos, From: from, To: to})
-		}
+		r.addWaiver(model.Waiver{Code: diag.Code(code.Value), Pos: code.Pos, From: from, To: to})
+	}
+}
+
+func (r *keyReader) addWaiver(waiver model.Waiver) {
+	switch explanation, known := diag.Explain(waiver.Code); {
+	case !known:
+		r.diags.Errorf(waiver.Pos, diag.InvalidValue, "%q is not a diagnostic code", waiver.Code).
+			WithHint("`kindsmith explain` lists the codes").Suggest(string(waiver.Code), diag.Codes())
+	case !explanation.Area.Waivable():
+		r.diags.Errorf(waiver.Pos, diag.InvalidValue, "%q cannot be waived", waiver.Code).
+			WithHint("only warnings, lint and breaking findings can")
+	default:
+		r.api.Waivers = append(r.api.Waivers, waiver)
 	}
 }
 

@@ -16,6 +16,11 @@ var Document = &Section{Name: "document", Keys: []Key{
 		Doc: "More spec files to read, relative to this file. You can use patterns such as `apis/*.yaml`.",
 	},
 	{
+		Name: "crds", Value: listOf(text),
+		Doc: "Files and directories of plain CRDs, relative to the spec, which take the place of `kinds`. The spec " +
+			"then holds only settings and waivers, and `generate` writes only the outputs that it names.",
+	},
+	{
 		Name: "kubernetes", Value: Value{Form: ScalarForm},
 		Doc: "The oldest Kubernetes release that the CRDs must work on, such as `\"1.30\"`. Setting it also turns on " +
 			"guards, which refuse values that Go cannot decode. It goes in the first document of the root file.",
@@ -252,6 +257,22 @@ var Check = &Section{Name: "check", Keys: []Key{
 		Name: "tests", Value: listOf(text),
 		Doc: "Files and directories of API tests that `check` and `test` run, relative to the spec.",
 	},
+	{
+		Name: "waivers", Value: listOf(object(Waiver)),
+		Doc: "The findings to accept in the plain CRDs under `crds`, which have no place for `waive`.",
+	},
+}}
+
+// Waiver is an entry of `check.waivers`.
+var Waiver = &Section{Name: "waiver", Keys: []Key{
+	{Name: "code", Needed: true, Value: text, Doc: "The code of the warning, lint finding or breaking change."},
+	{Name: "kind", Needed: true, Value: text, Doc: "The kind, as `Kind` or `Kind.group`."},
+	{Name: "version", Value: text, Doc: "The version. Default: all versions."},
+	{
+		Name: "path", Value: text,
+		Doc: "A field such as `spec.users[*].name`. The waiver covers it and everything below it. Default: all fields.",
+	},
+	{Name: "reason", Value: text, Doc: "Why you accept the finding."},
 }}
 
 // DocumentGo is the `go` block of a document.
