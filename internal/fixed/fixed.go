@@ -15,9 +15,11 @@ const ImportPath = "github.com/kindsmith/kindsmith/internal/fixed/"
 const (
 	// Converter converts objects between versions.
 	Converter = "converter"
+	// WritePath prunes, defaults and validates an object as the API server does.
+	WritePath = "writepath"
 )
 
 // Source has the files of the packages.
 //
-//go:embed converter
+//go:embed converter writepath
 var Source embed.FS

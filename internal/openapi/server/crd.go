@@ -1,9 +1,8 @@
 // Package server runs the API server's own code without a server. It takes a CRD or a custom resource, and gives
 // the errors that the server would return.
 //
-// For a custom resource it calls the server's pruning, defaulting and validators in the order that the server's
-// handler and strategy do. It does not link the strategy itself, whose imports would slow the start of every command.
-// Tests in the golden module check that the two give the same results.
+// A custom resource goes through package writepath, as it does in generated code, and its errors become problems
+// with a code and a hint. Tests in the golden module check that a real server gives the same results.
 package server
 
 import (

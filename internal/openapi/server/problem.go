@@ -1,13 +1,13 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/fixed/writepath"
 )
 
 // Problem is one reason why the server rejects an object.
@@ -26,28 +26,31 @@ func (p Problem) String() string { return p.Message }
 // noPath is how the server prints the path of the root.
 const noPath = "<nil>"
 
-func toProblems(code diag.Code, errs field.ErrorList) []Problem {
+func toProblems(errs field.ErrorList) []Problem {
 	var problems []Problem
 	for _, err := range errs {
-		problem := Problem{Code: code, Path: err.Field, Message: err.Error(), Value: err.BadValue}
-		if err.Field == noPath {
-			problem.Path, problem.Message = pathInText(err.Detail), err.Detail
+		// The errors that keep the rules from running say enough.
+		if err.Origin != writepath.OriginSkippedRules {
+			problems = append(problems, toProblem(err))
 		}
-		if problem.Message == "" {
-			problem.Message = err.ErrorBody()
-		}
-		problems = append(problems, problem)
 	}
-	// The validators range over Go maps, so their order is random.
-	slices.SortStableFunc(problems, func(a, b Problem) int { return strings.Compare(a.Message, b.Message) })
 	return problems
 }
 
-func unknownFields(paths []string) []Problem {
-	var problems []Problem
-	for _, path := range slices.Sorted(slices.Values(paths)) {
-		message := fmt.Sprintf("unknown field %q", path)
-		problems = append(problems, Problem{Code: UnknownField, Path: path, Message: message})
+func toProblem(err *field.Error) Problem {
+	problem := Problem{Code: InvalidResource, Path: err.Field, Message: err.Error(), Value: err.BadValue}
+	if err.Field == noPath {
+		problem.Path, problem.Message = pathInText(err.Detail), cmp.Or(err.Detail, err.ErrorBody())
 	}
-	return problems
+	switch err.Origin {
+	case writepath.OriginRule:
+		problem.Code = BrokenRule
+	case writepath.OriginUnknownField:
+		return Problem{Code: UnknownField, Path: err.Field, Message: fmt.Sprintf("unknown field %q", err.Field)}
+	case writepath.OriginRequest:
+		return Problem{Code: InvalidResource, Path: problem.Path, Message: err.Detail}
+	case writepath.OriginOldObject:
+		return Problem{Code: OldResource, Path: problem.Path, Message: err.Detail}
+	}
+	return problem
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	crdvalidation "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -39,7 +40,8 @@ func ValidateRules(crd *openapi.CRD, target release.Release) field.ErrorList {
 
 // validateRules returns errors whose paths start inside a version of the CRD.
 func validateRules(schema *openapi.Schema, target release.Release) (field.ErrorList, error) {
-	root, err := internalSchema(asEstimatedBy(target, schema))
+	root, estimated := &apiextensions.JSONSchemaProps{}, asEstimatedBy(target, schema).V1()
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(estimated, root, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
+	"github.com/kindsmith/kindsmith/internal/fixed/writepath"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
@@ -117,7 +118,7 @@ func TestCreate(t *testing.T) {
 		{"spec: {users: [{}]}", "spec.users[0].name", "Required"},
 		{"spec: {source: {git: a, s3: b}}", "spec.source", "one and only one"},
 		{"spec: {template: {apiVersion: v1}}", "spec.template.kind", "Required"},
-		{"spec: {class: " + strings.Repeat("x", maxStoredSize) + "}", "", "etcd stores at most"},
+		{"spec: {class: " + strings.Repeat("x", writepath.MaxStoredSize) + "}", "", "etcd stores at most"},
 		{"apiVersion: example.com/v1alpha1", "apiVersion", "not served"},
 		{"apiVersion: example.com/v2", "apiVersion", "not served"},
 		{"kind: Gadget", "kind", "must be Widget"},
@@ -145,6 +146,7 @@ func TestUpdate(t *testing.T) {
 			expect(t, v.Update(widget(t, c.fields), widget(t, c.old)), c.path, c.message)
 		})
 	}
+	v = widgets(t)
 	v.crd.Spec.Conversion = &apiextensionsv1.CustomResourceConversion{Strategy: apiextensionsv1.WebhookConverter}
 	expect(t, v.Update(widget(t, "spec: {}"), widget(t, "apiVersion: example.com/v1beta1")), "apiVersion",
 		"conversion webhook")
