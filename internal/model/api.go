@@ -72,6 +72,11 @@ type Output struct {
 	Client            *Client
 	Header, Templates Located[string]
 	Install           Location
+	// Validation is always set, but is written only where API.NeedsValidation says so.
+	Validation         Location
+	ValidationPos      diag.Pos
+	ValidationIsStated bool
+	Fake               Location
 }
 
 // Client says which client packages to write, and where.

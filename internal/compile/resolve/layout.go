@@ -66,6 +66,7 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 		l.claim(r.api.Output.BesideInstall(fixed.Converter).Dir, "the conversion engine", l.patternPos)
 	}
 	l.locateClient(output)
+	l.locateValidation(output)
 	l.checkDependencies()
 }
 

@@ -100,6 +100,15 @@ var Output = &Section{Name: "output", Keys: []Key{
 		Doc: "A directory for typed clients and apply configurations.",
 	},
 	{
+		Name: "validation", Value: text,
+		Doc: "A directory for a Go package that validates objects as the API server does. Where another output needs " +
+			"that package, it is written beside the install package by default.",
+	},
+	{
+		Name: "fake", Value: text,
+		Doc: "A directory for a fake controller-runtime client that treats the spec's kinds as the API server does.",
+	},
+	{
 		Name: "embed", Value: flag,
 		Doc: "`true` adds the function `CRDs()` to the install package. It returns the first set of CRDs.",
 	},

@@ -31,6 +31,9 @@ func CompileError(api *model.API, files []output.File) error {
 	if client := api.Output.Client; client != nil {
 		importPaths[client.Dir] = client.ImportPath
 	}
+	for _, pkg := range []model.Location{api.Output.Validation, api.Output.Fake} {
+		importPaths[pkg.Dir] = pkg.ImportPath
+	}
 	for _, pkg := range api.Packages {
 		importPaths[pkg.Dir] = pkg.ImportPath
 	}
