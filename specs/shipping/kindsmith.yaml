@@ -10,11 +10,13 @@ output:
     - {path: deploy/crds.yaml, descriptions: false, gates: [Snapshots]}
     - {path: deploy/some, kinds: [Store], fileName: "crd-{plural}.yaml", labels: {app: store}}
     - path: chart/templates/crds
-      annotations:
-        cert-manager.io/inject-ca-from: "{{ .Release.Namespace }}/{{ .Release.Name }}-cert"
+      gates: [Autoscaling]
+      webhook: {selector: {app: "{{ .Release.Name }}"}, targetPort: webhook, certManager: true}
+      roles: true
       helm:
         if: .Values.crds.enabled
-        service: "{{ .Release.Namespace }}/{{ .Release.Name }}-webhook"
+        service: "{{ .Release.Namespace }}/{{ .Release.Name }}-webhook:{{ .Values.port }}"
+        caBundle: .Values.caBundle
         labels: toYaml .Values.crds.labels
   kustomization: config/crd
   jsonSchemas: schemas

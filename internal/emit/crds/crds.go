@@ -55,7 +55,7 @@ func (e Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		for _, definition := range set.CRDs {
 			own.addCRD(definition, encoder.CRD(definition.CRD))
 		}
-		companions.addCompanions()
+		companions.addCompanions(in.API)
 		writers = append(writers, slices.Compact([]*writer{own, companions})...)
 	}
 	for _, w := range writers {
@@ -133,9 +133,16 @@ func (w *writer) addCRD(definition *model.CRD, object jsonval.Object) {
 }
 
 // addCompanions adds the objects that go with the CRDs.
-func (w *writer) addCompanions() {
+func (w *writer) addCompanions(api *model.API) {
+	// A set with gates has resources of its own, and only those of the API know how they convert.
+	resources := map[string]*model.Resource{}
+	for _, resource := range api.Resources() {
+		resources[resource.Name()] = resource
+	}
 	for _, definition := range w.set.CRDs {
-		w.addAdmission(definition)
+		if resource := resources[definition.Name]; resource != nil && len(definition.Spec.Versions) > 1 {
+			w.addAdmission(definition, resource)
+		}
 		if w.set.Roles {
 			w.addRoles(definition)
 		}

@@ -85,7 +85,7 @@ func kustomization(wanted []emit.Wanted, _ *diag.List) []byte {
 			w.add(manifest{path: w.set.PathOf(definition)})
 		}
 		if !w.set.IsInChart("crds") {
-			w.addCompanions()
+			w.addCompanions(by.API)
 			for _, s := range w.services() {
 				ownVars, ownPatches := w.followService(s)
 				vars, patches = append(vars, ownVars...), append(patches, ownPatches...)

@@ -80,8 +80,8 @@ func (w *writer) clientConfig(definition *model.CRD) jsonval.Object {
 
 // addAdmission adds the configurations through which the generated webhook guards a kind's hidden fields.
 // They have the CRD's name.
-func (w *writer) addAdmission(definition *model.CRD) {
-	mutating, validating := admission.Webhooks(definition.Resource)
+func (w *writer) addAdmission(definition *model.CRD, resource *model.Resource) {
+	mutating, validating := admission.Webhooks(resource)
 	add := func(kind string, webhooks []jsonval.Object) {
 		if len(webhooks) == 0 || statedConfig(definition) == nil {
 			return

@@ -71,7 +71,8 @@ func (r rewriter) addEntry(key string, value any) {
 	}
 }
 
-// add takes a value apart, because its fields may have moved, and the new step may save more or less of it in one entry.
+// add takes a value apart, because its fields may have moved, and the new step may save more or less of it in one
+// entry.
 func (r rewriter) add(old Path, value any) {
 	path := r.moved(old)
 	there := r.step.locate(r.root, path)

@@ -4,9 +4,7 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  annotations:
-    cert-manager.io/inject-ca-from: {{ tpl "{{ .Release.Namespace }}/{{ .Release.Name }}-cert" . | quote }}
-    helm.sh/resource-policy: keep
+  annotations: {{- merge (dict "helm.sh/resource-policy" "keep") (ternary (dict "cert-manager.io/inject-ca-from" (tpl "{{ .Release.Namespace }}/{{ .Release.Name }}-webhook" .)) (dict) (empty (.Values.caBundle))) | toYaml | nindent 4 }}
   labels: {{- merge (dict) (fromYaml (toYaml .Values.crds.labels)) | toYaml | nindent 4 }}
   name: stores.shipping.example.com
 spec:
@@ -14,10 +12,12 @@ spec:
     strategy: Webhook
     webhook:
       clientConfig:
+        {{ with .Values.caBundle }}caBundle: {{ quote . }}{{ end }}
         service:
           name: {{ tpl "{{ .Release.Name }}-webhook" . | quote }}
           namespace: {{ tpl "{{ .Release.Namespace }}" . | quote }}
           path: /convert
+          port: {{ tpl "{{ .Values.port }}" . }}
       conversionReviewVersions:
       - v1
   group: shipping.example.com
@@ -28,7 +28,11 @@ spec:
     singular: store
   scope: Namespaced
   versions:
-  - name: v1
+  - additionalPrinterColumns:
+    - jsonPath: .spec.maxReplicas
+      name: Most
+      type: integer
+    name: v1
     schema:
       openAPIV3Schema:
         properties:
@@ -57,9 +61,13 @@ spec:
               greeting:
                 default: '{{`{{`}}{ hello }}}'
                 type: string
+              maxReplicas:
+                format: int32
+                type: integer
               mode:
                 enum:
                 - Fixed
+                - Auto
                 type: string
               replicas:
                 format: int32
@@ -67,7 +75,66 @@ spec:
             required:
             - replicas
             type: object
+            x-kubernetes-validations:
+            - rule: '!has(self.maxReplicas) || self.maxReplicas >= self.replicas'
         type: object
     served: true
     storage: true
+    subresources: {}
+  - additionalPrinterColumns:
+    - jsonPath: .spec.maxReplicas
+      name: Most
+      type: integer
+    name: v2alpha1
+    schema:
+      openAPIV3Schema:
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            properties:
+              banner:
+                description: "A template such as \u007b\u007b .name }}. A missing name shows as \u003cno value>."
+                type: string
+              greeting:
+                default: '{{`{{`}}{ hello }}}'
+                type: string
+              maxReplicas:
+                format: int32
+                type: integer
+              mode:
+                enum:
+                - Fixed
+                - Auto
+                type: string
+              replicas:
+                format: int32
+                type: integer
+              targetLoad:
+                format: int32
+                type: integer
+            required:
+            - replicas
+            type: object
+            x-kubernetes-validations:
+            - rule: '!has(self.maxReplicas) || self.maxReplicas >= self.replicas'
+        type: object
+    served: true
+    storage: false
+    subresources: {}
 {{- end }}
