@@ -9,6 +9,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/compile/celcheck"
 	"github.com/kindsmith/kindsmith/internal/compile/crd"
+	"github.com/kindsmith/kindsmith/internal/compile/fieldnumbers"
 	"github.com/kindsmith/kindsmith/internal/compile/history"
 	"github.com/kindsmith/kindsmith/internal/compile/lower"
 	"github.com/kindsmith/kindsmith/internal/compile/resolve"
@@ -73,6 +74,7 @@ func Load(path string, options Options) (*Project, error) {
 		p.CRDs = buildCRDs(p.API, p.Diags, func() {})
 	} else {
 		p.buildAndCheck()
+		fieldnumbers.Assign(p.API, p.Spec, options.Files, p.Sources, p.Diags)
 	}
 	p.buildSets()
 	return p, nil

@@ -100,6 +100,9 @@ var (
 	NotOwned = Define(AreaError, "not-owned", "An output file exists and was not generated from this spec.",
 		"kindsmith replaces only files whose first line names this spec. Delete or move the file, or change the "+
 			"output directory.")
+	FieldNumbers = Define(AreaError, "field-numbers", "The file of protobuf field numbers is missing or damaged.",
+		"Stored objects and clients depend on these numbers, so restore the file from version control. If a merge has "+
+			"given two properties one number, keep the line that has been released and delete the other.")
 	Drift = Define(AreaError, "drift", "A generated file is changed, missing or stale.",
 		"Run `kindsmith generate` and commit the result.")
 )

@@ -15,11 +15,13 @@ const ImportPath = "github.com/kindsmith/kindsmith/internal/fixed/"
 const (
 	// Converter converts objects between versions.
 	Converter = "converter"
+	// Protobuf reads and writes the wire format of protobuf.
+	Protobuf = "protobuf"
 	// WritePath prunes, defaults and validates an object as the API server does.
 	WritePath = "writepath"
 )
 
 // Source has the files of the packages.
 //
-//go:embed converter writepath
+//go:embed converter protobuf writepath
 var Source embed.FS

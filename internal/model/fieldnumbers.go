@@ -1,6 +1,13 @@
 package model
 
-import "github.com/kindsmith/kindsmith/internal/diag"
+import (
+	"cmp"
+
+	"github.com/kindsmith/kindsmith/internal/diag"
+)
+
+// FieldNumbersVersion is the version of the format of the file of field numbers.
+const FieldNumbersVersion = "1"
 
 // FieldNumbers has the protobuf field number of every property that the spec has, or once had.
 type FieldNumbers struct {
@@ -17,4 +24,9 @@ type FieldNumbers struct {
 type FieldKey struct {
 	// Name is the property's name, and Encoding says how its value is written, such as list<string>.
 	Name, Encoding string
+}
+
+// Compare orders keys by name, and then by encoding.
+func (k FieldKey) Compare(other FieldKey) int {
+	return cmp.Or(cmp.Compare(k.Name, other.Name), cmp.Compare(k.Encoding, other.Encoding))
 }

@@ -16,6 +16,9 @@ func (a *API) FixedPackages() map[string]Location {
 	if a.NeedsValidation() {
 		packages[fixed.WritePath] = a.Output.Validation.Below(fixed.WritePath)
 	}
+	if a.Output.Protobuf {
+		packages[fixed.Protobuf] = a.Output.BesideInstall(fixed.Protobuf)
+	}
 	return packages
 }
 

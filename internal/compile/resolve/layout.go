@@ -65,6 +65,9 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 	if slices.ContainsFunc(r.api.Groups, func(group *model.Group) bool { return group.Conversion.Dir != "" }) {
 		l.claim(r.api.Output.BesideInstall(fixed.Converter).Dir, "the conversion engine", l.patternPos)
 	}
+	if r.api.Output.Protobuf {
+		l.claim(r.api.Output.BesideInstall(fixed.Protobuf).Dir, "the protobuf package", l.patternPos)
+	}
 	l.locateClient(output)
 	l.locateValidation(output)
 	l.checkDependencies()

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	// Ejected adds, for `import go`, a marker with what kubebuilder's markers cannot say.
 	Ejected bool
+	// Protobuf adds the tags with which apimachinery streams a list.
+	Protobuf bool
 }
 
 // builtinFile is a row of the table from template to file.
@@ -63,7 +65,7 @@ func (Emitter) Directories(api *model.API) []string {
 
 // Files renders every Go package of the API but for conversions, and the files of the user's own templates.
 func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
-	api, set, opts := in.API, in.Templates, Options{Ejected: in.Eject}
+	api, set, opts := in.API, in.Templates, Options{Ejected: in.Eject, Protobuf: in.API.Output.Protobuf}
 	plan := sync.OnceValue(func() *markers.Plan { return markers.New(api) })
 	var jobs []gofile.Job
 	for _, pkg := range api.Packages {

@@ -108,7 +108,16 @@ func (p Package) GroupVersion() string { return p.model.GroupVersionName() }
 
 // MetaTag returns the tag of a field that every kind or list has, given the usual one.
 func (k Kind) MetaTag(field, usual string) string {
-	return "`" + cmp.Or(k.model.MetaTags[field], usual) + "`"
+	tag := cmp.Or(k.model.MetaTags[field], usual)
+	if k.Package.opts.Protobuf && protobufListTags[field] != "" && !strings.Contains(tag, "protobuf:") {
+		tag += " " + protobufListTags[field]
+	}
+	return "`" + tag + "`"
+}
+
+// protobufListTags are those that a list needs to be encoded one item at a time.
+var protobufListTags = map[string]string{
+	"ListMeta": `protobuf:"bytes,1,opt,name=metadata"`, "Items": `protobuf:"bytes,2,rep,name=items"`,
 }
 
 // HasDefaults reports whether the package has RegisterDefaults.

@@ -15,6 +15,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/fixedcode"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/emit/jsonschemas"
+	"github.com/kindsmith/kindsmith/internal/emit/protobuf"
 	"github.com/kindsmith/kindsmith/internal/emit/reference"
 	"github.com/kindsmith/kindsmith/internal/emit/samples"
 	"github.com/kindsmith/kindsmith/internal/model"
@@ -39,6 +40,7 @@ var emitters = []emit.Emitter{
 	crds.Emitter{},
 	fixedcode.Emitter{},
 	jsonschemas.Emitter{},
+	protobuf.Emitter{},
 	reference.Emitter{},
 	samples.Emitter{},
 }
