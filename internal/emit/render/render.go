@@ -12,6 +12,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/client"
 	"github.com/kindsmith/kindsmith/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/internal/emit/crds"
+	"github.com/kindsmith/kindsmith/internal/emit/document"
 	"github.com/kindsmith/kindsmith/internal/emit/fixedcode"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/emit/jsonschemas"
@@ -38,6 +39,7 @@ var emitters = []emit.Emitter{
 	client.Emitter{},
 	conversion.Emitter{},
 	crds.Emitter{},
+	document.Emitter{},
 	fixedcode.Emitter{},
 	jsonschemas.Emitter{},
 	protobuf.Emitter{},
