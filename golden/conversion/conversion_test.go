@@ -154,8 +154,8 @@ func TestEditsWin(t *testing.T) {
 			"{" + required + "listeners: [{port: 1, hostPort: 2}, {port: 1, protocol: UDP, hostPort: 3}]}",
 			"{" + old + "ports: [{number: 1, protocol: UDP}, {number: 1, protocol: TCP}]}",
 			"{" + required + "listeners: [{port: 1, protocol: UDP, hostPort: 3}, {port: 1, protocol: TCP, hostPort: 2}]}"},
-		"unkeyed list changed": {store, "v1", "v1alpha1", "{" + required + "rules: [{match: a, weight: 5}, {match: b}]}",
-			"{" + old + "rules: [{match: b}, {match: a}]}", "{" + required + "rules: [{match: b}, {match: a}]}"},
+		"unkeyed list reordered": {store, "v1", "v1alpha1", "{" + required + "rules: [{match: a, weight: 5}, {match: b}]}",
+			"{" + old + "rules: [{match: b}, {match: a}]}", "{" + required + "rules: [{match: b}, {match: a, weight: 5}]}"},
 		"unkeyed list only defaulted": {store, "v1alpha1", "v1", "{" + old + "rules: [{match: a, log: true}]}",
 			"{" + required + "rules: [{match: a, weight: 1}]}", "{" + old + "rules: [{match: a, log: true}]}"},
 		"map entry removed": {store, "v1alpha1", "v1", "{" + old + "pools: {a: [{log: true}], b: [{log: false}]}}",
@@ -202,7 +202,7 @@ func TestBadAnnotationsNeverBlockARead(t *testing.T) {
 
 func TestFailuresNameTheirCause(t *testing.T) {
 	for want, in := range map[string]*unstructured.Unstructured{
-		"bytes in the annotation tasks.example.com/conversion-data": object(t, task, "v1",
+		"spec.container.env of v1 is too large": object(t, task, "v1",
 			"spec: {container: {env: {k: "+strings.Repeat("v", 256<<10)+"}}}"),
 		"spec.timeout: 999999h0m0s is too long": object(t, store, "v1", "spec: {timeout: 999999h}"),
 	} {

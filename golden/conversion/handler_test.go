@@ -165,13 +165,14 @@ func TestHandlerRefusesBadReviews(t *testing.T) {
 	}
 	const task = `{"apiVersion": "tasks.example.com/v1", "kind": "Task", "metadata": {"name": "a"}`
 	for body, want := range map[string]string{
-		"":                               "400 cannot read the ConversionReview",
-		"[]":                             "400 cannot read the ConversionReview",
-		"{}":                             "400 the ConversionReview has no request",
-		request("a/b/c", ""):             "unexpected GroupVersion",
-		request("a/v1", "null"):          "object 0: there is no conversion",
-		request("a/v1", "1"):             "400 cannot read the ConversionReview",
-		request("other.io/v1", task+"}"): "object 0: there is no conversion",
+		"":   "400 cannot read the review",
+		"[]": "400 cannot read the review",
+		"{}": "400 the review has no request",
+		`{"kind": "AdmissionReview", "request": {"object": {}}}`: "400 the AdmissionReview has no object",
+		request("a/b/c", ""):                      "unexpected GroupVersion",
+		request("a/v1", "null"):                   "object 0: there is no conversion",
+		request("a/v1", "1"):                      "400 cannot read the review",
+		request("other.io/v1", task+"}"):          "object 0: there is no conversion",
 		request("tasks.example.com/v9", task+"}"): "no conversion for Task in tasks.example.com/v9",
 	} {
 		answer := post(tasks.ConversionHandler(), strings.NewReader(body))

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,27 +37,35 @@ func serveHandler(t *testing.T, handler http.Handler) *apiextensionsv1.WebhookCl
 	return &apiextensionsv1.WebhookClientConfig{URL: new(server.URL + "/convert"), CABundle: authority}
 }
 
-// jobCRDs returns those of specs/apply, with a webhook and a storage version.
-func jobCRDs(
-	t *testing.T, webhook *apiextensionsv1.WebhookClientConfig, stored string,
+// webhookCRDs returns the CRDs of a golden case, with a webhook and a storage version for those that convert.
+func webhookCRDs(
+	t *testing.T, name string, webhook *apiextensionsv1.WebhookClientConfig, stored string,
 ) []*apiextensionsv1.CustomResourceDefinition {
-	crds := apiserver.ReadCRDs(t, "../cases/apply/config/crd/bases")
-	many := crds[0]
-	many.Spec.Conversion.Webhook.ClientConfig = webhook
-	for i, version := range many.Spec.Versions {
-		many.Spec.Versions[i].Storage = version.Name == stored
+	crds := apiserver.ReadCRDs(t, "../cases/"+name+"/config/crd/bases")
+	for _, crd := range crds {
+		if crd.Spec.Conversion == nil || crd.Spec.Conversion.Webhook == nil {
+			continue
+		}
+		crd.Spec.Conversion.Webhook.ClientConfig = webhook
+		if apihelpers.HasServedCRDVersion(crd, stored) {
+			for i, version := range crd.Spec.Versions {
+				crd.Spec.Versions[i].Storage = version.Name == stored
+			}
+		}
 	}
 	return crds
 }
 
 // TestVersionsCannotBeNoticed makes the same random writes to a kind with three versions and to one with a single
-// version that has every field.
+// version that has every field. This server has no admission. TestReleasesAdmit makes the comparison on one that has.
 func TestVersionsCannotBeNoticed(t *testing.T) {
-	server := apiserver.Start(t)
-	webhook := serveHandler(t, jobs.ConversionHandler())
+	compareVersions(t, apiserver.Start(t), serveHandler(t, jobs.ConversionHandler()), false)
+}
+
+func compareVersions(t *testing.T, server *apiserver.Server, webhook *apiextensionsv1.WebhookClientConfig, admits bool) {
 	for i, stored := range jobVersions {
 		t.Run("stored as "+stored, func(t *testing.T) {
-			crds := jobCRDs(t, webhook, stored)
+			crds := webhookCRDs(t, "apply", webhook, stored)
 			server.Install(t, crds...)
 			defer server.Uninstall(t, crds...)
 			skipped := 0
@@ -69,7 +78,7 @@ func TestVersionsCannotBeNoticed(t *testing.T) {
 					})
 					h := &history{
 						T: t, Rand: rand.New(rand.NewPCG(uint64(seed), uint64(i))), server: server,
-						name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(),
+						name: fmt.Sprint("job-", seed), stored: stored, shape: jobShape(), admits: admits,
 					}
 					h.run(12)
 				})
@@ -89,6 +98,8 @@ type history struct {
 	name, stored string
 	shape        jobField
 	log          []string
+	// admits is set if the server shows writes to the webhook.
+	admits bool
 	// force makes an apply take fields from their owners.
 	force bool
 	// unnoticed counts the writes that changed only what their version lacks, and so left the generation.
@@ -211,9 +222,9 @@ func (h *history) allowForLimits(version string, before, after *unstructured.Uns
 	if cmp.Equal(shown(before), shown(after)) {
 		h.unnoticed += after.GetGeneration() - before.GetGeneration()
 	}
-	// A write through the stored version leaves the hidden fields of removed entries. One through theirs drops them.
+	// Without admission, a write through the stored version leaves the hidden fields of removed entries.
 	isRemoved := func(key string) bool { return !slices.Contains(entryKeys(after), key) }
-	if version == h.stored && slices.ContainsFunc(entryKeys(before), isRemoved) {
+	if !h.admits && version == h.stored && slices.ContainsFunc(entryKeys(before), isRemoved) {
 		for _, other := range jobVersions {
 			_, err := h.side(other).Patch(h.Context(), h.name, types.MergePatchType, []byte("{}"), metav1.PatchOptions{})
 			h.must(err)

@@ -23,6 +23,8 @@ type jobField struct {
 	set    bool
 	list   bool
 	keyed  bool
+	// atomic marks a list without keys, which only editRules changes.
+	atomic bool
 }
 
 var (
@@ -56,6 +58,9 @@ func jobShape() jobField {
 			}},
 			"pools": {keyed: true, fields: map[string]jobField{
 				"nodes": {values: numbers}, "zone": {values: words, names: sinceV2},
+			}},
+			"rules": {list: true, atomic: true, fields: map[string]jobField{
+				"match": {}, "action": {}, "log": {names: sinceV2},
 			}},
 			"limits": {names: sinceV3, fields: map[string]jobField{"memory": {values: quantities}, "burst": {values: flags}}},
 			"volumes": {list: true, names: sinceV3, fields: map[string]jobField{
@@ -135,7 +140,7 @@ func (f jobField) change(r *rand.Rand, value any, version string, keep float64) 
 	maps.Copy(changed, old)
 	for _, name := range slices.Sorted(maps.Keys(f.fields)) {
 		switch field := f.fields[name]; {
-		case field.names[version] == "-" || r.Float64() < keep:
+		case field.atomic || field.names[version] == "-" || r.Float64() < keep:
 		case r.IntN(4) == 0:
 			delete(changed, name)
 		default:
@@ -168,15 +173,23 @@ func (h *history) pickWrite(version string, before *unstructured.Unstructured) f
 		part, subresource, manager = "status", []string{"status"}, version
 	}
 	verb := []string{"apply", "apply", "force", "force", "force", "update", "merge", "json", "scale"}[h.IntN(9)]
+	if h.admits && h.IntN(3) == 0 {
+		verb = []string{"replace", "copy annotations", "edit annotations", "edit rules", "edit rules"}[h.IntN(5)]
+	}
 	if before == nil && verb != "apply" && verb != "force" {
 		verb = "create"
 	}
 	var was any
 	keep := 0.5
-	if verb == "update" || verb == "merge" || verb == "json" {
+	if !slices.Contains([]string{"create", "apply", "force", "scale"}, verb) {
 		was, keep = before.Object[part], 0.7
 	}
 	fields := map[string]any{part: h.shape.fields[part].change(h.Rand, was, version, keep)}
+	if spec, hasSpec := was.(map[string]any); verb == "edit rules" && part == "spec" && hasSpec {
+		spec = maps.Clone(spec)
+		spec["rules"] = h.editRules(spec["rules"], version)
+		fields[part] = spec
+	}
 	// A scale that changes nothing makes the server lose track of who owns the field.
 	replicas := 10 + len(h.log)
 	h.log = append(h.log, fmt.Sprintf("%s by %s in %s: %s", verb, manager, version, h.json(fields)))
@@ -195,8 +208,11 @@ func (h *history) pickWrite(version string, before *unstructured.Unstructured) f
 		case "apply", "force":
 			options.Force = new(verb == "force" || h.force)
 			patch(types.ApplyPatchType, h.json(object), subresource...)
-		case "update":
+		case "update", "replace", "copy annotations", "edit annotations", "edit rules":
 			current := h.get(s)
+			if s.apiVersion != "one.example.com/v1" {
+				current.SetAnnotations(spoil(current.GetAnnotations(), verb))
+			}
 			current.Object[part] = object.Object[part]
 			_, err = s.Update(ctx, current, metav1.UpdateOptions{FieldManager: manager}, subresource...)
 		case "merge":
@@ -211,4 +227,46 @@ func (h *history) pickWrite(version string, before *unstructured.Unstructured) f
 		}
 		return err
 	}
+}
+
+// editRules makes one change to a list without keys: it adds, removes, edits or moves an item.
+func (h *history) editRules(value any, version string) []any {
+	old, _ := value.([]any)
+	rules := slices.Clone(old)
+	rule := map[string]any{"match": fmt.Sprint("m", len(h.log)), "action": words[h.IntN(len(words))]}
+	if version != "v1" {
+		rule["log"] = h.IntN(2) == 0
+	}
+	if len(rules) < 2 || h.IntN(3) == 0 {
+		return slices.Insert(rules, h.IntN(len(rules)+1), any(rule))
+	}
+	switch i := h.IntN(len(rules)); h.IntN(3) {
+	case 0:
+		return slices.Delete(rules, i, i+1)
+	case 1:
+		edited := maps.Clone(rules[i].(map[string]any))
+		edited["match"] = rule["match"]
+		rules[i] = edited
+	default:
+		rules[0], rules[i] = rules[i], rules[0]
+	}
+	return rules
+}
+
+// spoil returns an object's annotations as a careless or a scheming client would send them.
+func spoil(annotations map[string]string, verb string) map[string]string {
+	const key = "many.example.com/conversion-data"
+	switch verb {
+	case "replace":
+		return nil
+	case "copy annotations":
+		return map[string]string{key: `{"version":1,"lost":{"v2>v1":{"spec.note":"other","status.attempts":9},` +
+			`"v1>v2":{"spec.debug":true},"v3>v2":{"spec.limits":{"burst":true}}}}`}
+	case "edit annotations":
+		if annotations[key] != "" {
+			annotations[key] = strings.NewReplacer(":3", ":4", ":5", ":6", "true", "false", `:"a"`, `:"z"`).
+				Replace(annotations[key])
+		}
+	}
+	return annotations
 }

@@ -1,4 +1,5 @@
 # Job has three versions. The Job of the second group has one, with every field: golden/e2e compares the two.
+# Vault has the rules that admission must hold for the fields that its first version lacks.
 kindsmith: v1
 group: many.example.com
 version: v1
@@ -18,11 +19,28 @@ kinds:
         debug: bool
         steps: {type: list<Step>, listMapKeys: [name]}
         pools: map<Pool>
+        rules: list<Rule>
     status:
       properties:
         phase: string
         replicas: int32
+  Vault:
+    conversion: {service: jobs-system/jobs-webhook}
+    subresources: {status: {}}
+    spec:
+      required: true
+      properties:
+        lock: {type: string, enum: [Key, Dial], maxLength: 8}
+        pin: {type: string, maxLength: 8}
+        rules: list<Rule>
+    status:
+      properties:
+        phase: string
 types:
+  Rule:
+    properties:
+      match: string
+      action: string
   Step:
     properties:
       name: {type: string, required: true}
@@ -54,7 +72,26 @@ kinds:
     status:
       properties:
         attempts: int32
+  Vault:
+    storage: true
+    waive: [unconverted-value]
+    spec:
+      validations:
+        - {rule: '!has(self.pin) || !has(self.badge)', message: set only one of pin and badge}
+      properties:
+        lock: {enum: [Key]}
+        badge: {type: string, maxLength: 8}
+        walls: {type: int32, maximum: 6}
+        serial: {type: string, maxLength: 8, immutable: true}
+        doors: {type: int32, required: true, default: 1}
+        contents: string
+    status:
+      properties:
+        opened: int32
 types:
+  Rule:
+    properties:
+      log: bool
   Step:
     properties:
       cmd: null
@@ -68,6 +105,7 @@ group: many.example.com
 version: v3
 extends: v2
 kinds:
+  Vault: null
   Job:
     moved:
       spec.image: spec.container.image
@@ -116,6 +154,7 @@ kinds:
         tags: set<string>
         steps: {type: list<Step>, listMapKeys: [name]}
         pools: map<Pool>
+        rules: list<Rule>
         limits:
           properties:
             memory: quantity
@@ -127,6 +166,11 @@ kinds:
         replicas: int32
         attempts: int32
 types:
+  Rule:
+    properties:
+      match: string
+      action: string
+      log: bool
   Step:
     properties:
       name: {type: string, required: true}

@@ -118,6 +118,17 @@ func (d declared) pairValues(schemas [2]*model.Schema) *model.ValuePair {
 		}
 		value.Values = append(value.Values, both)
 	}
+	// A value that is not listed stays as it is, which a boolean cannot do in another type.
+	for s := range schemas {
+		for _, flag := range []any{false, true} {
+			isListed := slices.ContainsFunc(value.Values, func(both [2]any) bool { return both[s] == flag })
+			if types[s] == "boolean" && types[model.Before] != types[model.After] && !isListed {
+				d.errorf(d.move.From.Pos, "`values` does not say what %v of %s becomes", flag, d.pairer.current[s].Version).
+					WithHint("list both true and false")
+				return nil
+			}
+		}
+	}
 	return value
 }
 

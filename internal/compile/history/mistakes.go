@@ -60,9 +60,11 @@ func (c *linkCheck) field(f *model.PairedField, paths [2]openapi.Path) {
 	switch {
 	case f.Counterpart == nil && f.Computed == nil && !f.Open && !f.IsUnknownFields():
 		c.addUnpaired(unpairedField{f, paths[f.Side]}, 0)
+		c.newRequired(f, paths[f.Side])
 	case f.Value != nil && f.Side == model.After:
 		c.undecodable(f, paths[model.After])
 		c.enum(f, paths)
+		c.defaults(f, paths)
 	}
 }
 

@@ -142,6 +142,15 @@ func (f *field) fieldSchema() jsonval.Object {
 	return schema
 }
 
+// makeOptional makes optional the fields that the previous version lacks, as conversion has no value for them.
+func (f *field) makeOptional(previous map[int]place) {
+	for _, child := range f.fields {
+		_, wasThere := previous[child.id]
+		child.required = child.required && (wasThere || child.scalar == "" && child.wrap == "" && len(child.fields) == 1)
+		child.makeOptional(previous)
+	}
+}
+
 // place is where a field is in one version.
 type place struct {
 	path, name string
@@ -173,6 +182,7 @@ func randomVersions(seed uint64) string {
 			for range 8 {
 				e.change(spec)
 			}
+			spec.makeOptional(old)
 			moved := jsonval.Object{}
 			for id, now := range spec.places("spec.", map[int]place{}) {
 				if was, ok := old[id]; ok && (was.name != now.name || was.parent != now.parent) {

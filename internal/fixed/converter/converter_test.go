@@ -93,7 +93,7 @@ func TestEachKindOfChangeShowsAndComesBack(t *testing.T) {
 			[]Field{{Before: "o.a", After: "a"}, {Before: "o", Open: true}}, "{o: {}}", "{}", "{'spec.o?': true}",
 		},
 		"newly required": {
-			[]Field{{Before: "a", After: "a", ZeroAfter: Zero{Written, "0"}}}, "{}", "{a: 0}", "{'spec.a?': false}",
+			[]Field{{Before: "a", After: "a", ZeroAfter: Zero{Use: Written, JSON: "0"}}}, "{}", "{a: 0}", "{'spec.a?': false}",
 		},
 		"list map": {
 			sameName(byName), "{a: [{name: b, extra: 1}, {extra: 2}]}", "{a: [{name: b}, {}]}",

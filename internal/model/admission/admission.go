@@ -12,10 +12,21 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// IsNeeded reports whether a kind has the generated webhook, and can have hidden fields.
+// IsNeeded reports whether a kind has the generated webhook, and can have hidden fields or is retiring a version.
 func IsNeeded(resource *model.Resource) bool {
 	return resource.Converts && resource.Conversion["strategy"] == "Webhook" &&
-		slices.ContainsFunc(resource.Links, func(link *model.Link) bool { return link.Root.Lossy })
+		(slices.ContainsFunc(resource.Links, func(link *model.Link) bool { return link.Root.Lossy }) ||
+			len(retired(resource)) > 0)
+}
+
+// retired lists, as CEL strings, the apiVersions that are not served.
+func retired(resource *model.Resource) (apiVersions []string) {
+	for _, kind := range resource.Versions {
+		if !kind.Served {
+			apiVersions = append(apiVersions, "'"+resource.Group+"/"+kind.Version()+"'")
+		}
+	}
+	return apiVersions
 }
 
 // Webhooks returns a kind's entries for a MutatingWebhookConfiguration and a ValidatingWebhookConfiguration, without
@@ -36,7 +47,14 @@ func Webhooks(resource *model.Resource) (mutating, validating []jsonval.Object) 
 	fit := webhook(resource, "fit", "Ignore",
 		condition("has-no-hidden-fields", "!("+hasHiddenFields(resource)+")"), condition("changes-fields", changes))
 	fit["timeoutSeconds"] = int64(3)
-	return []jsonval.Object{keep}, []jsonval.Object{check, fit}
+	mutating = []jsonval.Object{keep}
+	if apiVersions := retired(resource); apiVersions != nil {
+		// This one moves the entries of managedFields to a served version. A later write can do that too.
+		mutating = append(mutating, webhook(resource, "retire", "Ignore", condition("has-retired-manager",
+			"has(object.metadata.managedFields) && object.metadata.managedFields.exists(m, m.apiVersion in ["+
+				strings.Join(apiVersions, ", ")+"])")))
+	}
+	return mutating, []jsonval.Object{check, fit}
 }
 
 func webhook(resource *model.Resource, verb, failurePolicy string, conditions ...any) jsonval.Object {

@@ -3,8 +3,11 @@
 package convtable
 
 import (
-	"fmt"
+	"errors"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kindsmith/kindsmith/internal/fixed/converter"
 	"github.com/kindsmith/kindsmith/internal/model"
@@ -16,10 +19,16 @@ import (
 // Hook stands for the user's function of this name.
 type Hook string
 
-// Call fails, because the function is not part of kindsmith.
-func (h Hook) Call(any) (any, error) {
-	return nil, fmt.Errorf("only Go can run the hook %s", string(h))
-}
+// Call fails with a HookError, because the function is not part of kindsmith.
+func (h Hook) Call(any) (any, error) { return nil, HookError(h) }
+
+// HookError names a hook that a conversion needs.
+type HookError string
+
+func (e HookError) Error() string { return "only Go can run the hook " + string(e) }
+
+// Is tells admission that the hook has not refused the value.
+func (HookError) Is(target error) bool { return target == errors.ErrUnsupported }
 
 // Build returns the table of the group's kinds that convert. It has no Go types.
 func Build(api *model.API, group *model.Group) *converter.Table {
@@ -63,7 +72,8 @@ func buildKind(resource *model.Resource, fields *fieldLister, expander *expand.E
 			kind.Storage = name
 		}
 		kind.Versions = append(kind.Versions, &converter.Version{
-			Name: name, Lists: keyedLists(schemas[name]), Defaults: lackingDefaults(routes, schemas, name),
+			Name: name, Status: version.HasStatusSubresource(), Retired: !version.Served,
+			Lists: keyedLists(schemas[name]), Defaults: lackingDefaults(routes, schemas, version),
 		})
 	}
 	shareLists(kind)
@@ -105,7 +115,8 @@ func shareLists(kind *converter.Kind) {
 }
 
 // lackingDefaults returns the defaults that a version has and another lacks, and all those within them.
-func lackingDefaults(routes *converter.Kind, schemas map[string]*openapi.Schema, version string) []converter.Default {
+func lackingDefaults(routes *converter.Kind, schemas map[string]*openapi.Schema, kind *model.Kind) []converter.Default {
+	version := kind.Version()
 	isLacking := func(path openapi.Path) bool {
 		for other, schema := range schemas {
 			there := routes.Follow(converter.Path(path), version, other)
@@ -121,7 +132,14 @@ func lackingDefaults(routes *converter.Kind, schemas map[string]*openapi.Schema,
 		isField := len(path) > 0 && path[len(path)-1] != openapi.Each
 		if isField && node.Default != nil && (slices.ContainsFunc(listed, path.Under) || isLacking(path)) {
 			listed = append(listed, path)
-			defaults = append(defaults, converter.Default{Path: path.String(), JSON: jsonval.Text(node.Default)})
+			entry := converter.Default{Path: path.String(), JSON: jsonval.Text(node.Default)}
+			if parent := kind.Type.Schema.At(path[:len(path)-1]); parent != nil {
+				field := parent.Property(path[len(path)-1])
+				if field != nil && !field.OmitsZero() && zeroJSON(field.Schema) != nil {
+					entry.Zero = jsonval.Text(zeroJSON(field.Schema))
+				}
+			}
+			defaults = append(defaults, entry)
 		}
 		return true
 	})
@@ -210,4 +228,22 @@ func itemDefaults(group *model.Group) map[string][]string {
 		}
 	}
 	return values
+}
+
+// ConvertValue returns what a declared move makes of a value of one side. It reports false for any other conversion.
+func ConvertValue(v *model.ValuePair, from model.Side, value any) (any, bool) {
+	if method := v.Innermost().Method; method != model.ByValues && method != model.ByUnit {
+		return nil, false
+	}
+	versions := [2]string{"before", "after"}
+	field := converter.Field{Before: "value", After: "value", Value: new(fieldLister).value(v)}
+	table := &converter.Table{Kinds: []*converter.Kind{{
+		Name: "Value", Versions: []*converter.Version{{Name: versions[model.Before]}, {Name: versions[model.After]}},
+		Links: []converter.Link{{
+			Before: versions[model.Before], After: versions[model.After], Structs: map[string][]converter.Field{"Value": {field}},
+		}},
+	}}}
+	converted, err := table.ConvertUnstructured(jsonval.Object{"value": runtime.DeepCopyJSONValue(value)},
+		schema.GroupVersionKind{Version: versions[from], Kind: "Value"}, versions[from.Other()])
+	return converted["value"], err == nil
 }

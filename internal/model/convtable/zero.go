@@ -21,7 +21,7 @@ func zeroOf(f *model.PairedField) converter.Zero {
 	zero := converter.Zero{Use: converter.Implied, JSON: jsonval.Text(value)}
 	switch {
 	case !f.OmitsZero():
-		zero.Use = converter.Written
+		zero.Use, zero.HasDefault = converter.Written, f.Schema.Value("default") != nil
 	case f.Counterpart != nil && f.ZeroMeansAbsent():
 		zero.Use = converter.Omitted
 	}

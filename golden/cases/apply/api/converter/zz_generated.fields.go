@@ -194,8 +194,7 @@ func (s *structStep) save() {
 		case f.Compute != nil:
 			s.saveComputed(f, state)
 		case f.Unknown != nil || f.to == nil && !f.Open:
-			isFilledIn := f.zeroFrom.Use == Written && (s.typed && state.wasZero || equal(state.value, f.zeroFrom.value))
-			if state.value != absent && !isFilledIn {
+			if state.value != absent && !s.isFilledIn(f, state) {
 				s.at(f).save(state.value)
 				state.carried = true
 			}

@@ -54,7 +54,9 @@ func RESTMapper() meta.RESTMapper {
 	})
 	mapper.AddSpecific(manyv3.JobGVK, manyv3.JobGVR, manyv3.GroupVersion.WithResource("job"), meta.RESTScopeNamespace)
 	mapper.AddSpecific(manyv2.JobGVK, manyv2.JobGVR, manyv2.GroupVersion.WithResource("job"), meta.RESTScopeNamespace)
+	mapper.AddSpecific(manyv2.VaultGVK, manyv2.VaultGVR, manyv2.GroupVersion.WithResource("vault"), meta.RESTScopeNamespace)
 	mapper.AddSpecific(manyv1.JobGVK, manyv1.JobGVR, manyv1.GroupVersion.WithResource("job"), meta.RESTScopeNamespace)
+	mapper.AddSpecific(manyv1.VaultGVK, manyv1.VaultGVR, manyv1.GroupVersion.WithResource("vault"), meta.RESTScopeNamespace)
 	mapper.AddSpecific(onev1.JobGVK, onev1.JobGVR, onev1.GroupVersion.WithResource("job"), meta.RESTScopeNamespace)
 	return mapper
 }

@@ -29,6 +29,7 @@ func (s *structStep) fillRequired() {
 		wasLacking := f.zeroFrom.Use == Written && state.hadParent && state.value == absent && state.note != false ||
 			f.from == nil && state.note == false
 		switch {
+		case f.zeroTo.HasDefault && !s.typed:
 		case f.zeroTo.Use != Written || owner == nil || wasLacking || fieldOf(owner, f.to.name()) != absent:
 		case f.Open:
 			// Each of its fields that needs a value is listed, and gets one in turn.
@@ -37,6 +38,14 @@ func (s *structStep) fillRequired() {
 			owner[f.to.name()] = decode(f.zeroTo.JSON)
 		}
 	}
+}
+
+// isFilledIn reports whether fillRequired gives a field of the source its value again, on the way back.
+func (s *structStep) isFilledIn(f *fieldPlan, state *fieldState) bool {
+	if s.typed {
+		return f.zeroFrom.Use == Written && state.wasZero
+	}
+	return f.zeroFrom.Use == Written && !f.zeroFrom.HasDefault && equal(state.value, f.zeroFrom.value)
 }
 
 // leaveOutZeros removes the zero values that the target's Go type leaves out, unless a user has written them.
@@ -96,7 +105,7 @@ func (s *structStep) presenceNote(f *fieldPlan, state *fieldState) any {
 	switch {
 	case !isThere && isShown && !state.carried && !isPlainValue:
 		return false
-	case !isThere && f.to == nil && state.hadParent && use == Written && !s.typed:
+	case !isThere && f.to == nil && state.hadParent && use == Written && !s.typed && !f.zeroFrom.HasDefault:
 		return false
 	case !isThere:
 		return absent

@@ -76,7 +76,7 @@ func (r rewriter) addEntry(key string, value any) {
 func (r rewriter) add(old Path, value any) {
 	path := r.moved(old)
 	there := r.step.locate(r.root, path)
-	if there.retyped {
+	if _, isList := value.([]any); there.retyped || isList && there.saved == 0 {
 		r.entries[path.String()] = value
 		return
 	}

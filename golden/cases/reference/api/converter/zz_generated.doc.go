@@ -28,6 +28,13 @@
 // scalars.go, reshape.go and hooks.go convert the values of fields.
 //
 // annotation.go reads and writes the annotation, and markers.go lets server-side apply remove the fields in it.
-// earlier.go and joined.go restore what was saved before kindsmith or the API changed. defaults.go fills in the
-// defaults of the target. typed.go is the way in for Go types, and handler.go that for the API server.
+// earlier.go, joined.go and unhidden.go restore what was saved before kindsmith or the API changed. defaults.go
+// fills in the defaults of the target. typed.go is the way in for Go types, and handler.go that for
+// the API server.
+//
+// # Admission
+//
+// Any client can drop, copy or edit an annotation, and a conversion cannot notice that. So the API server also shows
+// writes to the handler. admit.go puts the stored annotation back, refuse.go checks the fields in it against the
+// versions that have them, and managed.go keeps their owners.
 package converter

@@ -16,7 +16,8 @@ func (c *conversion) noteFingerprints(version *Version, kept map[string]any) {
 	isNeeded := false
 	for key, value := range kept {
 		_, isFingerprint := value.(string)
-		isNeeded = isNeeded || isFingerprint && strings.HasSuffix(key, listKey)
+		isNeeded = isNeeded || isFingerprint && strings.HasSuffix(key, listKey) &&
+			!strings.HasSuffix(key, itemsKey) && kept[strings.TrimSuffix(key, listKey)+itemsKey] == nil
 	}
 	var canonical any
 	if !isNeeded || c.typed || version.Object == nil {
@@ -76,9 +77,7 @@ func (v *Version) replace(object map[string]any, path Path, value any) {
 	}
 	switch parent := v.lookup(object, path.parent()).(type) {
 	case map[string]any:
-		if parent[path.name()] = value; value == absent {
-			delete(parent, path.name())
-		}
+		setField(parent, path.name(), value)
 	case []any:
 		if i := v.position(path.parent(), parent, path[len(path)-1]); i >= 0 && value != absent {
 			parent[i] = value

@@ -119,7 +119,10 @@ func (t *Table) convertObject(kind *Kind, from, to *Version, in runtime.Object) 
 	out := c.to.Object.DeepCopyObject()
 	err := recode(sameMemoryAs(c.from.Object, in), &c.object)
 	if err == nil {
-		err = errors.Join(c.run(), errors.Join(c.failures...))
+		err = c.run()
+	}
+	if err == nil && len(c.failures) > 0 {
+		err = rejectionError{c.failures[0]}
 	}
 	if err == nil {
 		err = recode(c.object, out)

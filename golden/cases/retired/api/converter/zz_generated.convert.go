@@ -3,10 +3,12 @@
 package converter
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
@@ -27,7 +29,13 @@ type conversion struct {
 	// fingerprints has those of lists in another form than the object now has them in.
 	fingerprints map[string]bool
 	// failures are about values that have no form in the target, and so are only in the annotation.
-	failures []error
+	failures []Failure
+	// doubts are about lists whose hidden fields were dropped, because it is not clear which item they belong to.
+	doubts []Failure
+	// tooLarge names a field that the source lacks, and that did not fit into its annotation.
+	tooLarge string
+	// unhid is set if a value was restored that the source has a field for by now.
+	unhid bool
 }
 
 // ConvertJSON converts an object as the webhook does, to another version of its group.
@@ -61,6 +69,23 @@ func (t *Table) ConvertUnstructured(
 	return c.object, nil
 }
 
+// Failures returns the errors that hooks give when an object is converted to a version.
+func (t *Table) Failures(object map[string]any, to string) []Failure {
+	c, err := t.newConversion(runtime.DeepCopyJSON(object), kindOf(object), to)
+	if err != nil || c.run() != nil {
+		return nil
+	}
+	return c.failures
+}
+
+func kindOf(object map[string]any) schema.GroupVersionKind {
+	return (&unstructured.Unstructured{Object: object}).GroupVersionKind()
+}
+
+func (c *conversion) incompleteMessage() string {
+	return sizeMessage(c.tooLarge, c.from) + "; use a version that has the field"
+}
+
 func (t *Table) newConversion(object map[string]any, from schema.GroupVersionKind, to string) (*conversion, error) {
 	kind := t.kind(from.Kind)
 	for _, version := range []string{from.Version, to} {
@@ -80,7 +105,9 @@ func (c *conversion) wrap(err error) error {
 }
 
 func (c *conversion) run() error {
-	c.readAnnotation()
+	if c.readAnnotation(); c.tooLarge != "" {
+		return errors.New(c.incompleteMessage())
+	}
 	// The API server wants metadata in the answer, also for a partial object.
 	Path{"metadata"}.ensure(c.object)
 	wasUndefaulted := !c.typed && c.noteUndefaulted()
@@ -95,15 +122,21 @@ func (c *conversion) run() error {
 // takeSteps goes from neighbour to neighbour.
 func (c *conversion) takeSteps() {
 	for _, s := range c.kind.route(c.from, c.to) {
-		kept := c.saved[s.back]
-		delete(c.saved, s.back)
-		delete(c.saved, s.name)
-		c.noteFingerprints(s.source, kept)
-		Struct(c.kind.Name).convert(place{conversion: c, step: s, kept: kept}, c.object)
-		c.object["apiVersion"] = c.table.Group + "/" + s.target.Name
-		if !c.typed {
-			c.restoreWritten(s.target)
-		}
+		c.take(s)
+	}
+}
+
+func (c *conversion) take(s *step) {
+	kept := c.saved[s.back]
+	delete(c.saved, s.back)
+	delete(c.saved, s.name)
+	c.noteFingerprints(s.source, kept)
+	unhidden := c.takeUnhidden(s, kept)
+	Struct(c.kind.Name).convert(place{conversion: c, step: s, kept: kept}, c.object)
+	c.restoreUnhidden(s.target, unhidden)
+	c.object["apiVersion"] = c.table.Group + "/" + s.target.Name
+	if !c.typed {
+		c.restoreWritten(s.target)
 	}
 }
 
@@ -147,12 +180,7 @@ type savedEntry struct{ step, key string }
 // try converts a copy of start with some of its saved values, and reports whether the result fits its Go type.
 func (c *conversion) try(start *conversion, entries []savedEntry) bool {
 	*c = *start
-	c.object, c.saved = map[string]any{"metadata": start.object["metadata"]}, saved{}
-	for name, value := range start.object {
-		if name != "metadata" {
-			c.object[name] = runtime.DeepCopyJSONValue(value)
-		}
-	}
+	c.object, c.saved = copyFields(start.object, metadataOf(start.object)), saved{}
 	for _, entry := range entries {
 		c.saved.put(entry.step, entry.key, runtime.DeepCopyJSONValue(start.saved[entry.step][entry.key]))
 	}

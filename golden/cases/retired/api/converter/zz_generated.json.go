@@ -22,6 +22,13 @@ func fieldOf(object map[string]any, name string) any {
 	return absent
 }
 
+// setField sets a field, or removes it if the value is absent.
+func setField(object map[string]any, name string, value any) {
+	if object[name] = value; value == absent {
+		delete(object, name)
+	}
+}
+
 // encode leaves <, > and & as they are: escaped, each would take six of the annotation's bytes.
 func encode(value any) string {
 	var text strings.Builder

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // formatVersion is the version of the annotation's format.
@@ -74,6 +76,11 @@ func (c *conversion) readAnnotation() {
 		depth, _ := content["markerDepth"].(int64)
 		c.dropUnmarked(annotations, int(depth))
 		c.rewriteJoinedSteps()
+		c.rewriteSplitSteps()
+		// Nothing incomplete is ever stored, so in the storage version this can only be a forgery.
+		if c.from.Name != c.kind.Storage {
+			c.tooLarge, _ = content["tooLarge"].(string)
+		}
 	}
 	maps.DeleteFunc(annotations, func(name string, _ any) bool { return c.table.ownsAnnotation(name) })
 	if annotations != nil && len(annotations) == 0 {
@@ -87,22 +94,67 @@ func (c *conversion) writeAnnotation() error {
 	if len(c.saved) == 0 {
 		return nil
 	}
-	annotations, key := Path{"metadata", "annotations"}.ensure(c.object), c.table.Annotation()
-	text := fmt.Sprintf(`{"version":%d,"lost":%s`, formatVersion, encode(c.saved))
-	room := validation.TotalAnnotationSizeLimitB - len(key) - len(text) - len("}")
-	for name, value := range annotations {
+	annotations := Path{"metadata", "annotations"}.ensure(c.object)
+	text, room := c.annotationText()
+	switch {
+	case room >= 0:
+		if depth := c.addMarkers(annotations, room-len(`,"markerDepth":1000`)); depth > 0 {
+			text = fmt.Sprintf(`%s,"markerDepth":%d}`, strings.TrimSuffix(text, "}"), depth)
+		}
+	case c.typed || c.to.Name == c.kind.Storage:
+		return rejectionError{errors.New(sizeMessage(c.largestSaved(), c.to))}
+	default:
+		// A read must not fail. The object says that it is incomplete, and cannot be converted again.
+		text = fmt.Sprintf(`{"version":%d,"tooLarge":%s}`, formatVersion, encode(c.largestSaved()))
+	}
+	annotations[c.table.Annotation()] = text
+	return nil
+}
+
+// annotationText returns what is saved, and how many bytes that leaves of those that Kubernetes allows.
+func (c *conversion) annotationText() (text string, room int) {
+	text = fmt.Sprintf(`{"version":%d,"lost":%s}`, formatVersion, encode(c.saved))
+	room = validation.TotalAnnotationSizeLimitB - len(c.table.Annotation()) - len(text)
+	for name, value := range annotationsOf(c.object) {
 		value, _ := value.(string)
 		room -= len(name) + len(value)
 	}
-	if room < 0 {
-		return rejectionError{fmt.Errorf("the fields that this version lacks take %d bytes in the annotation %s, "+
-			"and Kubernetes allows %d for all annotations", len(text), key, validation.TotalAnnotationSizeLimitB)}
+	return text, room
+}
+
+// largestSaved names the field that takes most of the annotation, as "spec.env of v2". All the items of a list count
+// as that list.
+func (c *conversion) largestSaved() (name string) {
+	sizes := map[string]int{}
+	for step, entries := range c.saved {
+		version, _, _ := strings.Cut(step, ">")
+		for key, value := range entries {
+			field, _, _ := strings.Cut(strings.TrimRight(key, suffixes), "[")
+			sizes[fmt.Sprintf("%.200s of %s", field, version)] += len(key) + len(encode(value))
+		}
 	}
-	if depth := c.addMarkers(annotations, room-len(`,"markerDepth":1000`)); depth > 0 {
-		text += fmt.Sprintf(`,"markerDepth":%d`, depth)
+	for _, field := range slices.Sorted(maps.Keys(sizes)) {
+		if sizes[field] > sizes[name] {
+			name = field
+		}
 	}
-	annotations[key] = text + "}"
-	return nil
+	return name
+}
+
+func sizeMessage(field string, lacking *Version) string {
+	return fmt.Sprintf("%s is too large: %s lacks it and keeps it in an annotation, and Kubernetes allows "+
+		"%d bytes for all annotations", field, lacking.Name, validation.TotalAnnotationSizeLimitB)
+}
+
+// Strip removes the group's annotation and its markers from an object.
+func (t *Table) Strip(object metav1.Object) {
+	// The map may be shared with the object that it was copied from.
+	annotations := maps.Clone(object.GetAnnotations())
+	maps.DeleteFunc(annotations, func(name, _ string) bool { return t.ownsAnnotation(name) })
+	if len(annotations) == 0 {
+		annotations = nil
+	}
+	object.SetAnnotations(annotations)
 }
 
 // place is where a value is during one step.
@@ -155,10 +207,23 @@ func (at place) holdsSaved() bool {
 	return false
 }
 
-// fail records that a value has no form in the target. The value itself is saved, so the step goes on.
-func (at place) fail(err error) {
-	at.failures = append(at.failures, rejectionError{fmt.Errorf("%s: %w", at.from, err)})
+// Failure is a value that a step could not convert as it should.
+type Failure struct {
+	// Path is the value's place in the version From.
+	Path, From, To string
+	Err            error
 }
+
+func (f Failure) Error() string { return f.Path + ": " + f.Err.Error() }
+
+func (f Failure) Unwrap() error { return f.Err }
+
+func (at place) failure(err error) Failure {
+	return Failure{at.from, at.step.source.Name, at.step.target.Name, err}
+}
+
+// fail records that a value has no form in the target. The value itself is saved, so the step goes on.
+func (at place) fail(err error) { at.failures = append(at.failures, at.failure(err)) }
 
 // rejectionError says that the target cannot hold an object, though the table is right.
 type rejectionError struct{ error }

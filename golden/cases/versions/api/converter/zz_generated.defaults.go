@@ -61,8 +61,12 @@ func (c *conversion) fillDefaults() {
 			continue
 		}
 		c.to.visitAbsent(nil, c.object, pattern, func(path Path, parent map[string]any) {
-			if !c.isApplied(path) {
-				parent[path.name()] = decode(c.to.Defaults[i].JSON)
+			switch field := c.to.Defaults[i]; {
+			case field.Zero != "" && c.isManaged(path, false):
+				// Someone has written the field, and earlier releases did not save a required field that was zero.
+				parent[path.name()] = decode(field.Zero)
+			case !c.isManaged(path, true):
+				parent[path.name()] = decode(field.JSON)
 			}
 		})
 	}
@@ -96,14 +100,14 @@ func (v *Version) visitAbsent(path Path, value any, rest Path, visit func(path P
 	}
 }
 
-// isApplied reports whether some manager has applied the field at a path of the converted object.
-func (c *conversion) isApplied(path Path) bool {
+// isManaged reports whether some manager owns the field at a path of the converted object.
+func (c *conversion) isManaged(path Path, byApply bool) bool {
 	entries, _ := metadataOf(c.object)["managedFields"].([]any)
 	return slices.ContainsFunc(entries, func(item any) bool {
 		entry, _ := item.(map[string]any)
 		apiVersion, _ := entry["apiVersion"].(string)
 		version := c.kind.version(strings.TrimPrefix(apiVersion, c.table.Group+"/"))
-		if version == nil || entry["operation"] != string(metav1.ManagedFieldsOperationApply) {
+		if version == nil || byApply && entry["operation"] != string(metav1.ManagedFieldsOperationApply) {
 			return false
 		}
 		there := c.kind.Follow(path, c.to.Name, version.Name)

@@ -43,6 +43,8 @@ type Version struct {
 	Name string
 	// Object and List are values of its Go types. They are nil where no Go code has been generated.
 	Object, List runtime.Object
+	// Status is set if it has the status subresource, and Retired if it is not served.
+	Status, Retired bool
 	// Lists are those that the kind's Lists leave out.
 	Lists []KeyedList
 	// Defaults are those that some other version lacks, outermost first.
@@ -59,7 +61,11 @@ type KeyedList struct {
 }
 
 // Default is the default of a field.
-type Default struct{ Path, JSON string }
+type Default struct {
+	Path, JSON string
+	// Zero is the JSON of the field's zero value, if the field is required.
+	Zero string
+}
 
 // Link says how two neighbouring versions differ.
 type Link struct {
@@ -105,6 +111,8 @@ type Unknown struct{ Before, After []string }
 type Zero struct {
 	Use  ZeroUse
 	JSON string
+	// HasDefault is set for a field that Go always writes, and that the API server never needs a zero value for.
+	HasDefault bool
 }
 
 // ZeroUse is what Go does with a zero value.

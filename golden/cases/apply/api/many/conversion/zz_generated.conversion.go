@@ -4,6 +4,7 @@
 package conversion
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -23,6 +24,10 @@ func AddToScheme(scheme *runtime.Scheme) error { return Table.AddToScheme(scheme
 func ConvertJSON(object []byte, from schema.GroupVersionKind, to string) ([]byte, error) {
 	return Table.ConvertJSON(object, from, to)
 }
+
+// StripAnnotations removes Annotation, and the annotations that go with it, from an object. Call it on an object that
+// has copied the annotations of another.
+func StripAnnotations(object metav1.Object) { Table.Strip(object) }
 
 // ConvertJobV1ToV2 converts a Job from v1 to v2.
 func ConvertJobV1ToV2(in *manyv1.Job, out *manyv2.Job) error {
@@ -81,5 +86,25 @@ func ConvertJobV3ToV2(in *manyv3.Job, out *manyv2.Job) error {
 
 // ConvertJobListV3ToV2 converts a JobList from v3 to v2.
 func ConvertJobListV3ToV2(in *manyv3.JobList, out *manyv2.JobList) error {
+	return Table.Convert(in, out)
+}
+
+// ConvertVaultV1ToV2 converts a Vault from v1 to v2.
+func ConvertVaultV1ToV2(in *manyv1.Vault, out *manyv2.Vault) error {
+	return Table.Convert(in, out)
+}
+
+// ConvertVaultListV1ToV2 converts a VaultList from v1 to v2.
+func ConvertVaultListV1ToV2(in *manyv1.VaultList, out *manyv2.VaultList) error {
+	return Table.Convert(in, out)
+}
+
+// ConvertVaultV2ToV1 converts a Vault from v2 to v1.
+func ConvertVaultV2ToV1(in *manyv2.Vault, out *manyv1.Vault) error {
+	return Table.Convert(in, out)
+}
+
+// ConvertVaultListV2ToV1 converts a VaultList from v2 to v1.
+func ConvertVaultListV2ToV1(in *manyv2.VaultList, out *manyv1.VaultList) error {
 	return Table.Convert(in, out)
 }

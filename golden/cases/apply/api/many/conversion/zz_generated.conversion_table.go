@@ -25,12 +25,14 @@ func init() {
 						Name:   "v1",
 						Object: &manyv1.Job{},
 						List:   &manyv1.JobList{},
+						Status: true,
 						Lists:  []converter.KeyedList{{Path: "spec.steps", Keys: []string{"name"}}},
 					},
 					{
 						Name:     "v2",
 						Object:   &manyv2.Job{},
 						List:     &manyv2.JobList{},
+						Status:   true,
 						Lists:    []converter.KeyedList{{Path: "spec.steps", Keys: []string{"name"}}, {Path: "spec.tags"}},
 						Defaults: []converter.Default{{Path: "spec.retries", JSON: "3"}, {Path: "spec.steps[*].weight", JSON: "5"}},
 					},
@@ -38,6 +40,7 @@ func init() {
 						Name:   "v3",
 						Object: &manyv3.Job{},
 						List:   &manyv3.JobList{},
+						Status: true,
 						Lists: []converter.KeyedList{
 							{Path: "spec.tags"},
 							{Path: "spec.tasks", Keys: []string{"name"}},
@@ -88,6 +91,11 @@ func init() {
 									After:  "pools",
 									Value:  converter.Map{Values: converter.Struct("Pool")},
 								},
+								{
+									Before: "rules",
+									After:  "rules",
+									Value:  converter.List{Items: converter.Struct("Rule")},
+								},
 								{After: "note"},
 								{After: "retries"},
 								{After: "env"},
@@ -95,6 +103,7 @@ func init() {
 							},
 							"JobStatus": {{After: "attempts"}},
 							"Pool":      {{After: "zone"}},
+							"Rule":      {{After: "log"}},
 							"Step":      {{Before: "cmd", After: "command"}, {After: "weight"}},
 						},
 					},
@@ -130,6 +139,53 @@ func init() {
 					},
 				},
 			},
+			{
+				Name:    "Vault",
+				Storage: "v2",
+				Versions: []*converter.Version{
+					{Name: "v1", Object: &manyv1.Vault{}, List: &manyv1.VaultList{}, Status: true},
+					{
+						Name:     "v2",
+						Object:   &manyv2.Vault{},
+						List:     &manyv2.VaultList{},
+						Status:   true,
+						Defaults: []converter.Default{{Path: "spec.doors", JSON: "1"}},
+					},
+				},
+				Links: []converter.Link{
+					{
+						Before: "v1",
+						After:  "v2",
+						Structs: map[string][]converter.Field{
+							"Rule": {{After: "log"}},
+							"Vault": {
+								{Before: "spec", After: "spec", Value: converter.Struct("VaultSpec")},
+								{
+									Before:     "status",
+									After:      "status",
+									Value:      converter.Struct("VaultStatus"),
+									ZeroBefore: converter.Zero{Use: converter.Implied, JSON: "{}"},
+									ZeroAfter:  converter.Zero{Use: converter.Implied, JSON: "{}"},
+								},
+							},
+							"VaultSpec": {
+								{
+									Before: "rules",
+									After:  "rules",
+									Value:  converter.List{Items: converter.Struct("Rule")},
+								},
+								{After: "badge"},
+								{After: "walls"},
+								{After: "serial"},
+								{After: "doors"},
+								{After: "contents"},
+							},
+							"VaultStatus": {{After: "opened"}},
+						},
+					},
+				},
+			},
 		},
+		ItemDefaults: map[string][]string{"weight": {"5"}},
 	}
 }

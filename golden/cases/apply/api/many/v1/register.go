@@ -15,6 +15,13 @@ var (
 	JobGVR = GroupVersion.WithResource("jobs")
 )
 
+var (
+	// VaultGVK is the group, version and kind of Vault.
+	VaultGVK = GroupVersion.WithKind("Vault")
+	// VaultGVR is the group, version and resource of Vault.
+	VaultGVR = GroupVersion.WithResource("vaults")
+)
+
 // Kind qualifies a kind with this package's group.
 func Kind(kind string) schema.GroupKind {
 	return GroupVersion.WithKind(kind).GroupKind()
@@ -27,6 +34,7 @@ func Resource(resource string) schema.GroupResource {
 
 func addKnownTypes(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &Job{}, &JobList{})
+	scheme.AddKnownTypes(GroupVersion, &Vault{}, &VaultList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -16,8 +16,10 @@ func TestGeneratedKindsAreRegistered(t *testing.T) {
 		t.Fatal(err)
 	}
 	kinds := map[string]runtime.Object{
-		"Job":     &Job{},
-		"JobList": &JobList{},
+		"Job":       &Job{},
+		"JobList":   &JobList{},
+		"Vault":     &Vault{},
+		"VaultList": &VaultList{},
 
 		// Clients need these to list and watch.
 		"ListOptions": &metav1.ListOptions{},

@@ -61,6 +61,9 @@ type JobSpec struct {
 
 	// +optional
 	Pools map[string]Pool `json:"pools,omitzero"`
+
+	// +optional
+	Rules []Rule `json:"rules,omitzero"`
 }
 
 // +kubebuilder:validation:Enum=ro;rw
@@ -79,6 +82,69 @@ type JobStatus struct {
 
 	// +optional
 	Replicas *int32 `json:"replicas,omitempty"`
+}
+
+// +genclient
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+
+type Vault struct {
+	metav1.TypeMeta `json:",inline"`
+
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// +required
+	Spec VaultSpec `json:"spec"`
+
+	// +optional
+	Status VaultStatus `json:"status,omitzero"`
+}
+
+// +kubebuilder:object:root=true
+
+// VaultList is a list of Vault objects.
+type VaultList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Vault `json:"items"`
+}
+
+type VaultSpec struct {
+	// +optional
+	Lock *VaultSpecLock `json:"lock,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:MaxLength=8
+	Pin *string `json:"pin,omitempty"`
+
+	// +optional
+	Rules []Rule `json:"rules,omitzero"`
+}
+
+// +kubebuilder:validation:Enum=Key;Dial
+// +kubebuilder:validation:MaxLength=8
+
+type VaultSpecLock string
+
+// Values of VaultSpecLock.
+const (
+	VaultSpecLockKey  VaultSpecLock = "Key"
+	VaultSpecLockDial VaultSpecLock = "Dial"
+)
+
+type VaultStatus struct {
+	// +optional
+	Phase *string `json:"phase,omitempty"`
+}
+
+type Rule struct {
+	// +optional
+	Match *string `json:"match,omitempty"`
+
+	// +optional
+	Action *string `json:"action,omitempty"`
 }
 
 type Step struct {

@@ -57,6 +57,9 @@ type JobSpec struct {
 	Pools map[string]Pool `json:"pools,omitzero"`
 
 	// +optional
+	Rules []Rule `json:"rules,omitzero"`
+
+	// +optional
 	// +kubebuilder:default=1
 	Replicas *int32 `json:"replicas,omitempty"`
 
@@ -94,6 +97,98 @@ type JobStatus struct {
 
 	// +optional
 	Attempts *int32 `json:"attempts,omitempty"`
+}
+
+// +genclient
+// +kubebuilder:object:root=true
+// +kubebuilder:storageversion
+// +kubebuilder:subresource:status
+
+type Vault struct {
+	metav1.TypeMeta `json:",inline"`
+
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	// +required
+	Spec VaultSpec `json:"spec"`
+
+	// +optional
+	Status VaultStatus `json:"status,omitzero"`
+}
+
+// +kubebuilder:object:root=true
+
+// VaultList is a list of Vault objects.
+type VaultList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Vault `json:"items"`
+}
+
+// +kubebuilder:validation:XValidation:rule="!has(self.pin) || !has(self.badge)",message="set only one of pin and badge"
+// +kubebuilder:validation:XValidation:rule="has(self.serial) == has(oldSelf.serial)",message="serial is immutable: it cannot be set or unset after creation"
+
+type VaultSpec struct {
+	// +optional
+	Lock *VaultSpecLock `json:"lock,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:MaxLength=8
+	Pin *string `json:"pin,omitempty"`
+
+	// +optional
+	Rules []Rule `json:"rules,omitzero"`
+
+	// +optional
+	// +kubebuilder:validation:MaxLength=8
+	Badge *string `json:"badge,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:Maximum=6
+	Walls *int32 `json:"walls,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:MaxLength=8
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="serial is immutable"
+	Serial *string `json:"serial,omitempty"`
+
+	// +required
+	// +kubebuilder:default=1
+	Doors *int32 `json:"doors,omitempty"`
+
+	// +optional
+	Contents *string `json:"contents,omitempty"`
+}
+
+// +kubebuilder:validation:Enum=Key
+// +kubebuilder:validation:MaxLength=8
+
+type VaultSpecLock string
+
+// Values of VaultSpecLock.
+const (
+	VaultSpecLockKey VaultSpecLock = "Key"
+)
+
+type VaultStatus struct {
+	// +optional
+	Phase *string `json:"phase,omitempty"`
+
+	// +optional
+	Opened *int32 `json:"opened,omitempty"`
+}
+
+type Rule struct {
+	// +optional
+	Match *string `json:"match,omitempty"`
+
+	// +optional
+	Action *string `json:"action,omitempty"`
+
+	// +optional
+	Log *bool `json:"log,omitempty"`
 }
 
 type Step struct {

@@ -97,6 +97,12 @@ func (in *JobSpec) DeepCopyInto(out *JobSpec) {
 			out.Pools[key] = copied
 		}
 	}
+	if in.Rules != nil {
+		out.Rules = make([]Rule, len(in.Rules))
+		for i := range in.Rules {
+			in.Rules[i].DeepCopyInto(&out.Rules[i])
+		}
+	}
 	if in.Replicas != nil {
 		out.Replicas = new(int32)
 		*out.Replicas = *in.Replicas
@@ -146,6 +152,161 @@ func (in *JobStatus) DeepCopy() *JobStatus {
 		return nil
 	}
 	out := new(JobStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *Vault) DeepCopyInto(out *Vault) {
+	*out = *in
+	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
+	in.Spec.DeepCopyInto(&out.Spec)
+	in.Status.DeepCopyInto(&out.Status)
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *Vault) DeepCopy() *Vault {
+	if in == nil {
+		return nil
+	}
+	out := new(Vault)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *Vault) DeepCopyObject() runtime.Object {
+	if in == nil {
+		return nil
+	}
+	return in.DeepCopy()
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *VaultList) DeepCopyInto(out *VaultList) {
+	*out = *in
+	in.ListMeta.DeepCopyInto(&out.ListMeta)
+	if in.Items != nil {
+		out.Items = make([]Vault, len(in.Items))
+		for i := range in.Items {
+			in.Items[i].DeepCopyInto(&out.Items[i])
+		}
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *VaultList) DeepCopy() *VaultList {
+	if in == nil {
+		return nil
+	}
+	out := new(VaultList)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyObject implements runtime.Object.
+func (in *VaultList) DeepCopyObject() runtime.Object {
+	if in == nil {
+		return nil
+	}
+	return in.DeepCopy()
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *VaultSpec) DeepCopyInto(out *VaultSpec) {
+	*out = *in
+	if in.Lock != nil {
+		out.Lock = new(VaultSpecLock)
+		*out.Lock = *in.Lock
+	}
+	if in.Pin != nil {
+		out.Pin = new(string)
+		*out.Pin = *in.Pin
+	}
+	if in.Rules != nil {
+		out.Rules = make([]Rule, len(in.Rules))
+		for i := range in.Rules {
+			in.Rules[i].DeepCopyInto(&out.Rules[i])
+		}
+	}
+	if in.Badge != nil {
+		out.Badge = new(string)
+		*out.Badge = *in.Badge
+	}
+	if in.Walls != nil {
+		out.Walls = new(int32)
+		*out.Walls = *in.Walls
+	}
+	if in.Serial != nil {
+		out.Serial = new(string)
+		*out.Serial = *in.Serial
+	}
+	if in.Doors != nil {
+		out.Doors = new(int32)
+		*out.Doors = *in.Doors
+	}
+	if in.Contents != nil {
+		out.Contents = new(string)
+		*out.Contents = *in.Contents
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *VaultSpec) DeepCopy() *VaultSpec {
+	if in == nil {
+		return nil
+	}
+	out := new(VaultSpec)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *VaultStatus) DeepCopyInto(out *VaultStatus) {
+	*out = *in
+	if in.Phase != nil {
+		out.Phase = new(string)
+		*out.Phase = *in.Phase
+	}
+	if in.Opened != nil {
+		out.Opened = new(int32)
+		*out.Opened = *in.Opened
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *VaultStatus) DeepCopy() *VaultStatus {
+	if in == nil {
+		return nil
+	}
+	out := new(VaultStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *Rule) DeepCopyInto(out *Rule) {
+	*out = *in
+	if in.Match != nil {
+		out.Match = new(string)
+		*out.Match = *in.Match
+	}
+	if in.Action != nil {
+		out.Action = new(string)
+		*out.Action = *in.Action
+	}
+	if in.Log != nil {
+		out.Log = new(bool)
+		*out.Log = *in.Log
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *Rule) DeepCopy() *Rule {
+	if in == nil {
+		return nil
+	}
+	out := new(Rule)
 	in.DeepCopyInto(out)
 	return out
 }

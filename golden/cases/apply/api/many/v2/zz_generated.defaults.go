@@ -12,6 +12,8 @@ import (
 func RegisterDefaults(scheme *runtime.Scheme) error {
 	scheme.AddTypeDefaultingFunc(&Job{}, func(object any) { SetObjectDefaults_Job(object.(*Job)) })
 	scheme.AddTypeDefaultingFunc(&JobList{}, func(object any) { SetObjectDefaults_JobList(object.(*JobList)) })
+	scheme.AddTypeDefaultingFunc(&Vault{}, func(object any) { SetObjectDefaults_Vault(object.(*Vault)) })
+	scheme.AddTypeDefaultingFunc(&VaultList{}, func(object any) { SetObjectDefaults_VaultList(object.(*VaultList)) })
 	return nil
 }
 
@@ -26,6 +28,24 @@ func SetObjectDefaults_Job(in *Job) {
 func SetObjectDefaults_JobList(in *JobList) {
 	for i := range in.Items {
 		SetObjectDefaults_Job(&in.Items[i])
+	}
+}
+
+// SetObjectDefaults_Vault fills in the defaults that the API server would.
+func SetObjectDefaults_Vault(in *Vault) {
+	setDefaults_VaultSpec(&in.Spec)
+}
+
+// SetObjectDefaults_VaultList fills in the defaults of every item.
+func SetObjectDefaults_VaultList(in *VaultList) {
+	for i := range in.Items {
+		SetObjectDefaults_Vault(&in.Items[i])
+	}
+}
+
+func setDefaults_VaultSpec(in *VaultSpec) {
+	if in.Doors == nil {
+		in.Doors = pointerToDefault[int32](1)
 	}
 }
 

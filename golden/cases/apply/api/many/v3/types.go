@@ -49,6 +49,9 @@ type JobSpec struct {
 	Pools map[string]Pool `json:"pools,omitzero"`
 
 	// +optional
+	Rules []Rule `json:"rules,omitzero"`
+
+	// +optional
 	// +kubebuilder:default=1
 	Replicas *int32 `json:"replicas,omitempty"`
 
@@ -117,6 +120,17 @@ type JobStatus struct {
 
 	// +optional
 	Attempts *int32 `json:"attempts,omitempty"`
+}
+
+type Rule struct {
+	// +optional
+	Match *string `json:"match,omitempty"`
+
+	// +optional
+	Action *string `json:"action,omitempty"`
+
+	// +optional
+	Log *bool `json:"log,omitempty"`
 }
 
 type Step struct {

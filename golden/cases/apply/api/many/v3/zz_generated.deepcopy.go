@@ -88,6 +88,12 @@ func (in *JobSpec) DeepCopyInto(out *JobSpec) {
 			out.Pools[key] = copied
 		}
 	}
+	if in.Rules != nil {
+		out.Rules = make([]Rule, len(in.Rules))
+		for i := range in.Rules {
+			in.Rules[i].DeepCopyInto(&out.Rules[i])
+		}
+	}
 	if in.Replicas != nil {
 		out.Replicas = new(int32)
 		*out.Replicas = *in.Replicas
@@ -193,6 +199,33 @@ func (in *JobStatus) DeepCopy() *JobStatus {
 		return nil
 	}
 	out := new(JobStatus)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *Rule) DeepCopyInto(out *Rule) {
+	*out = *in
+	if in.Match != nil {
+		out.Match = new(string)
+		*out.Match = *in.Match
+	}
+	if in.Action != nil {
+		out.Action = new(string)
+		*out.Action = *in.Action
+	}
+	if in.Log != nil {
+		out.Log = new(bool)
+		*out.Log = *in.Log
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *Rule) DeepCopy() *Rule {
+	if in == nil {
+		return nil
+	}
+	out := new(Rule)
 	in.DeepCopyInto(out)
 	return out
 }

@@ -78,6 +78,9 @@ type JobSpec struct {
 	Pools map[string]Pool `json:"pools,omitzero"`
 
 	// +optional
+	Rules []Rule `json:"rules,omitzero"`
+
+	// +optional
 	Limits *JobSpecLimits `json:"limits,omitempty"`
 
 	// +optional
@@ -115,6 +118,17 @@ type JobStatus struct {
 
 	// +optional
 	Attempts *int32 `json:"attempts,omitempty"`
+}
+
+type Rule struct {
+	// +optional
+	Match *string `json:"match,omitempty"`
+
+	// +optional
+	Action *string `json:"action,omitempty"`
+
+	// +optional
+	Log *bool `json:"log,omitempty"`
 }
 
 type Step struct {

@@ -63,6 +63,15 @@ spec:
                       type: integer
                   type: object
                 type: object
+              rules:
+                items:
+                  properties:
+                    action:
+                      type: string
+                    match:
+                      type: string
+                  type: object
+                type: array
               size:
                 default: 1
                 format: int32
@@ -158,6 +167,17 @@ spec:
                 default: 3
                 format: int32
                 type: integer
+              rules:
+                items:
+                  properties:
+                    action:
+                      type: string
+                    log:
+                      type: boolean
+                    match:
+                      type: string
+                  type: object
+                type: array
               steps:
                 items:
                   properties:
@@ -276,6 +296,17 @@ spec:
                 default: 3
                 format: int32
                 type: integer
+              rules:
+                items:
+                  properties:
+                    action:
+                      type: string
+                    log:
+                      type: boolean
+                    match:
+                      type: string
+                  type: object
+                type: array
               tags:
                 items:
                   type: string

@@ -81,6 +81,17 @@ spec:
                 default: 3
                 format: int32
                 type: integer
+              rules:
+                items:
+                  properties:
+                    action:
+                      type: string
+                    log:
+                      type: boolean
+                    match:
+                      type: string
+                  type: object
+                type: array
               steps:
                 items:
                   properties:

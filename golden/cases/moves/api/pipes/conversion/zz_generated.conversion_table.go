@@ -24,6 +24,7 @@ func init() {
 						Name:   "v1",
 						Object: &pipesv1.Pipe{},
 						List:   &pipesv1.PipeList{},
+						Status: true,
 						Lists: []converter.KeyedList{
 							{Path: "spec.env", Keys: []string{"name"}},
 							{Path: "spec.mounts", Keys: []string{"path"}},
@@ -33,6 +34,7 @@ func init() {
 						Name:     "v2",
 						Object:   &pipesv2.Pipe{},
 						List:     &pipesv2.PipeList{},
+						Status:   true,
 						Lists:    []converter.KeyedList{{Path: "spec.hosts"}},
 						Defaults: []converter.Default{{Path: "spec.retries", JSON: "3"}},
 					},

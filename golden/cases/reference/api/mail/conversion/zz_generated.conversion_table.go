@@ -25,6 +25,7 @@ func init() {
 						Name:     "v1",
 						Object:   &mailv1.Relay{},
 						List:     &mailv1.RelayList{},
+						Status:   true,
 						Lists:    []converter.KeyedList{{Path: "spec.domains"}, {Path: "status.conditions", Keys: []string{"type"}}},
 						Defaults: []converter.Default{{Path: "spec.security", JSON: `"StartTLS"`}, {Path: "spec.timeout", JSON: `"30s"`}},
 					},

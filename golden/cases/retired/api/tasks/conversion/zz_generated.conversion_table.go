@@ -20,11 +20,17 @@ func init() {
 				Name:    "Task",
 				Storage: "v1",
 				Versions: []*converter.Version{
-					{Name: "v1alpha1", Object: &tasksv1alpha1.Task{}, List: &tasksv1alpha1.TaskList{}},
+					{
+						Name:   "v1alpha1",
+						Object: &tasksv1alpha1.Task{},
+						List:   &tasksv1alpha1.TaskList{},
+						Status: true,
+					},
 					{
 						Name:   "v1",
 						Object: &tasksv1.Task{},
 						List:   &tasksv1.TaskList{},
+						Status: true,
 						Lists:  []converter.KeyedList{{Path: "status.conditions", Keys: []string{"type"}}},
 					},
 				},

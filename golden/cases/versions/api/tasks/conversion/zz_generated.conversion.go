@@ -4,6 +4,7 @@
 package conversion
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -23,6 +24,10 @@ func AddToScheme(scheme *runtime.Scheme) error { return Table.AddToScheme(scheme
 func ConvertJSON(object []byte, from schema.GroupVersionKind, to string) ([]byte, error) {
 	return Table.ConvertJSON(object, from, to)
 }
+
+// StripAnnotations removes Annotation, and the annotations that go with it, from an object. Call it on an object that
+// has copied the annotations of another.
+func StripAnnotations(object metav1.Object) { Table.Strip(object) }
 
 // ConvertTaskV1alpha1ToV1beta1 converts a Task from v1alpha1 to v1beta1.
 func ConvertTaskV1alpha1ToV1beta1(in *tasksv1alpha1.Task, out *tasksv1beta1.Task) error {

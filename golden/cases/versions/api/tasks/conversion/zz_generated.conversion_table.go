@@ -21,12 +21,23 @@ func init() {
 				Name:    "Task",
 				Storage: "v1",
 				Versions: []*converter.Version{
-					{Name: "v1alpha1", Object: &tasksv1alpha1.Task{}, List: &tasksv1alpha1.TaskList{}},
-					{Name: "v1beta1", Object: &tasksv1beta1.Task{}, List: &tasksv1beta1.TaskList{}},
+					{
+						Name:   "v1alpha1",
+						Object: &tasksv1alpha1.Task{},
+						List:   &tasksv1alpha1.TaskList{},
+						Status: true,
+					},
+					{
+						Name:   "v1beta1",
+						Object: &tasksv1beta1.Task{},
+						List:   &tasksv1beta1.TaskList{},
+						Status: true,
+					},
 					{
 						Name:   "v1",
 						Object: &tasksv1.Task{},
 						List:   &tasksv1.TaskList{},
+						Status: true,
 						Lists:  []converter.KeyedList{{Path: "status.conditions", Keys: []string{"type"}}},
 					},
 				},
