@@ -95,7 +95,7 @@ func TestSchemasExpand(t *testing.T) {
 		},
 	}
 	for _, c := range cases {
-		p := projecttest.Load(t, withField(c.schema)+sharedTypes)
+		p := projecttest.Load(t, withField(c.schema)+sharedTypes+"\nguards: false")
 		got := p.CRDs[0].Schemas["v1"].Property("spec", "f").JSON()
 		if !jsonval.Equal(got, parse(t, c.want)) {
 			t.Errorf("%s\n got %s\nwant %s", c.schema, jsonval.Text(got), c.want)

@@ -49,7 +49,7 @@ type Schema struct {
 	MaxDepth  int
 	// BelowMaxDepth is "refuse", "preserve" or empty.
 	BelowMaxDepth string
-	// Guard has the keywords that keep out what Go cannot decode. It is nil without a target.
+	// Guard has the keywords that keep out what Go cannot decode.
 	Guard *openapi.Schema
 	// UnfitDefault is set if the node's default is not of its type. The server lets that pass in some places.
 	UnfitDefault bool

@@ -2,6 +2,7 @@
 kindsmith: v1
 group: markers.example.com
 version: v1
+guards: false
 kinds:
   Policy:
     description: Policy has every marker.

@@ -2,6 +2,7 @@
 kindsmith: v1
 group: zero.example.com
 version: v1
+guards: false
 kinds:
   Switch:
     spec:

@@ -203,8 +203,8 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		},
 	},
 	guardsAdded: {
-		fire: []edit{whole(head + "«#|»kubernetes: '1.30'\nkinds: {Box: {spec: {properties: {a: int32, b: time}}}}\n")},
-		pass: []edit{whole(head + "«|#»kubernetes: '1.30'\nkinds: {Box: {spec: {properties: {a: int32}}}}\n")},
+		fire: []edit{whole(head + "«|#»guards: false\nkinds: {Box: {spec: {properties: {a: int32, b: time}}}}\n")},
+		pass: []edit{whole(head + "«#|»guards: false\nkinds: {Box: {spec: {properties: {a: int32}}}}\n")},
 	},
 	boundTightened: {
 		fire: []edit{
@@ -432,7 +432,7 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		fire: []edit{
 			field("{type: string«, required: true|»}"),
 			field("{type: string«|, go: {pointer: false}»}"),
-			field("{type: int64«|, go: {type: uint32}»}"),
+			field("{type: int64, guards: false«|, go: {type: uint32}»}"),
 			typed("a: list<«string|T»>", "T: string"),
 			typed("a: «T|U»", "T: {properties: {x: string}}, U: {properties: {x: string}}"),
 			typed("a: string", "T: «string|bool»"), typed("a: T", "T: {type: string, go: {constants: {Extra: «x|y»}}}"),

@@ -162,7 +162,7 @@ var (
 		advice:  "keep the old limit, or " + newVersion,
 	})
 	guardsAdded = define("guards-added", rule{
-		summary:  "A target release turned on guards.",
+		summary:  "Guards were turned on.",
 		breaks:   "manifests with values that Go cannot decode, or in a rare spelling",
 		advice:   "run `kindsmith validate` on the stored objects, or say `guards: false`",
 		warnOnly: true,

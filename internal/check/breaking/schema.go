@@ -50,13 +50,14 @@ func (c *comparison) schema(s schemaPair) {
 	c.otherKeywords(s)
 }
 
-// withGuard gives the old schema the guard that the new one has, so that a new target is one finding and not hundreds.
+// withGuard gives the old schema the guard that the new one has, so that new guards are one finding and not hundreds.
 func (c *comparison) withGuard(s schemaPair) *openapi.Schema {
 	if s.node == nil || s.node.Guard == nil || guard.Add(s.after.Clone(), s.node.Guard) {
 		return s.before
 	}
 	guarded := s.before.Clone()
-	if guard.Add(guarded, s.node.Guard) {
+	// A new format brings its guard along, and has a finding of its own.
+	if guard.Add(guarded, s.node.Guard) && s.before.Format == s.after.Format {
 		c.report(guardsAdded, diag.Pos{}, s.target, "guards now refuse what Go cannot decode")
 	}
 	return guarded

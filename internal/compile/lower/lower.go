@@ -3,11 +3,13 @@
 package lower
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi/release"
 )
 
 // Options choose among the forms of a shorthand.
@@ -51,9 +53,8 @@ func Apply(api *model.API, options Options, diags *diag.List) {
 	if slices.ContainsFunc(schemas, saysImmutable) {
 		lowerImmutable(schemas, api.Target, options, diags)
 	}
-	if api.Target != 0 {
-		lowerGuards(schemas, api.Target)
-	}
+	// A spec that names no target may be installed anywhere, so its guards rely on no recent feature.
+	lowerGuards(schemas, cmp.Or(api.Target, release.Oldest))
 }
 
 // allSchemas lists every schema that the API uses, in the order of the spec's declarations and each after its children.

@@ -23,11 +23,25 @@ func isTextBound(entry spec.Entry) bool {
 	return isText && exclusiveKeys[entry.Key.Name] != ""
 }
 
+// markUnguarded notes a schema that says `guards: false`, and those that are written inside it.
+func (r *valueReader) markUnguarded(s *model.Schema) {
+	if r.unguarded[s] || s.Guarded(false) {
+		return
+	}
+	r.unguarded[s] = true
+	if s.Type != nil && s.Type.Inline() {
+		r.markUnguarded(s.Base)
+	}
+	for _, child := range s.Children() {
+		r.markUnguarded(child)
+	}
+}
+
 // readBounds reads the bounds of a duration or a quantity, and checks those of anything else.
 func (r *valueReader) readBounds(s *model.Schema, block spec.Block) {
 	id := s.GoID()
-	// Without a target, plain numbers stay the keywords that released CRDs have.
-	byValue := slices.ContainsFunc(block, isTextBound) || r.api.Target != 0 && s.Guarded(r.api.Guards) && s.Pos.File != ""
+	// Without guards, plain numbers stay the keywords that the CRD is known to have.
+	byValue := slices.ContainsFunc(block, isTextBound) || s.Guarded(r.api.Guards && !r.unguarded[s]) && s.Pos.File != ""
 	if id != model.Duration && id != model.Quantity || !byValue {
 		for _, entry := range block {
 			if isTextBound(entry) {

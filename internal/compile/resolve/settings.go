@@ -41,7 +41,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		}
 	}
 	guards := first.Flag("guards")
-	r.api.Guards = r.api.Target != 0 && (guards == nil || *guards || first.Has("group"))
+	r.api.Guards = guards == nil || *guards || first.Has("group")
 	r.api.Check = model.Check{
 		Enable:    locatedItems(check.Get("enable").Node),
 		Disable:   locatedItems(check.Get("disable").Node),

@@ -22,11 +22,18 @@ type valueReader struct {
 	schemas []parsedSchema
 	// insideMaps is filled when it is first needed.
 	insideMaps map[*model.Schema]bool
+	// unguarded has the schemas that are written under `guards: false`.
+	unguarded map[*model.Schema]bool
 }
 
 // readValues reads defaults, examples, enums and junctors, and then declares the constants of enums.
 func readValues(keys keyReader, index *schemaIndex) {
-	r := &valueReader{keyReader: keys, schemas: index.schemas}
+	r := &valueReader{keyReader: keys, schemas: index.schemas, unguarded: map[*model.Schema]bool{}}
+	for _, parsed := range r.schemas {
+		if guards := parsed.schema.Guards; guards != nil && !*guards {
+			r.markUnguarded(parsed.schema)
+		}
+	}
 	for _, parsed := range r.schemas {
 		s := parsed.schema
 		if s.Underlying().Broken {

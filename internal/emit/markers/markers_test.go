@@ -69,10 +69,12 @@ func TestMarkersOfAKind(t *testing.T) {
 
 func TestPatchHasWhatNoMarkerSays(t *testing.T) {
 	for _, c := range []struct{ kind, want string }{
-		{"properties: {f: {type: int32, minimum: 1}}", "null"},
+		{"properties: {f: {type: int64, minimum: 1}}", "null"},
+		{"properties: {f: {type: int32, minimum: 1}}", `[{"op":"test","path":"/spec/versions/0/name","value":"v1"},` +
+			`{"op":"add","path":"/spec/versions/0/schema/openAPIV3Schema/properties/f/maximum","value":2147483647}]`},
 		{"go: {name: Crate}", `[{"op":"add","path":"/spec/names/kind","value":"Box"},` +
 			`{"op":"add","path":"/spec/names/listKind","value":"BoxList"}]`},
-		{"properties: {f: {type: int32, not: {enum: [3]}}}", `[{"op":"test","path":"/spec/versions/0/name","value":"v1"},` +
+		{"properties: {f: {type: int64, not: {enum: [3]}}}", `[{"op":"test","path":"/spec/versions/0/name","value":"v1"},` +
 			`{"op":"add","path":"/spec/versions/0/schema/openAPIV3Schema/properties/f/not","value":{"enum":[3]}}]`},
 	} {
 		t.Run(c.kind, func(t *testing.T) {

@@ -171,6 +171,7 @@ func movesAsJSON(moves []model.Move) jsonval.Object {
 }
 
 // PackageRemainder is TypeRemainder for a package: the target, and the version that the internal types are made from.
+// `import go` turns guards off for code that names neither a target nor guards.
 func (p *Plan) PackageRemainder(pkg *model.Package) []string {
 	keys := jsonval.Object{}
 	for _, kind := range pkg.Kinds {
@@ -179,6 +180,8 @@ func (p *Plan) PackageRemainder(pkg *model.Package) []string {
 		}
 		if p.api.Target != 0 {
 			keys["kubernetes"] = p.api.Target.String()
+		} else if p.api.Guards {
+			keys["guards"] = true
 		}
 	}
 	return remainderMarker(keys)

@@ -16,6 +16,7 @@ func (d *Draft) Tidy() {
 	for _, shorten := range []func(*yamldoc.Node){useDiscriminatedUnion, useUnions, useBounds, useImmutable(d.Project)} {
 		d.Try(func() { d.eachSchema(shorten) }, d.same)
 	}
+	d.Try(d.allowGuards, d.same)
 	d.Try(d.useExtends, d.same)
 }
 

@@ -14,7 +14,7 @@ import (
 // generatedFrom returns the CRD of a kind whose spec has some properties, as a spec writes them.
 func generatedFrom(t *testing.T, properties string) string {
 	t.Helper()
-	return crdsOf(t, "{kindsmith: v1, group: a.example.com, version: v1, "+
+	return crdsOf(t, "{kindsmith: v1, guards: false, group: a.example.com, version: v1, "+
 		"kinds: {Thing: {spec: {properties: {"+properties+"}}}}}")
 }
 
@@ -37,8 +37,8 @@ func TestShorthandsAndKubernetesTypesComeBack(t *testing.T) {
 }
 
 func TestRulesComeBackAsTheirShorthands(t *testing.T) {
-	text := mustImport(t, crdsOf(t, `{kindsmith: v1, group: a.example.com, version: v1, kinds: {Thing: {spec: {
-required: true, properties: {
+	text := mustImport(t, crdsOf(t, `{kindsmith: v1, guards: false, group: a.example.com, version: v1,
+kinds: {Thing: {spec: {required: true, properties: {
   id: {type: string, required: true, immutable: true},
   late: {properties: {name: {type: string, required: true, immutable: true}}},
   wait: {type: duration, minimum: 1s, maximum: 1h},

@@ -24,7 +24,9 @@ var neverWaived = []diag.Code{diag.GoLoss, diag.Unsatisfiable}
 func (im *importer) newDraft(documents []*yamldoc.Node, settings jsonval.Object) *draft.Draft {
 	specwrite.SetAll(documents[0], specwrite.Merged(settings, jsonval.Object{"kindsmith": spec.FormatVersion}))
 	options := compile.Options{Types: im.types, Progress: im.Progress, WithoutModule: true}
-	return &draft.Draft{Path: im.SpecPath, Options: options, Documents: documents}
+	d := &draft.Draft{Path: im.SpecPath, Options: options, Documents: documents}
+	d.TurnGuardsOff()
+	return d
 }
 
 // fixNames loads a draft, and adds the `go:` overrides that its diagnostics ask for until no Go names clash.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/kindsmith/kindsmith/internal/importer/specwrite"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
@@ -33,6 +34,12 @@ func (im *importer) writeDocuments() {
 	im.draft.UseShortForms()
 	root := im.packages[0].document
 	setDefault(root, "kindsmith", spec.FormatVersion)
+	hadGuards := slices.ContainsFunc(im.packages, func(pkg *goPackage) bool {
+		return pkg.markers.Remainder.Get("kubernetes") != nil || pkg.markers.Remainder.Get("guards") != nil
+	})
+	if !hadGuards {
+		im.draft.TurnGuardsOff()
+	}
 	for _, pkg := range im.packages {
 		if target := pkg.markers.Remainder.Get("kubernetes"); target != nil {
 			root.Set("kubernetes", target)
@@ -79,7 +86,7 @@ func (p *goPackage) describe(goOutput string) {
 		setDefault(p.document.Ensure("go"), "omit", omit)
 	}
 	for _, pair := range p.markers.Remainder.Entries() {
-		if pair.Key != "kubernetes" {
+		if pair.Key != "kubernetes" && pair.Key != "guards" {
 			p.document.Set(pair.Key, pair.Value)
 		}
 	}

@@ -113,7 +113,7 @@ func head(document *yamldoc.Node, isFirst bool) *yamldoc.Node {
 		return filter(document, func(key string) bool { return !isDeclarations(key) })
 	}
 	piece := filter(document, func(key string) bool {
-		return slices.Contains([]string{"group", "version", "extends", "imports"}, key)
+		return slices.Contains([]string{"group", "version", "extends", "imports", "guards"}, key)
 	})
 	isForEveryPart := func(key string) bool {
 		return key == "package" || key == "pointer" || key == "omitEmpty"

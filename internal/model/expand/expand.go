@@ -59,19 +59,33 @@ type Expander struct {
 	levels           map[*model.Schema]int
 	depth, work, sum int
 	exceeded         string
-	// targeted is set if the API has a target, and guards if its kinds start with guards.
-	targeted, guards bool
+	// guards is set if kinds start with guards. With ignoresKey, no schema's `guards` changes that.
+	guards, ignoresKey bool
 }
 
 // New returns an Expander for the kinds of one API.
 func New(api *model.API) *Expander {
-	return &Expander{
-		done: map[expansionKey]expansion{}, levels: map[*model.Schema]int{}, targeted: api.Target != 0, guards: api.Guards,
-	}
+	return &Expander{done: map[expansionKey]expansion{}, levels: map[*model.Schema]int{}, guards: api.Guards}
 }
 
 // Schema returns one schema as it stands in a CRD, without guards. The result must not be changed.
-func Schema(s *model.Schema) *openapi.Schema { return New(&model.API{}).expand(s, inherited{}).schema }
+func Schema(s *model.Schema) *openapi.Schema { return uniformly(s, false) }
+
+// Guarded is like Schema, but every part has its guard, whatever the spec says.
+func Guarded(s *model.Schema) *openapi.Schema { return uniformly(s, true) }
+
+func uniformly(s *model.Schema, guarded bool) *openapi.Schema {
+	e := New(&model.API{})
+	e.ignoresKey = true
+	return e.expand(s, inherited{guarded: guarded}).schema
+}
+
+func (e *Expander) isGuarded(s *model.Schema, around bool) bool {
+	if e.ignoresKey {
+		return around
+	}
+	return s.Guarded(around)
+}
 
 // Kind returns the schema of a kind, or else the limit that it is past.
 func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded string) {
@@ -100,7 +114,7 @@ func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded stri
 func (e *Expander) exceed(limit string) { e.exceeded = cmp.Or(e.exceeded, limit) }
 
 func (e *Expander) expand(s *model.Schema, at inherited) expansion {
-	at.guarded = e.targeted && s.Guarded(at.guarded)
+	at.guarded = e.isGuarded(s, at.guarded)
 	key := expansionKey{schema: s, inherited: at}
 	if known, ok := e.done[key]; ok {
 		return known
@@ -183,7 +197,7 @@ func (e *Expander) properties(s *model.Schema, at inherited) expansion {
 	for _, field := range s.Properties() {
 		inner := at
 		for _, embedded := range field.Via {
-			inner.guarded = embedded.Schema.Guarded(inner.guarded)
+			inner.guarded = e.isGuarded(embedded.Schema, inner.guarded)
 		}
 		x := e.expand(field.Schema, inner)
 		result.add(x, 1)

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,6 +30,7 @@ func TestSpecs(t *testing.T) {
 			c, archive := readCase(t, name)
 			t.Run(c.name, func(t *testing.T) {
 				t.Parallel()
+				c.turnGuardsOff()
 				generated := c.generate(t)
 				want, got := decodeAll(t, below("crds/", archive)), decodeAll(t, abridgedCRDs(t, generated))
 				if difference := cmp.Diff(want, got); difference != "" {
@@ -49,6 +52,24 @@ func readCase(t *testing.T, name string) (c specCase, archive files) {
 	t.Helper()
 	archive = readArchive(t, name)
 	return specCase{name: strings.TrimSuffix(filepath.Base(name), ".txtar"), input: below("input/", archive)}, archive
+}
+
+var declarationsKey = regexp.MustCompile(`(?m)^(kinds|types):`)
+
+// turnGuardsOff takes the changelog's step that keeps the CRDs of a spec without `kubernetes` as they were.
+func (c specCase) turnGuardsOff() {
+	if bytes.Contains(c.input[specFile], []byte("\nkubernetes:")) {
+		return
+	}
+	for name, text := range c.input {
+		documents := bytes.SplitAfter(text, []byte("\n---\n"))
+		for i, document := range documents {
+			if at := declarationsKey.FindIndex(document); at != nil && path.Ext(name) == ".yaml" {
+				documents[i] = slices.Concat(document[:at[0]], []byte("guards: false\n"), document[at[0]:])
+			}
+		}
+		c.input[name] = bytes.Join(documents, nil)
+	}
 }
 
 // importPath is the one that the case had among the golden files. Its spec and its hand-written Go may name it.

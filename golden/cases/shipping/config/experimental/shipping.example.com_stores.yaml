@@ -61,6 +61,8 @@ spec:
                 type: string
               maxReplicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               mode:
                 enum:
@@ -69,6 +71,8 @@ spec:
                 type: string
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             required:
             - replicas
@@ -115,6 +119,8 @@ spec:
                 type: string
               maxReplicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               mode:
                 enum:
@@ -123,9 +129,13 @@ spec:
                 type: string
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               targetLoad:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             required:
             - replicas

@@ -61,6 +61,8 @@ spec:
                 type: string
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             required:
             - replicas

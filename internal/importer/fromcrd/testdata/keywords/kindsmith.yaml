@@ -1,4 +1,5 @@
 kindsmith: v1
+guards: false
 waive: {unset-replicas: The imported CRDs were like this.}
 group: parts.example.com
 version: v1

@@ -41,15 +41,21 @@ spec:
               crew:
                 default: 2
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               decks:
                 items:
                   properties:
                     cabins:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     level:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       type: string
@@ -75,9 +81,13 @@ spec:
                   properties:
                     cabins:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     level:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       type: string
@@ -117,7 +127,7 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                       x-kubernetes-int-or-string: true
                     type: object
                   requests:
@@ -125,7 +135,7 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
-                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                       x-kubernetes-int-or-string: true
                     type: object
                 type: object
@@ -186,9 +196,13 @@ spec:
                   properties:
                     cabins:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     level:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       type: string
@@ -202,7 +216,7 @@ spec:
                 type: object
               wait:
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
             type: object
           status:
@@ -212,6 +226,7 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                       type: string
                     message:
                       maxLength: 32768
@@ -248,6 +263,8 @@ spec:
                 x-kubernetes-list-type: map
               crew:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             type: object
         type: object

@@ -50,6 +50,8 @@ spec:
                 properties:
                   keep:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   schedule:
                     type: string
@@ -71,9 +73,13 @@ spec:
                   properties:
                     hostPort:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     port:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     protocol:
                       default: TCP
@@ -109,6 +115,8 @@ spec:
                 x-kubernetes-int-or-string: true
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               rules:
                 items:
@@ -118,6 +126,8 @@ spec:
                     weight:
                       default: 1
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                   type: object
                 type: array
@@ -185,7 +195,7 @@ spec:
               timeout:
                 description: How long to wait.
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
               tree:
                 properties:
@@ -197,6 +207,7 @@ spec:
                             properties:
                               children:
                                 items:
+                                  maxProperties: 0
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: array
@@ -231,7 +242,7 @@ spec:
                     - type: integer
                     - type: string
                     maxLength: 48
-                    pattern: ^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                    pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                     x-kubernetes-int-or-string: true
                 required:
                 - class
@@ -243,6 +254,7 @@ spec:
             properties:
               since:
                 format: date-time
+                pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                 type: string
             type: object
         type: object
@@ -319,6 +331,8 @@ spec:
                   properties:
                     number:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     protocol:
                       default: TCP
@@ -333,6 +347,8 @@ spec:
                 x-kubernetes-list-type: map
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               rules:
                 items:
@@ -397,7 +413,7 @@ spec:
                 - type: integer
                 - type: string
                 maxLength: 48
-                pattern: ^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                 x-kubernetes-int-or-string: true
               tags:
                 items:
@@ -406,6 +422,8 @@ spec:
               timeout:
                 description: In seconds.
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               tls:
                 properties:
@@ -422,6 +440,7 @@ spec:
                             properties:
                               children:
                                 items:
+                                  maxProperties: 0
                                   type: object
                                   x-kubernetes-preserve-unknown-fields: true
                                 type: array

@@ -60,6 +60,8 @@ spec:
                     port:
                       default: 80
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     tls:
                       properties:
@@ -83,6 +85,8 @@ spec:
               limit:
                 default: 10
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               listeners:
                 default:
@@ -98,6 +102,8 @@ spec:
                     port:
                       default: 80
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     tls:
                       properties:
@@ -120,6 +126,8 @@ spec:
                   port:
                     default: 80
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   tls:
                     properties:
@@ -137,7 +145,7 @@ spec:
                 - type: string
                 default: 1Gi
                 maxLength: 48
-                pattern: ^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                 x-kubernetes-int-or-string: true
               mode:
                 default: Safe
@@ -155,6 +163,8 @@ spec:
                         port:
                           default: 80
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         tls:
                           properties:
@@ -172,6 +182,8 @@ spec:
               offset:
                 default: -1
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               optional:
                 properties:
@@ -180,6 +192,8 @@ spec:
                   port:
                     default: 80
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   tls:
                     properties:
@@ -202,6 +216,8 @@ spec:
                     port:
                       default: 80
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     tls:
                       properties:
@@ -232,6 +248,8 @@ spec:
                         Number of port to expose on the pod's IP address.
                         This must be a valid port number, 0 < x < 65536.
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     hostIP:
                       description: What host IP to bind the external port to.
@@ -243,6 +261,8 @@ spec:
                         If HostNetwork is specified, this must match ContainerPort.
                         Most containers do not need this.
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       description: |-
@@ -255,6 +275,7 @@ spec:
                       description: |-
                         Protocol for port. Must be UDP, TCP, or SCTP.
                         Defaults to "TCP".
+                      minLength: 1
                       type: string
                   required:
                   - containerPort
@@ -275,38 +296,48 @@ spec:
                   next:
                     properties:
                       next:
+                        maxProperties: 0
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       routes:
                         items:
+                          maxProperties: 0
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
                       weight:
                         default: 1
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                     type: object
                   routes:
                     items:
                       properties:
                         next:
+                          maxProperties: 0
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         routes:
                           items:
+                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           type: array
                         weight:
                           default: 1
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                       type: object
                     type: array
                   weight:
                     default: 1
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
               selector:
@@ -364,11 +395,12 @@ spec:
               since:
                 default: "2020-01-02T03:04:05Z"
                 format: date-time
+                pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                 type: string
               timeout:
                 default: 1m30s
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
               wide:
                 default: 5000000000

@@ -52,6 +52,8 @@ spec:
                   port:
                     default: 443
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 required:
                 - host
@@ -73,6 +75,8 @@ spec:
                     port:
                       default: 443
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                   required:
                   - host
@@ -107,6 +111,7 @@ spec:
                         rules:
                           items:
                             description: Rule contains itself.
+                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           type: array

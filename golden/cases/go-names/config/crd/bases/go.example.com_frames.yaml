@@ -43,6 +43,8 @@ spec:
               width:
                 default: 80
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             type: object
         type: object

@@ -39,6 +39,8 @@ spec:
               size:
                 default: 1
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             type: object
         type: object

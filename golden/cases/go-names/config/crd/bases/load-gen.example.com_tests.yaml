@@ -54,6 +54,8 @@ spec:
                 type: array
               größe:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               operator:
                 enum:
@@ -71,6 +73,8 @@ spec:
                   height:
                     default: 25
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
               ratio:
@@ -89,6 +93,8 @@ spec:
                   width:
                     default: 80
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
               step:

@@ -39,10 +39,14 @@ spec:
               limits:
                 additionalProperties:
                   format: int32
+                  maximum: 2147483647
+                  minimum: -2147483648
                   type: integer
                 type: object
               max_age:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               names:
                 items:
@@ -71,6 +75,7 @@ spec:
               replicas:
                 default: 1
                 format: int32
+                maximum: 2147483647
                 minimum: 1
                 type: integer
               secret:
@@ -82,11 +87,14 @@ spec:
                 properties:
                   attempts:
                     format: int32
+                    maximum: 2147483647
                     minimum: 1
                     type: integer
                   codes:
                     items:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     maxItems: 5
                     type: array

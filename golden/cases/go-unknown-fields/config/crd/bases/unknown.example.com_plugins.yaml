@@ -41,6 +41,8 @@ spec:
                 properties:
                   level:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   name:
                     type: string

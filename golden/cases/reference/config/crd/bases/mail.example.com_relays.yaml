@@ -74,6 +74,7 @@ spec:
                 example: 587
                 format: int32
                 maximum: 65535
+                minimum: -2147483648
                 type: integer
               route:
                 properties:
@@ -88,6 +89,7 @@ spec:
                           type: string
                         routes:
                           items:
+                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           type: array
@@ -154,7 +156,7 @@ spec:
                 default: 30s
                 description: How long to wait; see https://example.com/mail_timeouts.
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
               upstream:
                 properties:
@@ -194,6 +196,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                       type: string
                     message:
                       description: |-
@@ -282,6 +285,7 @@ spec:
               port:
                 format: int32
                 maximum: 1024
+                minimum: -2147483648
                 type: integer
               route:
                 properties:
@@ -296,6 +300,7 @@ spec:
                           type: string
                         routes:
                           items:
+                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           type: array

@@ -113,7 +113,7 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
-                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                  pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                                   x-kubernetes-int-or-string: true
                                 resource:
                                   type: string
@@ -207,6 +207,8 @@ spec:
                                 anyOf:
                                 - type: integer
                                 - type: string
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 x-kubernetes-int-or-string: true
                               protocol:
                                 type: string
@@ -231,6 +233,8 @@ spec:
                                 anyOf:
                                 - type: integer
                                 - type: string
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 x-kubernetes-int-or-string: true
                             required:
                             - port
@@ -269,6 +273,8 @@ spec:
                                 anyOf:
                                 - type: integer
                                 - type: string
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 x-kubernetes-int-or-string: true
                               protocol:
                                 type: string
@@ -293,6 +299,8 @@ spec:
                                 anyOf:
                                 - type: integer
                                 - type: string
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 x-kubernetes-int-or-string: true
                             required:
                             - port
@@ -313,6 +321,8 @@ spec:
                         type: object
                       failureThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       grpc:
                         properties:
@@ -320,6 +330,8 @@ spec:
                             type: string
                           port:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           service:
                             default: ""
@@ -350,6 +362,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 2147483647
+                            minimum: -2147483648
                             x-kubernetes-int-or-string: true
                           protocol:
                             type: string
@@ -360,12 +374,18 @@ spec:
                         type: object
                       initialDelaySeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       periodSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       successThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       tcpSocket:
                         properties:
@@ -375,6 +395,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 2147483647
+                            minimum: -2147483648
                             x-kubernetes-int-or-string: true
                         required:
                         - port
@@ -384,6 +406,8 @@ spec:
                         type: integer
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                     type: object
                   name:
@@ -393,16 +417,21 @@ spec:
                       properties:
                         containerPort:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         hostIP:
                           type: string
                         hostPort:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         name:
                           type: string
                         protocol:
                           default: TCP
+                          minLength: 1
                           type: string
                       required:
                       - containerPort
@@ -424,6 +453,8 @@ spec:
                         type: object
                       failureThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       grpc:
                         properties:
@@ -431,6 +462,8 @@ spec:
                             type: string
                           port:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           service:
                             default: ""
@@ -461,6 +494,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 2147483647
+                            minimum: -2147483648
                             x-kubernetes-int-or-string: true
                           protocol:
                             type: string
@@ -471,12 +506,18 @@ spec:
                         type: object
                       initialDelaySeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       periodSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       successThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       tcpSocket:
                         properties:
@@ -486,6 +527,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 2147483647
+                            minimum: -2147483648
                             x-kubernetes-int-or-string: true
                         required:
                         - port
@@ -495,6 +538,8 @@ spec:
                         type: integer
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                     type: object
                   resizePolicy:
@@ -531,7 +576,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                           x-kubernetes-int-or-string: true
                         type: object
                       requests:
@@ -539,7 +584,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                           x-kubernetes-int-or-string: true
                         type: object
                     type: object
@@ -549,14 +594,18 @@ spec:
                     items:
                       properties:
                         action:
+                          minLength: 1
                           type: string
                         exitCodes:
                           properties:
                             operator:
+                              minLength: 1
                               type: string
                             values:
                               items:
                                 format: int32
+                                maximum: 2147483647
+                                minimum: -2147483648
                                 type: integer
                               type: array
                               x-kubernetes-list-type: set
@@ -652,6 +701,8 @@ spec:
                         type: object
                       failureThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       grpc:
                         properties:
@@ -659,6 +710,8 @@ spec:
                             type: string
                           port:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           service:
                             default: ""
@@ -689,6 +742,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 2147483647
+                            minimum: -2147483648
                             x-kubernetes-int-or-string: true
                           protocol:
                             type: string
@@ -699,12 +754,18 @@ spec:
                         type: object
                       initialDelaySeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       periodSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       successThreshold:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       tcpSocket:
                         properties:
@@ -714,6 +775,8 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
+                            maximum: 2147483647
+                            minimum: -2147483648
                             x-kubernetes-int-or-string: true
                         required:
                         - port
@@ -723,6 +786,8 @@ spec:
                         type: integer
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                     type: object
                   stdin:
@@ -789,10 +854,12 @@ spec:
                 properties:
                   least:
                     format: int32
+                    maximum: 2147483647
                     minimum: 3
                     type: integer
                   most:
                     format: int32
+                    maximum: 2147483647
                     minimum: 3
                     type: integer
                 required:
@@ -825,7 +892,7 @@ spec:
                 type: string
               timeout:
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
               zones:
                 items:
@@ -844,6 +911,7 @@ spec:
             properties:
               lastRun:
                 format: date-time
+                pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                 type: string
             type: object
         required:

@@ -71,6 +71,8 @@ spec:
                 type: string
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             required:
             - replicas

@@ -59,6 +59,8 @@ spec:
                 type: object
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               steps:
                 items:
@@ -71,6 +73,8 @@ spec:
                       type: string
                     retries:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                   required:
                   - name
@@ -94,6 +98,7 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                       type: string
                     message:
                       description: |-
@@ -183,6 +188,8 @@ spec:
                 type: string
               size:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               steps:
                 items:
@@ -242,6 +249,8 @@ spec:
                 type: string
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               steps:
                 items:
@@ -254,6 +263,8 @@ spec:
                       type: string
                     retries:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                   required:
                   - name
