@@ -41,13 +41,24 @@ func (p *Plan) FieldRemainder(field *model.Field) []string {
 		addSettings(keys, schema)
 	}
 	if keys == nil {
-		keys = maps.Clone(expand.Schema(schema).JSON())
+		keys = maps.Clone(p.asInCRD(schema).JSON())
 		keys[kubebuilder.RemainderSchemaless] = true
 	}
 	if description := keys["description"]; description != nil && description == s.built.keywords["description"] {
 		delete(keys, "description")
 	}
 	return remainderMarker(keys)
+}
+
+// asInCRD expands the schema of a field. Guards are part of it, because no Go type brings back the cut at maxDepth.
+func (p *Plan) asInCRD(s *model.Schema) *openapi.Schema {
+	e := expand.New(p.api)
+	for _, resource := range p.api.Resources() {
+		for _, kind := range resource.Versions {
+			e.Kind(kind)
+		}
+	}
+	return e.Part(s)
 }
 
 func remainderMarker(keys jsonval.Object) []string {

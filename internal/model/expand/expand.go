@@ -61,11 +61,16 @@ type Expander struct {
 	exceeded         string
 	// guards is set if kinds start with guards. With ignoresKey, no schema's `guards` changes that.
 	guards, ignoresKey bool
+	// guarded has the schemas that have been expanded with guards.
+	guarded map[*model.Schema]bool
 }
 
 // New returns an Expander for the kinds of one API.
 func New(api *model.API) *Expander {
-	return &Expander{done: map[expansionKey]expansion{}, levels: map[*model.Schema]int{}, guards: api.Guards}
+	return &Expander{
+		done: map[expansionKey]expansion{}, levels: map[*model.Schema]int{},
+		guards: api.Guards, guarded: map[*model.Schema]bool{},
+	}
 }
 
 // Schema returns one schema as it stands in a CRD, without guards. The result must not be changed.
@@ -111,10 +116,17 @@ func (e *Expander) Kind(kind *model.Kind) (schema *openapi.Schema, exceeded stri
 	return schema, e.exceeded
 }
 
+// Part returns one schema, with guards if it has them in a kind that e has expanded. The result must not be changed.
+func (e *Expander) Part(s *model.Schema) *openapi.Schema {
+	e.work = 0
+	return e.expand(s, inherited{guarded: e.guarded[s]}).schema
+}
+
 func (e *Expander) exceed(limit string) { e.exceeded = cmp.Or(e.exceeded, limit) }
 
 func (e *Expander) expand(s *model.Schema, at inherited) expansion {
 	at.guarded = e.isGuarded(s, at.guarded)
+	e.guarded[s] = e.guarded[s] || at.guarded
 	key := expansionKey{schema: s, inherited: at}
 	if known, ok := e.done[key]; ok {
 		return known
