@@ -92,6 +92,8 @@ spec:
                   type: string
                 port:
                   format: int32
+                  maximum: 2147483647
+                  minimum: -2147483648
                   type: integer
                 protocol:
                   type: string

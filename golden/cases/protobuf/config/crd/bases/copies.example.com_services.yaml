@@ -54,6 +54,8 @@ spec:
                 type: string
               healthCheckNodePort:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               internalTrafficPolicy:
                 type: string
@@ -80,9 +82,13 @@ spec:
                       type: string
                     nodePort:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     port:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     protocol:
                       type: string
@@ -90,6 +96,8 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
+                      maximum: 2147483647
+                      minimum: -2147483648
                       x-kubernetes-int-or-string: true
                   required:
                   - port
@@ -109,6 +117,8 @@ spec:
                     properties:
                       timeoutSeconds:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                     type: object
                 type: object
@@ -124,6 +134,7 @@ spec:
                   properties:
                     lastTransitionTime:
                       format: date-time
+                      pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                       type: string
                     message:
                       maxLength: 32768

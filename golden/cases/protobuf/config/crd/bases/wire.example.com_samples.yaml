@@ -36,6 +36,8 @@ spec:
             type: object
           size:
             format: int32
+            maximum: 2147483647
+            minimum: -2147483648
             type: integer
           spec:
             properties:
@@ -114,7 +116,7 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                               x-kubernetes-int-or-string: true
                             type: object
                           requests:
@@ -122,7 +124,7 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
@@ -178,7 +180,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                           x-kubernetes-int-or-string: true
                         type: object
                       capacity:
@@ -186,7 +188,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                           x-kubernetes-int-or-string: true
                         type: object
                       conditions:
@@ -194,9 +196,11 @@ spec:
                           properties:
                             lastProbeTime:
                               format: date-time
+                              pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                               type: string
                             lastTransitionTime:
                               format: date-time
+                              pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                               type: string
                             message:
                               type: string
@@ -245,6 +249,7 @@ spec:
                             x-kubernetes-list-type: map
                           lastTransitionTime:
                             format: date-time
+                            pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                             type: string
                         type: object
                       modifyVolumeStatus:
@@ -273,6 +278,8 @@ spec:
                   ports:
                     items:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     type: array
                 required:
@@ -285,6 +292,7 @@ spec:
                     next:
                       properties:
                         next:
+                          maxProperties: 0
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         value:
@@ -301,6 +309,8 @@ spec:
               limits:
                 additionalProperties:
                   format: int32
+                  maximum: 2147483647
+                  minimum: -2147483648
                   nullable: true
                   type: integer
                 type: object
@@ -308,6 +318,8 @@ spec:
                 items:
                   items:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   type: array
                 type: array
@@ -393,6 +405,8 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
+                    maximum: 2147483647
+                    minimum: -2147483648
                     x-kubernetes-int-or-string: true
                 type: object
               ratio:
@@ -403,7 +417,7 @@ spec:
                   anyOf:
                   - type: integer
                   - type: string
-                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                   x-kubernetes-int-or-string: true
                 description: ResourceList is a set of (resource name, quantity) pairs.
                 type: object
@@ -411,6 +425,8 @@ spec:
                 properties:
                   attempts:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
               root:
@@ -418,6 +434,7 @@ spec:
                   next:
                     properties:
                       next:
+                        maxProperties: 0
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       value:
@@ -433,6 +450,7 @@ spec:
                       next:
                         properties:
                           next:
+                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           value:
@@ -447,11 +465,14 @@ spec:
                 properties:
                   level:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               since:
                 format: date-time
+                pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                 type: string
               size:
                 anyOf:
@@ -459,7 +480,7 @@ spec:
                 - type: string
                 description: A field may have the name of a method.
                 maxLength: 48
-                pattern: ^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                 x-kubernetes-int-or-string: true
               tags:
                 items:
@@ -475,11 +496,12 @@ spec:
                 x-kubernetes-int-or-string: true
               timeout:
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
               tree:
                 additionalProperties:
                   additionalProperties:
+                    maxProperties: 0
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   type: object
@@ -515,6 +537,8 @@ spec:
             type: object
           size:
             format: int32
+            maximum: 2147483647
+            minimum: -2147483648
             type: integer
           spec:
             properties:
@@ -593,7 +617,7 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                               x-kubernetes-int-or-string: true
                             type: object
                           requests:
@@ -601,7 +625,7 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                               x-kubernetes-int-or-string: true
                             type: object
                         type: object
@@ -657,7 +681,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                           x-kubernetes-int-or-string: true
                         type: object
                       capacity:
@@ -665,7 +689,7 @@ spec:
                           anyOf:
                           - type: integer
                           - type: string
-                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                           x-kubernetes-int-or-string: true
                         type: object
                       conditions:
@@ -673,9 +697,11 @@ spec:
                           properties:
                             lastProbeTime:
                               format: date-time
+                              pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                               type: string
                             lastTransitionTime:
                               format: date-time
+                              pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                               type: string
                             message:
                               type: string
@@ -724,6 +750,7 @@ spec:
                             x-kubernetes-list-type: map
                           lastTransitionTime:
                             format: date-time
+                            pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                             type: string
                         type: object
                       modifyVolumeStatus:
@@ -752,6 +779,8 @@ spec:
                   ports:
                     items:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     type: array
                 required:
@@ -764,6 +793,7 @@ spec:
                     next:
                       properties:
                         next:
+                          maxProperties: 0
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         value:
@@ -780,6 +810,8 @@ spec:
               limits:
                 additionalProperties:
                   format: int32
+                  maximum: 2147483647
+                  minimum: -2147483648
                   nullable: true
                   type: integer
                 type: object
@@ -787,6 +819,8 @@ spec:
                 items:
                   items:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   type: array
                 type: array
@@ -872,6 +906,8 @@ spec:
                     anyOf:
                     - type: integer
                     - type: string
+                    maximum: 2147483647
+                    minimum: -2147483648
                     x-kubernetes-int-or-string: true
                 type: object
               ratio:
@@ -882,7 +918,7 @@ spec:
                   anyOf:
                   - type: integer
                   - type: string
-                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                  pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                   x-kubernetes-int-or-string: true
                 description: ResourceList is a set of (resource name, quantity) pairs.
                 type: object
@@ -890,6 +926,8 @@ spec:
                 properties:
                   attempts:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
               root:
@@ -897,6 +935,7 @@ spec:
                   next:
                     properties:
                       next:
+                        maxProperties: 0
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       value:
@@ -912,6 +951,7 @@ spec:
                       next:
                         properties:
                           next:
+                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           value:
@@ -926,11 +966,14 @@ spec:
                 properties:
                   level:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               since:
                 format: date-time
+                pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                 type: string
               size:
                 anyOf:
@@ -938,7 +981,7 @@ spec:
                 - type: string
                 description: A field may have the name of a method.
                 maxLength: 48
-                pattern: ^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                 x-kubernetes-int-or-string: true
               tags:
                 items:
@@ -954,11 +997,12 @@ spec:
                 x-kubernetes-int-or-string: true
               timeout:
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
               tree:
                 additionalProperties:
                   additionalProperties:
+                    maxProperties: 0
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   type: object

@@ -63,6 +63,8 @@ spec:
                 type: string
               maxReplicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               mode:
                 enum:
@@ -118,6 +120,8 @@ spec:
                 type: string
               maxReplicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               mode:
                 enum:
@@ -126,9 +130,13 @@ spec:
                 type: string
               replicas:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               targetLoad:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
             required:
             - replicas
