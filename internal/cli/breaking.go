@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindsmith/kindsmith/internal/check/breaking"
+	"github.com/kindsmith/kindsmith/internal/check/lint"
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 )
@@ -23,12 +24,14 @@ The work tree is not touched. Breaks in alpha versions are warnings, and "waive:
 in the spec accepts a finding.`,
 		Example: `  kindsmith breaking --against origin/main
   kindsmith breaking --against ../release-1.2/kindsmith.yaml
-  kubectl get crd -o yaml | kindsmith breaking --against -`,
+  kubectl get crd -o yaml | kindsmith breaking --against -
+  helm template chart | kindsmith breaking --crd - --against old/`,
 	})
 	command.Flags().Var(&against, "against", "the git ref, spec or CRDs to compare with")
 	// This fails only for a flag that does not exist.
 	_ = command.MarkFlagRequired("against")
 	s.addGatesFlag(command)
+	s.addInputFlags(command, true)
 	return command
 }
 
@@ -57,13 +60,14 @@ func (s *Session) Breaking(specPath, against string) error {
 	if err != nil {
 		return err
 	}
-	if p.Failed() {
+	if !p.CanBeChecked() {
 		return s.reportCheck(p, "")
 	}
 	baseline, err := s.baseline(p, against)
 	if err != nil {
 		return err
 	}
+	knowWarnings(p, baseline)
 	if baseline.Empty() {
 		return s.reportCheck(p, "nothing to compare with")
 	}
@@ -71,7 +75,16 @@ func (s *Session) Breaking(specPath, against string) error {
 	return s.reportCheck(p, "no breaking changes since "+against, diag.AreaBreaking)
 }
 
-// baseline loads what a project without errors is compared with, and tells the user what that leaves out.
+// knowWarnings keeps the warnings and lint findings that plain CRDs had in their baseline out of the report.
+func knowWarnings(p *compile.Project, baseline *breaking.Baseline) {
+	if baseline.Compile != nil {
+		old := baseline.Compile()
+		lint.Run(old)
+		p.Know(old)
+	}
+}
+
+// baseline loads what a project is compared with, and tells the user what that leaves out.
 func (s *Session) baseline(p *compile.Project, against string) (*breaking.Baseline, error) {
 	announce, done := s.progress()
 	baseline, err := breaking.Loader{Project: p, Stdin: s.Stdin, Progress: announce}.Load(against)

@@ -22,12 +22,16 @@ func (s *Session) checkCommand() *cobra.Command {
 
 Files that are changed, missing or stale are shown as a unified diff. The resources
 that the spec lists under check.resources are validated. With --against, the same report has
-the findings of "breaking" and "lint" too.`,
+the findings of "breaking" and "lint" too.
+
+With --crd, it checks that each CRD installs. With --against, it then reports only the warnings that are new.`,
 		Example: `  kindsmith check
-  kindsmith check --against origin/main --format github`,
+  kindsmith check --against origin/main --format github
+  kindsmith check --crd config/crd/bases --kubernetes 1.30 --against origin/main`,
 	})
 	command.Flags().Var(&against, "against",
 		"also lint, and report breaking changes since this git ref, spec or directory of CRDs")
+	s.addInputFlags(command, true)
 	return command
 }
 
@@ -42,9 +46,11 @@ func (s *Session) check(specPath, against string) error {
 	if err != nil {
 		return err
 	}
-	plan, err := s.checkDrift(p)
-	if err != nil {
-		return err
+	var plan *output.Plan
+	if s.crds == nil {
+		if plan, err = s.checkDrift(p); err != nil {
+			return err
+		}
 	}
 	p.Diags.Merge(&checks.diags)
 	found := p.Report(append(checks.ran, diag.AreaSamples)...)
@@ -53,6 +59,8 @@ func (s *Session) check(specPath, against string) error {
 
 func checkSummary(plan *output.Plan, passed []string, found []diag.Diagnostic) string {
 	switch {
+	case len(found) == 0 && (plan == nil || plan.Unchanged == 0):
+		return strings.Join(passed, ", ")
 	case len(found) == 0:
 		return strings.Join(append([]string{summarize(plan, true)}, passed...), ", ")
 	case plan != nil && len(plan.Changes) > 0:

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"errors"
-	"io/fs"
-	"path/filepath"
 
 	"github.com/kindsmith/kindsmith/internal/check/apitest"
 	"github.com/kindsmith/kindsmith/internal/check/breaking"
@@ -12,7 +10,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
-	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 )
 
@@ -28,24 +25,37 @@ type apiChecks struct {
 // checkAPI validates the spec's resources, runs its tests and, given a baseline, looks for breaking changes and lints.
 func (s *Session) checkAPI(p *compile.Project, against string) (*apiChecks, error) {
 	r := &apiChecks{}
-	if p.Failed() {
+	if !p.CanBeChecked() {
 		return r, nil
+	}
+	if p.API.FromCRDs {
+		r.passed = append(r.passed, count(len(p.CRDs), "CRD")+" valid on Kubernetes "+p.ServedCRDs()[0].Target.String())
 	}
 	checked := *p
 	checked.Diags = &r.diags
-	if err := errors.Join(r.validateResources(&checked), r.runTests(&checked)); err != nil || against == "" {
-		return r, err
+	// The objects of a CRD that is refused would only give more errors.
+	if !p.Failed() {
+		if err := errors.Join(r.validateResources(&checked), r.runTests(&checked)); err != nil {
+			return nil, err
+		}
+	}
+	if against == "" {
+		return r, nil
 	}
 	baseline, err := s.baseline(&checked, against)
 	if err != nil {
 		return nil, err
 	}
+	knowWarnings(p, baseline)
 	if !baseline.Empty() {
 		breaking.Compare(baseline, &checked, nil)
 		r.ran, r.passed = append(r.ran, diag.AreaBreaking), append(r.passed, "no breaking changes since "+against)
 	}
 	lint.Run(&checked)
 	r.ran, r.passed = append(r.ran, diag.AreaLint), append(r.passed, "no lint findings")
+	if baseline.Compile != nil {
+		r.passed[len(r.passed)-1] = "no new warnings"
+	}
 	return r, nil
 }
 
@@ -60,7 +70,7 @@ func (r *apiChecks) validateResources(p *compile.Project) error {
 	if err != nil {
 		return err
 	}
-	outcome := resources.Validate(p.Default().CRDs, resources.Batch{Objects: objects}, p.Diags)
+	outcome := resources.Validate(p.Default().ServedCRDs(), resources.Batch{Objects: objects}, p.Diags)
 	if len(outcome.Stored) == 0 && p.Diags.Errors() == 0 {
 		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the spec's groups").
 			WithHint("check the paths, and the group in each `apiVersion`")
@@ -85,7 +95,7 @@ func (r *apiChecks) runTests(p *compile.Project) error {
 		p.Diags.Errorf(listed[0].Pos, apitest.Invalid, "check.tests has no tests").
 			WithHint("`kindsmith test --suggest` writes some")
 	}
-	apitest.NewRunner(p.Default().CRDs).Run(tests, p.Diags)
+	apitest.NewRunner(p.Default().ServedCRDs()).Run(tests, p.Diags)
 	r.passed = append(r.passed, count(len(tests), "test")+" passed")
 	return nil
 }
@@ -94,17 +104,9 @@ func (r *apiChecks) runTests(p *compile.Project) error {
 func existingPaths(p *compile.Project, listed []model.Located[string], diags *diag.List) []string {
 	var paths []string
 	for _, entry := range listed {
-		path := filepath.FromSlash(entry.Value)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(p.Dir, path)
+		if path, exists := p.Existing(entry, diags); exists {
+			paths = append(paths, path)
 		}
-		_, err := input.Disk{}.Stat(path)
-		if cause, failed := errors.AsType[*fs.PathError](err); failed {
-			diags.Errorf(entry.Pos, diag.Include, "cannot read %q: %v", entry.Value, cause.Err).
-				WithHint("name files and directories, relative to the spec")
-			continue
-		}
-		paths = append(paths, path)
 	}
 	return paths
 }

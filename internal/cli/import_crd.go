@@ -55,7 +55,9 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 	switch {
 	case reader.Diags.Errors() > 0:
 	case len(crds) == 0:
-		reportNoCRDs(paths, reader.Diags)
+		for _, path := range paths {
+			manifest.ReportNoCRDs(path, reader.Diags).Hint += "\nfor Go packages, use `kindsmith import go`"
+		}
 	default:
 		announce, done := s.progress()
 		options := fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce, Channels: channelsOf(paths, crds)}
@@ -98,17 +100,6 @@ func channelsOf(paths []string, crds []manifest.Object) []fromcrd.Channel {
 		return nil
 	}
 	return channels
-}
-
-func reportNoCRDs(paths []string, diags *diag.List) {
-	for _, path := range paths {
-		if path == "-" {
-			path = manifest.StdinName
-		}
-		diags.Errorf(diag.Pos{File: path}, fromcrd.NoCRDs, "there is no CustomResourceDefinition here").
-			WithHint("name the CRDs' files or directory, or pipe in `kubectl get crd NAME -o yaml`; " +
-				"for Go packages, use `kindsmith import go`")
-	}
 }
 
 func (s *Session) summarizeCRDImport(result *fromcrd.Result, specPath string) {

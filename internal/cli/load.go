@@ -13,6 +13,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
+	k8srelease "github.com/kindsmith/kindsmith/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/internal/syntax/input"
 )
 
@@ -27,6 +28,10 @@ func (s *Session) loadToRead(specPath string) (*compile.Project, error) {
 }
 
 func (s *Session) loadWith(specPath string, options compile.Options) (*compile.Project, error) {
+	options.Kubernetes, options.Stdin = s.kubernetes, s.Stdin
+	if s.crds != nil {
+		return compile.LoadCRDs(s.crds, options)
+	}
 	info, err := input.Disk{}.Stat(specPath)
 	if err == nil && info.IsDir() {
 		specPath = filepath.Join(specPath, DefaultSpec)
@@ -34,13 +39,40 @@ func (s *Session) loadWith(specPath string, options compile.Options) (*compile.P
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no spec at %s: name one, "+
-			"or start one with `kindsmith init` or `kindsmith import`", specPath)
+			"or start one with `kindsmith init` or `kindsmith import`; the checks also take CRDs, with --crd", specPath)
 	}
 	announce, done := s.progress()
 	defer done()
 	options.Progress = announce
 	go render.Prepare()
 	return compile.Load(specPath, options)
+}
+
+// addInputFlags lets the user of a check name plain CRDs in place of the spec, and a release to check them on.
+// takesSpec says that the command's argument is the spec.
+func (s *Session) addInputFlags(command *cobra.Command, takesSpec bool) {
+	command.Flags().StringArrayVar(&s.crds, "crd", nil,
+		"read plain CRDs instead of a spec, from this `PATH`: a file, a directory, or - for standard input (repeatable)")
+	command.Flags().Func("kubernetes", "check on this `RELEASE` of Kubernetes, such as 1.30, instead of the spec's target",
+		func(text string) (err error) {
+			if s.kubernetes, err = k8srelease.Parse(text); err != nil {
+				err = fmt.Errorf("%w: name one from %s to %s", err, k8srelease.Oldest, k8srelease.BuiltIn)
+			}
+			return err
+		})
+	command.PreRunE = func(_ *cobra.Command, args []string) error {
+		old, _ := command.Flags().GetStringArray("old") // Only validate has it.
+		switch {
+		case s.crds == nil:
+		case takesSpec && len(args) > 0 || command.Flags().Changed("spec"):
+			return errors.New("--crd takes the place of a spec; for several paths, repeat --crd or name their directory")
+		case slices.Contains(s.crds, ""):
+			return errors.New("--crd needs a file, a directory or -")
+		case slices.Contains(s.crds, "-") && slices.Contains(slices.Concat(args, old), "-"):
+			return errors.New("standard input can hold the CRDs or what is checked with them, not both")
+		}
+		return nil
+	}
 }
 
 // addGatesFlag lets a command's user choose the gates that are on.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
+	k8srelease "github.com/kindsmith/kindsmith/internal/openapi/release"
 )
 
 // DefaultSpec is the spec that commands read when none is named.
@@ -58,6 +59,9 @@ type Session struct {
 
 	// gates is nil unless --gates was given.
 	gates []string
+	// crds has the paths of --crd, and kubernetes is zero unless --kubernetes was given.
+	crds       []string
+	kubernetes k8srelease.Release
 }
 
 // report prints diagnostics, and returns ErrFindings if they fail the run.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,7 +23,8 @@ PATH is a file, a directory, or - for standard input. Without one, it runs those
 		Example: `  kindsmith test
   kindsmith test --run storage tests/mysql.yaml
   kindsmith test --coverage --strict
-  kindsmith test --suggest > suggested.yaml`,
+  kindsmith test --suggest > suggested.yaml
+  kindsmith test --crd config/crd/bases tests`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			opts.Paths = args
 			return s.Test(opts)
@@ -34,6 +36,7 @@ PATH is a file, a directory, or - for standard input. Without one, it runs those
 	flags.BoolVar(&opts.Coverage, "coverage", false, "warn of each constraint that no test has seen refuse a value")
 	flags.BoolVar(&opts.Suggest, "suggest", false, "print tests for the constraints that no test has seen refuse a value")
 	s.addGatesFlag(command)
+	s.addInputFlags(command, false)
 	return command
 }
 
@@ -79,11 +82,13 @@ func (s *Session) Test(opts TestOptions) error {
 		return s.report(p.Sources.Quote(diags.Sorted()))
 	case len(tests) == 0 && len(all) > 0:
 		return fmt.Errorf("no tests match --run %q", opts.Run)
+	case len(tests) == 0 && !opts.Suggest && s.crds != nil:
+		return errors.New("found no tests: name their files; `kindsmith test --suggest` writes some")
 	case len(tests) == 0 && !opts.Suggest:
 		return fmt.Errorf("found no tests: name their files, or list them under check.tests in %s; "+
 			"`kindsmith test --suggest` writes some", p.Path)
 	}
-	runner := apitest.NewRunner(p.CRDs)
+	runner := apitest.NewRunner(p.ServedCRDs())
 	failed := runner.Run(tests, &diags)
 	summary := fmt.Sprintf("%d passed, %d failed", len(tests)-failed, failed)
 	if opts.Coverage || opts.Suggest {

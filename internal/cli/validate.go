@@ -24,7 +24,8 @@ FILE is a file, a directory, or - for standard input. Objects of groups that are
 		Example: `  kindsmith validate config/samples
   kustomize build overlays/prod | kindsmith validate -
   kubectl get mysqls -A -o yaml | kindsmith validate --old - deploy/
-  kindsmith validate --print db.yaml`,
+  kindsmith validate --print db.yaml
+  kindsmith validate --crd config/crd/bases config/samples`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			opts.Paths = args
@@ -38,6 +39,7 @@ FILE is a file, a directory, or - for standard input. Objects of groups that are
 	flags.BoolVar(&opts.Status, "status", false, "also validate status, as a write to the status subresource")
 	flags.BoolVar(&opts.Print, "print", false, "print each valid object as the server would store it")
 	s.addGatesFlag(command)
+	s.addInputFlags(command, false)
 	return command
 }
 
@@ -77,9 +79,9 @@ func (s *Session) Validate(opts ValidateOptions) error {
 	if batch.Objects, err = reader.Read(opts.Paths...); err != nil {
 		return err
 	}
-	outcome := resources.Validate(p.CRDs, batch, &diags)
+	outcome := resources.Validate(p.ServedCRDs(), batch, &diags)
 	if len(outcome.Stored) == 0 && diags.Errors() == 0 {
-		diags.Warnf(diag.Pos{}, resources.NotValidated, "found no object of the spec's groups")
+		diags.Warnf(diag.Pos{}, resources.NotValidated, "found no object of the API's groups")
 	}
 	if opts.Print {
 		for _, object := range outcome.Stored {

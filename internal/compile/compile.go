@@ -1,10 +1,11 @@
 // Package compile takes the path of a spec, and gives its model, its validated CRDs and its diagnostics.
-// Each pass is a package below this one, and Load runs them in order.
+// Each pass is a package below this one, and Load runs them in order. LoadCRDs gives the same for plain CRDs.
 package compile
 
 import (
+	"cmp"
+	"io"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/kindsmith/kindsmith/internal/compile/celcheck"
@@ -16,6 +17,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/compile/typereader"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/spec"
@@ -31,6 +33,11 @@ type Options struct {
 	WithoutModule bool
 	// Types, if not nil, finds Go packages, for a caller that has loaded some already.
 	Types *typereader.Source
+	// Stdin is what LoadCRDs reads for "-".
+	Stdin io.Reader
+	// Kubernetes, if not zero, is the release to check the CRDs on, in place of the spec's target. The spec's target
+	// still decides what the CRDs are.
+	Kubernetes release.Release
 }
 
 // Project is a spec with all that follows from it.
@@ -43,10 +50,17 @@ type Project struct {
 	CRDs    []*model.CRD
 	Sources diag.Sources
 	Diags   *diag.List
+	// CRDPaths has the files and directories of a project that is made of plain CRDs.
+	CRDPaths []string
 
 	options Options
 	// gated has the results of compileWith, by the names of the gates that are on.
 	gated map[string]*Project
+	// manifests has the plain CRDs, and faulty the files in which one could not be read or was refused.
+	manifests []*crd.Manifest
+	faulty    []string
+	// known counts the warnings that the baseline of plain CRDs has too.
+	known map[warningKey]int
 }
 
 // Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.
@@ -65,13 +79,16 @@ func Load(path string, options Options) (*Project, error) {
 		options.Types = typereader.NewSource(p.Dir, options.Progress)
 	}
 	p.options, p.gated = options, map[string]*Project{}
+	if len(p.Spec.Documents) > 0 && p.Spec.Documents[0].Has("crds") {
+		return p, p.loadListedCRDs(p.Spec.Documents[0].Get("crds"))
+	}
 	p.API = resolveAndCheck(p.Spec, options, nil, p.Diags)
 	if p.API.Target.IsOld() {
 		go server.PrepareFor(p.API.Target)
 	}
 	history.Build(p.API, p.Dir, p.Diags)
 	if p.Failed() {
-		p.CRDs = buildCRDs(p.API, p.Diags, func() {})
+		p.CRDs = p.options.buildCRDs(p.API, p.Diags, func() {})
 	} else {
 		p.buildAndCheck()
 		fieldnumbers.Assign(p.API, p.Spec, options.Files, p.Sources, p.Diags)
@@ -88,7 +105,7 @@ func (p *Project) buildAndCheck() {
 	sets.Go(p.compileGatedSets)
 
 	var warnings *diag.List
-	p.CRDs = buildCRDs(p.API, p.Diags, func() {
+	p.CRDs = p.options.buildCRDs(p.API, p.Diags, func() {
 		warnings = new(diag.List)
 		celcheck.Run(p.API, warnings)
 	})
@@ -115,63 +132,48 @@ func resolveAndCheck(parsed *spec.Spec, options Options, gates *resolve.Gates, d
 // buildCRDs lowers the shorthands, and builds and validates the CRDs.
 // If the server rejects a shorthand's CEL rule, it retries with the shorthand's next form.
 // meanwhile runs during the validation of each attempt, when the model does not change.
-func buildCRDs(api *model.API, diags *diag.List, meanwhile func()) []*model.CRD {
+func (o Options) buildCRDs(api *model.API, diags *diag.List, meanwhile func()) []*model.CRD {
 	options := lower.Options{Rejected: map[diag.Pos]int{}}
 	for {
-		var attempt diag.List
+		var attempt, verdict diag.List
 		lower.Apply(api, options, &attempt)
 		crds := crd.Build(api, &attempt)
 		var other sync.WaitGroup
 		other.Go(meanwhile)
-		refused := crd.Check(crds, &attempt)
+		refused := crd.Check(crds, &verdict)
 		other.Wait()
-		if !options.Reject(refused) {
-			diags.Merge(&attempt)
-			return crds
+		if options.Reject(refused) {
+			continue
 		}
+		if o.Kubernetes != 0 {
+			verdict = diag.List{}
+			crd.Check(o.retarget(crds), &verdict)
+		}
+		diags.Merge(&attempt)
+		diags.Merge(&verdict)
+		return crds
 	}
 }
 
 // Failed reports whether there are errors. API and CRDs are then incomplete.
 func (p *Project) Failed() bool { return p.Diags.Errors() > 0 }
 
-// Waives reports whether a waiver of the spec covers a diagnostic.
-func (p *Project) Waives(d diag.Diagnostic) bool {
-	return slices.ContainsFunc(p.API.Waivers, func(waiver model.Waiver) bool { return waiver.Covers(d) })
-}
+// CanBeChecked reports whether the project has CRDs to compare and to lint. A spec with an error has none that are
+// complete, whereas one plain CRD with an error leaves the others as they are.
+func (p *Project) CanBeChecked() bool { return !p.Failed() || p.API.FromCRDs && len(p.CRDs) > 0 }
 
-// Report returns the diagnostics that are not waived, sorted and with their source lines.
-// ran names the checks that have run beside loading, whose unused waivers it can report.
-func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
-	var kept diag.List
-	// A waiver that versions inherit stands in the model once for each.
-	used := map[diag.Pos]bool{}
-	complete := true
-	for _, d := range p.Diags.Sorted() {
-		waived := false
-		for _, waiver := range p.API.Waivers {
-			if waiver.Covers(d) {
-				waived, used[waiver.Pos] = true, true
-			}
-		}
-		if !waived {
-			kept.Add(d)
-		}
-		explanation, _ := diag.Explain(d.Code)
-		if explanation.Area == diag.AreaError && d.Severity == diag.Error && d.Code != diag.Drift {
-			complete = false
-		}
+// ServedCRDs returns the CRDs for validating objects: those of the project, on the release of Options.Kubernetes.
+func (p *Project) ServedCRDs() []*model.CRD { return p.options.retarget(p.CRDs) }
+
+// checkedRelease is the release on which the CRDs have to install.
+func (p *Project) checkedRelease() release.Release { return cmp.Or(p.options.Kubernetes, p.API.Target) }
+
+func (o Options) retarget(crds []*model.CRD) []*model.CRD {
+	var copies []*model.CRD
+	for _, definition := range crds {
+		copied := *definition
+		copied.Target = cmp.Or(o.Kubernetes, definition.Target)
+		copies = append(copies, &copied)
 	}
-	for _, waiver := range p.API.Waivers {
-		explanation, _ := diag.Explain(waiver.Code)
-		wasChecked := explanation.Area == diag.AreaWarning || slices.Contains(ran, explanation.Area)
-		if waiver.Code == diag.OldDependency {
-			wasChecked = !p.options.WithoutModule
-		}
-		if complete && wasChecked && !used[waiver.Pos] {
-			kept.Warnf(waiver.Pos, diag.UnusedWaiver, "nothing here has the finding %q to waive", waiver.Code).
-				WithHint("remove the waiver")
-		}
-	}
-	return p.Sources.Quote(kept.Sorted())
+	return copies
 }

@@ -33,8 +33,9 @@ func (p *Project) compileWith(on []string) *Project {
 	key := strings.Join(on, ", ")
 	if p.gated[key] == nil {
 		gated := &Project{Path: p.Path, Dir: p.Dir, Spec: p.Spec, Sources: p.Sources, Diags: new(diag.List)}
+		gated.options = p.options
 		gated.API = resolveAndCheck(p.Spec, p.options, &resolve.Gates{On: on}, gated.Diags)
-		gated.CRDs = buildCRDs(gated.API, gated.Diags, func() {})
+		gated.CRDs = p.options.buildCRDs(gated.API, gated.Diags, func() {})
 		p.gated[key] = gated
 	}
 	return p.gated[key]

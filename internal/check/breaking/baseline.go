@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/kindsmith/kindsmith/internal/compile"
+	"github.com/kindsmith/kindsmith/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
@@ -18,7 +19,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 )
 
-// Loader finds the baseline for a project that has no errors.
+// Loader finds the baseline for a project that can be checked.
 type Loader struct {
 	Project  *compile.Project
 	Stdin    io.Reader
@@ -29,7 +30,9 @@ type Loader struct {
 // Errors in their content go to the project's diagnostics.
 // The baseline is empty if there is nothing to compare with.
 func (l Loader) Load(against string) (*Baseline, error) {
-	if against == "-" {
+	if against == "-" && slices.Contains(l.Project.CRDPaths, "-") {
+		return nil, errors.New("standard input can hold the CRDs or what they are compared with, not both")
+	} else if against == "-" {
 		return l.fromCRDs(against)
 	}
 	info, err := input.Disk{}.Stat(against)
@@ -64,6 +67,10 @@ func (l Loader) fromSpec(path string) (*Baseline, error) {
 		l.reportErrors(old.Diags, old.Sources)
 		return &Baseline{}, nil
 	}
+	if l.Project.API.FromCRDs {
+		// There is no Go API to compare.
+		return &Baseline{CRDs: Of(old.Default()).CRDs}, nil
+	}
 	return Of(old), nil
 }
 
@@ -73,15 +80,18 @@ func Of(p *compile.Project) *Baseline { return baselineOf(p, p.CRDs, nil) }
 // baselineOf returns some CRDs of a project as a baseline, with the imported types as they are in committed.
 func baselineOf(p *compile.Project, crds []*model.CRD, committed []*openapi.CRD) *Baseline {
 	baseline := &Baseline{API: p.API, project: p, committed: committed}
+	if p.API.FromCRDs {
+		baseline.API = nil
+	}
 	for _, definition := range crds {
-		crd := definition.Normalize()
-		if was := findSameKind(committed, crd); was != nil {
+		normal := definition.Normalize()
+		if was := findSameKind(committed, normal); was != nil {
 			for _, kind := range definition.Resource.Versions {
 				version := kind.Version()
-				crd.Schemas[version] = restoreImports(crd.Schemas[version], was.Schemas[version], kind.Type.Schema, true)
+				normal.Schemas[version] = restoreImports(normal.Schemas[version], was.Schemas[version], kind.Type.Schema, true)
 			}
 		}
-		baseline.CRDs = append(baseline.CRDs, crd)
+		baseline.CRDs = append(baseline.CRDs, normal)
 	}
 	return baseline
 }
@@ -102,67 +112,77 @@ func (l Loader) fromCRDs(path string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	crds := decodeCRDs(found, reader.Diags)
+	all := decodeCRDs(found, reader.Diags)
 	switch {
 	case reader.Diags.Errors() > 0:
 		l.reportErrors(reader.Diags, reader.Sources)
 		return &Baseline{}, nil
-	case len(crds) == 0 && path == "-":
+	case len(all) == 0 && path == "-":
 		return nil, errors.New("standard input has no CRD to compare with")
-	case len(crds) == 0:
+	case len(all) == 0:
 		return nil, fmt.Errorf("%s has no CRD to compare with", path)
 	}
-	ours := slices.DeleteFunc(slices.Clone(crds), func(crd *openapi.CRD) bool { return !l.hasGroupOf(crd) })
+	isPlain := l.Project.API.FromCRDs
+	ours := slices.DeleteFunc(slices.Clone(all), func(m *crd.Manifest) bool {
+		// A cluster has the CRDs of other projects too. Plain CRDs in files are all there was, so a group may be gone.
+		return !l.hasGroupOf(m.CRD) && (!isPlain || m.Node.Get("metadata", "uid") != nil)
+	})
 	// With no group in common, the group was renamed or the path is wrong. Neither may pass.
-	if len(ours) == 0 || len(ours) == len(crds) {
-		return &Baseline{CRDs: crds}, nil
+	if len(ours) == 0 {
+		ours = all
 	}
-	return &Baseline{CRDs: ours, Note: fmt.Sprintf("skipped the CRDs of other groups: %d", len(crds)-len(ours))}, nil
+	var baseline *Baseline
+	if isPlain {
+		baseline = l.plainBaseline(ours, reader)
+	} else {
+		baseline = &Baseline{CRDs: normalized(ours)}
+	}
+	if len(ours) < len(all) {
+		baseline.Note = fmt.Sprintf("skipped the CRDs of other groups: %d", len(all)-len(ours))
+	}
+	return baseline, nil
 }
 
-func (l Loader) hasGroupOf(crd *openapi.CRD) bool {
-	return slices.ContainsFunc(l.Project.API.Groups, func(group *model.Group) bool { return group.Name == crd.Spec.Group })
+func (l Loader) hasGroupOf(c *openapi.CRD) bool {
+	return slices.ContainsFunc(l.Project.API.Groups, func(group *model.Group) bool { return group.Name == c.Spec.Group })
 }
 
-// decodeCRDs returns, normalized, the CRDs that can be compared, and reports the others.
-// It skips a document that only has a CRD's name, such as a kustomize patch.
-func decodeCRDs(found []manifest.Object, diags *diag.List) []*openapi.CRD {
+// decodeCRDs returns the CRDs that can be compared, and reports the others.
+// It skips a document that only has a CRD's name, such as a kustomize patch, and a copy with other labels.
+func decodeCRDs(found []manifest.Object, diags *diag.List) []*crd.Manifest {
+	var manifests []*crd.Manifest
+	for _, m := range crd.Decode(found, diags) {
+		isCopy := func(other *crd.Manifest) bool {
+			return other.Name() == m.Name() && sameSpec(other.CRD.Normalize(), m.CRD.Normalize())
+		}
+		if m.CRD.Spec.Group != "" && m.CRD.Spec.Names.Kind != "" && !slices.ContainsFunc(manifests, isCopy) {
+			manifests = append(manifests, m)
+		}
+	}
+	return crd.Unique(manifests, diags)
+}
+
+// normalized returns CRDs in the form that is compared.
+func normalized(manifests []*crd.Manifest) []*openapi.CRD {
 	var crds []*openapi.CRD
-	positions := map[*openapi.CRD]diag.Pos{}
-	for _, object := range manifest.CRDs(found, diags) {
-		node := object.Node
-		if node.Get("spec", "group").String() == "" || node.Get("spec", "names", "kind").String() == "" {
-			continue
-		}
-		crd, err := openapi.DecodeCRD(manifest.Authored(object))
-		if err != nil {
-			diags.Errorf(node.Pos, diag.InvalidValue, "%s is not a well-formed CRD: %v", object.Name(), err).
-				WithHint("compare with the CRD as it was installed")
-			continue
-		}
-		crd = crd.Normalize()
+	for _, m := range manifests {
+		normal := m.CRD.Normalize()
 		// A cluster may still hold objects in any version that was ever its storage version.
-		for _, name := range node.Get("status", "storedVersions").Elements() {
-			if version := findVersion(crd, name.String()); version != nil {
+		for _, name := range m.Node.Get("status", "storedVersions").Elements() {
+			if version := findVersion(normal, name.String()); version != nil {
 				version.Storage = true
 			}
 		}
-		switch earlier := findSameKind(crds, crd); {
-		case earlier == nil:
-			crds, positions[crd] = append(crds, crd), node.Pos
-		case !sameSpec(earlier, crd):
-			diags.Errorf(node.Pos, diag.Duplicate, "the CRD %s is there twice, and the two differ", object.Name()).
-				WithHint("the other is at %s; name a path that has only one of them", positions[earlier])
-		}
+		crds = append(crds, normal)
 	}
 	return crds
 }
 
 // findSameKind returns the CRD in a list that has the group and kind of another, or nil.
 func findSameKind(crds []*openapi.CRD, other *openapi.CRD) *openapi.CRD {
-	for _, crd := range crds {
-		if crd.Spec.Group == other.Spec.Group && crd.Spec.Names.Kind == other.Spec.Names.Kind {
-			return crd
+	for _, c := range crds {
+		if c.Spec.Group == other.Spec.Group && c.Spec.Names.Kind == other.Spec.Names.Kind {
+			return c
 		}
 	}
 	return nil

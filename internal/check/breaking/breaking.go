@@ -25,18 +25,22 @@ type Baseline struct {
 	API *model.API
 	// Note tells the user what is left out of the comparison, if anything.
 	Note string
+	// Compile, if not nil, returns the baseline of plain CRDs as a project, with the warnings that they had then.
+	Compile func() *compile.Project
 
 	// project is what API and CRDs come from, and committed the CRDs that were stored beside its spec.
 	project   *compile.Project
 	committed []*openapi.CRD
 	// earlier, if not nil, returns the CRDs of the commits before the baseline that changed what is stored.
 	earlier func() []*openapi.CRD
+	// positions has the place of each plain CRD that is gone, by its name.
+	positions map[string]diag.Pos
 }
 
 // Empty reports whether there is nothing to compare with.
 func (b *Baseline) Empty() bool { return len(b.CRDs) == 0 && b.API == nil }
 
-// Compare adds to p.Diags what breaks the users of old. p has no errors.
+// Compare adds to p.Diags what breaks the users of old. p can be checked.
 // It compares each set of CRDs with its earlier self or, if gates is not nil, the CRDs under those gates.
 func Compare(old *Baseline, p *compile.Project, gates []string) {
 	c := &comparison{
@@ -91,6 +95,8 @@ type target struct {
 	name  string
 	path  openapi.Path
 	alpha bool
+	// resource has the group, the kind and the version, for waivers.
+	resource diag.Subject
 }
 
 func (t target) String() string {
@@ -112,7 +118,9 @@ type finding struct {
 	targets []target
 	// harmless is set where the server still accepts all that it did.
 	harmless bool
-	sets     []string
+	// removed is the name of the field that the targets have lost, if any.
+	removed string
+	sets    []string
 }
 
 // report records a finding. A line that several versions or uses share is reported once.
@@ -161,8 +169,29 @@ func (f *finding) diagnostic() diag.Diagnostic {
 	if f.sets != nil {
 		hints = append(hints, "in the CRDs of "+joinFew(f.sets))
 	}
-	d.Hint = strings.Join(hints, "\n")
+	d.Hint, d.Subject = strings.Join(hints, "\n"), f.subject()
+	if advice := crdAdvice[f.rule]; advice != "" {
+		d.CRDHint = strings.Replace(d.Hint, f.rule.advice, advice, 1)
+	}
 	return d
+}
+
+// subject returns what all targets of a finding lie in. They are several where a YAML alias repeats a line.
+func (f *finding) subject() diag.Subject {
+	subject, path := f.targets[0].resource, f.targets[0].path
+	for _, other := range f.targets {
+		if other.resource.Version != subject.Version {
+			subject.Version = ""
+		}
+		for !other.path.HasPrefix(path) {
+			path = path[:len(path)-1]
+		}
+	}
+	if f.removed != "" && len(path) == len(f.targets[0].path) {
+		path = path.Child(f.removed)
+	}
+	subject.Path = path.String()
+	return subject
 }
 
 // specStart is the position of findings about something that is no longer in the spec.

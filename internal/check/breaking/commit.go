@@ -24,6 +24,9 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l.Project.API.FromCRDs {
+		return l.plainFromCommit(ref, files)
+	}
 	old, err := l.loadAt(files)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("at %s: %w", ref, err)
@@ -104,7 +107,7 @@ func (l Loader) reportInvalid(ref string, old *compile.Project, hasCRDs bool) {
 func committedCRDs(p *compile.Project, files input.FS) []*openapi.CRD {
 	sets := p.API.Output.Sets
 	i := slices.IndexFunc(sets, func(set model.CRDSet) bool { return set.Helm == nil })
-	if i < 0 {
+	if i < 0 || p.API.FromCRDs {
 		return nil
 	}
 	paths := []string{filepath.Join(p.Dir, filepath.FromSlash(sets[i].Path))}
@@ -121,7 +124,7 @@ func committedCRDs(p *compile.Project, files input.FS) []*openapi.CRD {
 			found = append(found, reader.Parse(path, data)...)
 		}
 	}
-	return decodeCRDs(found, reader.Diags)
+	return normalized(decodeCRDs(found, reader.Diags))
 }
 
 // restoreImports returns a copy of the schema of node, with the imported types in it as they are in committed.

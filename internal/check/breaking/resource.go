@@ -54,24 +54,27 @@ func (c *comparison) resource(before *openapi.CRD) {
 	})
 	alpha := !slices.ContainsFunc(inUse, func(v crdVersion) bool { return !alphaVersion.MatchString(v.Name) })
 
+	subject := diag.Subject{Group: group, Kind: kind}
 	oldKinds := kindsOf(c.old.API, before)
 	next := successor(before, c.project.CRDs)
 	if next == nil {
-		c.report(kindRemoved, c.groupPos(group), target{name: group, alpha: alpha}, "kind %s was removed", kind)
+		pos := c.old.positions[before.Name].Or(c.groupPos(group))
+		c.report(kindRemoved, pos, target{name: group, alpha: alpha, resource: subject}, "kind %s was removed", kind)
 		c.explainKinds(oldKinds...)
 		return
 	}
 	if next.Resource.Kind != kind {
 		c.explainKinds(oldKinds...)
 	}
-	after, about := next.Normalize(), target{name: kind, alpha: alpha}
+	after, about := next.Normalize(), target{name: kind, alpha: alpha, resource: subject}
 	c.names(before.Spec.Names, after.Spec.Names, next.Resource, about)
 	c.settings(before, after, next.Resource, about)
 	c.storageVersion(before, after, next.Resource, about)
 	for _, version := range inUse {
 		name := version.Name
+		subject.Version = name
 		c.version(versionPair{
-			about:  target{name: kind + " " + name, alpha: alphaVersion.MatchString(name)},
+			about:  target{name: kind + " " + name, alpha: alphaVersion.MatchString(name), resource: subject},
 			before: &version, after: findVersion(after, name),
 			oldSchema: before.Schemas[name], schema: after.Schemas[name],
 			oldKind: findKind(oldKinds, name), kind: findKind(next.Resource.Versions, name),

@@ -125,7 +125,11 @@ func (c *comparison) reportAt(r *rule, s schemaPair, pos diag.Pos, format string
 
 // keywordChanged records that a keyword was added, changed or removed.
 func (c *comparison) keywordChanged(r *rule, s schemaPair, keyword string) {
-	message := describeChange(spec.ShortName(keyword), s.before.Keyword(keyword), s.after.Keyword(keyword))
+	name := keyword
+	if !c.project.API.FromCRDs {
+		name = spec.ShortName(keyword)
+	}
+	message := describeChange(name, s.before.Keyword(keyword), s.after.Keyword(keyword))
 	c.reportAt(r, s, s.keywordPos(keyword), "%s", message)
 }
 

@@ -14,13 +14,13 @@ import (
 // all stands for every rule in check.enable and check.disable.
 const all = "all"
 
-// Run adds the findings of the enabled rules to p.Diags. p has no errors.
+// Run adds the findings of the enabled rules to p.Diags. p can be checked.
 func Run(p *compile.Project) {
 	for _, r := range enabled(p.API.Check, p.Diags) {
 		r.check(p.API, func(pos diag.Pos, format string, args ...any) {
 			// What a spec takes from another Go package has no line in it, and is not its author's to change.
 			if _, inSpec := p.Sources[pos.File]; inSpec {
-				p.Diags.Warnf(pos, r.code, format, args...).WithHint("%s", r.advice)
+				p.Diags.Warnf(pos, r.code, format, args...).WithHint("%s", r.advice).WithCRDHint("%s", r.crdAdvice)
 			}
 		})
 	}

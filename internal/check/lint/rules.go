@@ -11,6 +11,8 @@ type rule struct {
 	code diag.Code
 	// summary says what the rule finds, why says what goes wrong, and advice what to do.
 	summary, why, advice string
+	// crdAdvice is for plain CRDs, where advice names what only a spec has.
+	crdAdvice string
 	// optIn rules run only where check.enable names them.
 	optIn bool
 	// advisory rules do not fail a strict run.
@@ -49,7 +51,8 @@ var rules = []*rule{
 		summary: "A kind has a status without its subresource, or the reverse.",
 		why: "Without the subresource, users can overwrite status and every status update " +
 			"raises metadata.generation.",
-		advice: "give the kind both `status` and `subresources: {status: {}}`",
+		advice:    "give the kind both `status` and `subresources: {status: {}}`",
+		crdAdvice: "give the version both `status` and `subresources: {status: {}}` (+kubebuilder:subresource:status)",
 	}),
 	define("required-status", rule{
 		check:   eachKind(requiredStatus),
@@ -62,25 +65,31 @@ var rules = []*rule{
 		summary: "A status has a phase and no conditions.",
 		why: "A phase cannot gain a value without breaking its readers, " +
 			"and `kubectl wait` and GitOps tools look for conditions.",
-		advice: "add `conditions: conditions` to the status",
+		advice:    "add `conditions: conditions` to the status",
+		crdAdvice: "add `conditions` to the status, as a list of metav1.Condition",
 	}),
 	define("conditions-shape", rule{
 		check:   eachKind(conditionsShape),
 		summary: "status.conditions is not a list map keyed by `type`.",
 		why:     "Two controllers that apply conditions would overwrite each other's.",
 		advice:  "use the type `conditions`, or add `listMapKeys: [type]`",
+		crdAdvice: "add `x-kubernetes-list-type: map` and `x-kubernetes-list-map-keys: [type]` " +
+			"(+listType=map and +listMapKey=type)",
 	}),
 	define("list-type", rule{
 		check:   eachValue(listType),
 		summary: "A list of objects states no list type.",
 		why:     "The list is atomic, so one manager owns all of it, and changing that later is a breaking change.",
 		advice:  "add `listMapKeys`, or `listType: atomic` if the list is always replaced whole",
+		crdAdvice: "state `x-kubernetes-list-type`: `map` with its keys (+listType=map and +listMapKey), " +
+			"or `atomic` (+listType=atomic) if the list is always replaced whole",
 	}),
 	define("float", rule{
-		check:   eachValue(float),
-		summary: "A value is a floating-point number.",
-		why:     "Floats do not survive every encoding and language unchanged.",
-		advice:  "use `quantity`, or an integer in a smaller unit",
+		check:     eachValue(float),
+		summary:   "A value is a floating-point number.",
+		why:       "Floats do not survive every encoding and language unchanged.",
+		advice:    "use `quantity`, or an integer in a smaller unit",
+		crdAdvice: "use a quantity (resource.Quantity), or an integer in a smaller unit",
 	}),
 	define("unused-type", rule{
 		check:   unusedTypes,
@@ -90,18 +99,20 @@ var rules = []*rule{
 	}),
 
 	define("age-column", rule{
-		check:    eachKind(ageColumn),
-		summary:  "A kind has printer columns, and none for its age.",
-		why:      "The server adds AGE only to a kind without columns. This rule does not fail --strict.",
-		advice:   "add `{name: Age, jsonPath: .metadata.creationTimestamp}`",
-		advisory: true,
+		check:     eachKind(ageColumn),
+		summary:   "A kind has printer columns, and none for its age.",
+		why:       "The server adds AGE only to a kind without columns. This rule does not fail --strict.",
+		advice:    "add `{name: Age, jsonPath: .metadata.creationTimestamp}`",
+		crdAdvice: "add `{name: Age, type: date, jsonPath: .metadata.creationTimestamp}` (+kubebuilder:printcolumn)",
+		advisory:  true,
 	}),
 	define("field-description", rule{
-		optIn:   true,
-		check:   eachField(fieldDescription),
-		summary: "A field has no description.",
-		why:     "`kubectl explain`, editors and the Go docs show it.",
-		advice:  "add `description`, on the field or on its type",
+		optIn:     true,
+		check:     eachField(fieldDescription),
+		summary:   "A field has no description.",
+		why:       "`kubectl explain`, editors and the Go docs show it.",
+		advice:    "add `description`, on the field or on its type",
+		crdAdvice: "add `description`, which controller-gen takes from the Go comment",
 	}),
 	define("unbounded-string", rule{
 		optIn:   true,
@@ -109,7 +120,8 @@ var rules = []*rule{
 		summary: "A string has no maximum length.",
 		why: "A limit cannot be added later without a break, " +
 			"and CEL rules over the string are costed as if it filled a request.",
-		advice: "add `maxLength`",
+		advice:    "add `maxLength`",
+		crdAdvice: "add `maxLength` (+kubebuilder:validation:MaxLength)",
 	}),
 	define("unbounded-list", rule{
 		optIn:   true,
@@ -117,7 +129,8 @@ var rules = []*rule{
 		summary: "A list has no maximum size.",
 		why: "A limit cannot be added later without a break, " +
 			"and CEL rules in the list are costed as if it filled a request.",
-		advice: "add `maxItems`",
+		advice:    "add `maxItems`",
+		crdAdvice: "add `maxItems` (+kubebuilder:validation:MaxItems)",
 	}),
 	define("unbounded-map", rule{
 		optIn:   true,
@@ -125,14 +138,16 @@ var rules = []*rule{
 		summary: "A map has no maximum size.",
 		why: "A limit cannot be added later without a break, " +
 			"and CEL rules in the map are costed as if it filled a request.",
-		advice: "add `maxProperties`",
+		advice:    "add `maxProperties`",
+		crdAdvice: "add `maxProperties` (+kubebuilder:validation:MaxProperties)",
 	}),
 	define("integer-size", rule{
-		optIn:   true,
-		check:   eachValue(integerSize),
-		summary: "An integer states no size.",
-		why:     "Clients in other languages have to guess how many bits it needs.",
-		advice:  "use `int32` or `int64`",
+		optIn:     true,
+		check:     eachValue(integerSize),
+		summary:   "An integer states no size.",
+		why:       "Clients in other languages have to guess how many bits it needs.",
+		advice:    "use `int32` or `int64`",
+		crdAdvice: "add `format: int32` or `format: int64`, which controller-gen takes from the Go type",
 	}),
 	define("enum-case", rule{
 		optIn:   true,
@@ -156,11 +171,12 @@ var rules = []*rule{
 		advice:  "leave the field optional instead",
 	}),
 	define("map-of-objects", rule{
-		optIn:   true,
-		check:   eachValue(mapOfObjects),
-		summary: "A map holds objects.",
-		why:     "In a manifest, its keys cannot be told from field names.",
-		advice:  "use a list with `listMapKeys: [name]`",
+		optIn:     true,
+		check:     eachValue(mapOfObjects),
+		summary:   "A map holds objects.",
+		why:       "In a manifest, its keys cannot be told from field names.",
+		advice:    "use a list with `listMapKeys: [name]`",
+		crdAdvice: "use a list that is keyed by name (+listType=map and +listMapKey=name)",
 	}),
 	define("required-default", rule{
 		optIn:   true,

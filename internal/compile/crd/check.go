@@ -8,6 +8,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/util/parallel"
@@ -18,10 +19,8 @@ import (
 // a simpler form of them.
 func Check(crds []*model.CRD, diags *diag.List) (refusedShorthands []diag.Pos) {
 	return parallel.Collect(crds, diags, func(definition *model.CRD, diags *diag.List) []diag.Pos {
-		c := &check{CRD: definition, diags: diags, errorsByRelease: map[release.Release]field.ErrorList{}}
-		c.checkOnServer()
-		c.checkConversion()
-		c.checkCABundle()
+		c := newCheck(definition, diags)
+		c.run(server.ValidateCRD)
 		return c.refusedShorthands
 	})
 }
@@ -35,15 +34,28 @@ type check struct {
 	errorsByRelease map[release.Release]field.ErrorList
 }
 
+func newCheck(definition *model.CRD, diags *diag.List) *check {
+	return &check{CRD: definition, diags: diags, errorsByRelease: map[release.Release]field.ErrorList{}}
+}
+
+// validation gives the errors that the built-in release has for a CRD.
+type validation func(*openapi.CRD) (field.ErrorList, error)
+
+func (c *check) run(validate validation) {
+	c.checkOnServer(validate)
+	c.checkConversion()
+	c.checkCABundle()
+}
+
 // checkOnServer reports what the built-in release of Kubernetes refuses. If that release accepts the CRD, it reports
 // what the spec's target release refuses or ignores.
-func (c *check) checkOnServer() {
+func (c *check) checkOnServer(validate validation) {
 	// Both validations are slow and an edit often changes one CRD alone, so they run side by side.
 	var target sync.WaitGroup
 	if c.Target.IsOld() {
 		target.Go(func() { c.errorsOn(c.Target) })
 	}
-	errs, err := server.ValidateCRD(c.CRD.CRD)
+	errs, err := validate(c.CRD.CRD)
 	target.Wait()
 
 	switch {

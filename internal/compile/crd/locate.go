@@ -2,6 +2,7 @@ package crd
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,17 +62,19 @@ func firstName(path string) string {
 
 // versionAt returns the version that a path in the server's internal CRD leads into, and the rest of the path.
 // What all versions share stands directly under spec there, and counts as the first one's.
-func versionAt(resource *model.Resource, path string) (*model.Kind, string) {
-	versions, rest := sortedVersions(resource), strings.TrimPrefix(path, "spec.")
+func versionAt(definition *model.CRD, path string) (*model.Kind, string) {
+	versions, rest := definition.Spec.Versions, strings.TrimPrefix(path, "spec.")
+	name, kinds := versions[0].Name, definition.Resource.Versions
 	if i, inVersion, ok := cutIndex(rest, "versions"); ok && i < len(versions) {
-		return versions[i], inVersion
+		name, rest = versions[i].Name, inVersion
 	}
-	return versions[0], rest
+	return kinds[slices.IndexFunc(kinds, func(kind *model.Kind) bool { return kind.Version() == name })], rest
 }
 
 // locate maps a path in the server's internal CRD to the spec.
-func locate(resource *model.Resource, path string) schemaLocation {
-	kind, rest := versionAt(resource, path)
+func locate(definition *model.CRD, path string) schemaLocation {
+	resource := definition.Resource
+	kind, rest := versionAt(definition, path)
 	if _, inSchema, ok := strings.Cut(rest, "openAPIV3Schema"); ok {
 		return locateInSchema(kind, strings.TrimPrefix(inSchema, "."))
 	}

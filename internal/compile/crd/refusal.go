@@ -25,10 +25,10 @@ func reportUnreadable(resource *model.Resource, err error, diags *diag.List) {
 // reportRefusals turns the server's errors into diagnostics.
 func (c *check) reportRefusals(errs field.ErrorList) {
 	for _, err := range withoutConsequences(errs) {
-		report := func() { c.reportRefusal(err, locate(c.Resource, err.Field)) }
+		report := func() { c.reportRefusal(err, locate(c.CRD, err.Field)) }
 		if strings.HasPrefix(err.Field, "spec.versions[") {
 			// The error is about one version, which may have inherited the line from another.
-			kind, _ := versionAt(c.Resource, err.Field)
+			kind, _ := versionAt(c.CRD, err.Field)
 			c.diags.Inherited(kind.Version(), kind.Type.Package.States, report)
 		} else {
 			report()

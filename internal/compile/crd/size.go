@@ -80,6 +80,8 @@ func checkLargest(forms []*model.CRD, diags *diag.List) {
 	}
 	report(c.Resource.Pos(""), code, "the CRD %s has %d KiB, which is past %s", c.Resource.Name(), size>>10, limit).
 		WithHint("the largest subtrees are %s; `descriptions: false` shrinks one, or a whole set of CRDs",
+			strings.Join(names, ", ")).
+		WithCRDHint("the largest subtrees are %s; shorten the descriptions, as controller-gen does with crd:maxDescLen",
 			strings.Join(names, ", "))
 }
 

@@ -14,7 +14,7 @@ import (
 // checkTarget reports what the target release refuses or drops, of a CRD that the built-in release accepts.
 func (c *check) checkTarget() {
 	for _, err := range withoutConsequences(c.errorsOn(c.Target)) {
-		if at := locate(c.Resource, err.Field); at.isShorthandRule() {
+		if at := locate(c.CRD, err.Field); at.isShorthandRule() {
 			c.reportRefusal(err, at)
 		} else {
 			c.reportTargetRefusal(err, at)
@@ -36,7 +36,8 @@ func (c *check) reportTargetRefusal(err *field.Error, at schemaLocation) {
 	case err.Type == field.ErrorTypeInvalid:
 		c.diags.Errorf(at.pos, diag.NeedsRelease,
 			"%s needs Kubernetes %s, and on %s: %s", at.describe(), first, c.Target, detail).
-			WithHint("rewrite the rule, or raise `kubernetes` to %q", first)
+			WithHint("rewrite the rule, or raise `kubernetes` to %q", first).
+			WithCRDHint("rewrite the rule, or support only Kubernetes %s and later", first)
 	case at.rule != nil:
 		c.diags.Errorf(at.pos, diag.CELCost, "%s costs too much on Kubernetes %s: %s", at.describe(), c.Target, detail).
 			WithHint("%s; from %s on it fits as it is", costHint(at), first)
@@ -73,6 +74,7 @@ func (c *check) warnIgnored(pos diag.Pos, what string, feature release.Feature) 
 	if !c.Target.Has(feature) && pos.File != "" {
 		c.diags.Warnf(pos, diag.IgnoredByRelease,
 			"Kubernetes %s %s; the first release that has it is %s", c.Target, what, feature.Since()).
-			WithHint("raise `kubernetes` to %q, or waive this if older clusters can do without", feature.Since())
+			WithHint("raise `kubernetes` to %q, or waive this if older clusters can do without", feature.Since()).
+			WithCRDHint("the CRD installs there, so make sure that the API works without it")
 	}
 }

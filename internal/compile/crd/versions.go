@@ -27,7 +27,9 @@ func (c *check) checkConversion() {
 					"or accept the loss with `conversion: {strategy: None}`")
 		} else {
 			c.diags.Warnf(resource.Pos("conversion"), diag.LossyConversion, "%s, and is not converted", difference).
-				WithHint("the server drops what a version lacks; `conversion: {service: namespace/name}` keeps it")
+				WithHint("the server drops what a version lacks; `conversion: {service: namespace/name}` keeps it").
+				WithCRDHint("the server drops what a version lacks, unless spec.conversion names a webhook; " +
+					"if kustomize adds one, check the output of `kubectl kustomize`")
 		}
 	}
 }

@@ -48,6 +48,7 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Resources: locatedItems(check.Get("resources").Node),
 		Tests:     locatedItems(check.Get("tests").Node),
 	}
+	r.readNarrowWaivers(check.Get("waivers"))
 	for _, doc := range parsed.Documents {
 		r.readWaivers(doc.Get("waive").Node, diag.Pos{}, diag.Pos{})
 	}

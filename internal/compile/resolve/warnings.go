@@ -117,10 +117,13 @@ func (w *warner) warnInertDefault(field *model.Field, parent *model.Schema) {
 		return
 	}
 	for _, property := range s.Properties() {
-		if fallback := property.Schema.Keyword("default"); fallback.Value != nil && fallback.Pos.File != "" {
+		// Nobody misses an empty text, which Kubernetes' references to objects have as the default of their name.
+		if fallback := property.Schema.Keyword("default"); fallback.Value != nil && fallback.Value != "" &&
+			fallback.Pos.File != "" {
 			w.diags.Warnf(field.Pos, diag.InertDefault,
 				"the default of %s.%s has no effect while %[1]s is absent", field.Name, property.Name).
-				WithHint("give %s `default: {}`, or `waive: [inert-default]` if its absence means something", field.Name)
+				WithHint("give %s `default: {}`, or `waive: [inert-default]` if its absence means something", field.Name).
+				WithCRDHint("give %s `default: {}` (+kubebuilder:default={}), unless its absence means something", field.Name)
 			return
 		}
 	}
@@ -138,6 +141,7 @@ func (w *warner) warnBareMetadata(field *model.Field, parent *model.Schema) {
 		!s.Flag(openapi.PreserveUnknown) && !parent.Flag(openapi.EmbeddedResource) {
 		w.diags.Warnf(field.Pos, diag.PrunedMetadata,
 			"this metadata has no properties, so the server drops its labels and annotations").
-			WithHint("write `metadata: metav1.ObjectMeta`")
+			WithHint("write `metadata: metav1.ObjectMeta`").
+			WithCRDHint("declare them, as controller-gen does with crd:generateEmbeddedObjectMeta=true")
 	}
 }

@@ -66,7 +66,10 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 }
 
 func (s *anchorIndex) page(api *model.API, pkg *model.Package) Page {
-	page := Page{Title: escape(pkg.Name), Description: prose(pkg.Description), GoPackage: code(pkg.ImportPath)}
+	page := Page{Title: escape(pkg.Name), Description: prose(pkg.Description)}
+	if !api.FromCRDs {
+		page.GoPackage = code(pkg.ImportPath)
+	}
 	if i := slices.IndexFunc(api.Groups, func(g *model.Group) bool { return g.Name == pkg.Group }); i >= 0 {
 		page.Title = escape(pkg.Group + "/" + pkg.Version)
 		for _, other := range api.Groups[i].Versions {

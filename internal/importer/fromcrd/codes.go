@@ -4,9 +4,6 @@ import "github.com/kindsmith/kindsmith/internal/diag"
 
 // What an import of CRDs reports.
 var (
-	NoCRDs = diag.Define(diag.AreaError, "no-crds", "The input holds no CRD.",
-		"`import crd` takes files, directories (their .yaml, .yml and .json files) and `-`. For Go packages, use "+
-			"`import go`.")
 	Different = diag.Define(diag.AreaError, "import-differs", "The spec would not give this CRD back.",
 		"Import generates CRDs from its result and compares them with the input. It writes nothing if they differ; the "+
 			"message shows where.")

@@ -1,9 +1,7 @@
 package fromcrd
 
 import (
-	"maps"
-	"slices"
-
+	"github.com/kindsmith/kindsmith/internal/compile/crd"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
@@ -24,29 +22,16 @@ func (d *definition) group() string { return d.crd.Spec.Group }
 
 // readDefinitions returns the valid CRDs sorted by name, each once.
 func readDefinitions(crds []manifest.Object, diags *diag.List) []*definition {
-	byName := map[string]*definition{}
-	for _, object := range crds {
-		d := readDefinition(object, diags)
-		if d == nil {
+	var definitions []*definition
+	for _, m := range crd.Unique(crd.Decode(crds, diags), diags) {
+		validated := m.Validate(diags)
+		if validated == nil {
 			continue
 		}
-		for _, other := range byName {
-			if d.group() == other.group() && d.name() == other.name() && byName[object.Name()] != other {
-				diags.Errorf(d.node.Pos, diag.Duplicate, "two CRDs declare the kind %s of %s", d.name(), d.group()).
-					WithHint("the other is at %s; import one", other.node.Pos)
-			}
+		for _, pair := range validated.UnknownKeys() {
+			diags.Warnf(pair.Pos, DroppedKey, "%q is not part of the CRD format, and is left out", pair.Key)
 		}
-		if first := byName[object.Name()]; first == nil {
-			byName[object.Name()] = d
-		} else if differences := first.crd.Differences(d.crd); len(differences) > 0 {
-			diags.Errorf(d.node.Pos, diag.Duplicate, "the CRD %s is given twice, and the two differ", object.Name()).
-				WithHint("the other is at %s, and they first differ at %s; "+
-					"import one, or name two channels by their directories", first.node.Pos, differences[0].Path)
-		}
-	}
-	var definitions []*definition
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		definitions = append(definitions, byName[name])
+		definitions = append(definitions, &definition{node: m.Node, crd: m.CRD.Normalize()})
 	}
 	return definitions
 }

@@ -26,6 +26,21 @@ var Patch = diag.Define(diag.AreaImport, "crd-patch", "A file holds a patch for 
 	"kubebuilder keeps such patches in config/crd/patches, for conversion webhooks and CA injection. "+
 		"They go on working on the generated CRDs.")
 
+// NoCRDs is reported for a path that should have CRDs.
+var NoCRDs = diag.Define(diag.AreaError, "no-crds", "The input holds no CRD.",
+	"kindsmith reads CRDs from files, from directories (their .yaml, .yml and .json files, at any depth) and from "+
+		"`-`, which is standard input. To import Go packages, use `import go`.")
+
+// ReportNoCRDs reports a file, a directory or "-" that has no CRD.
+func ReportNoCRDs(path string, diags *diag.List) *diag.Diagnostic {
+	if path == "-" {
+		path = StdinName
+	}
+	return diags.Errorf(diag.Pos{File: path}, NoCRDs, "there is no CustomResourceDefinition here").
+		WithHint("name the CRDs' files or directory, or pipe in `helm template --include-crds CHART` or " +
+			"`kubectl get crd NAME -o yaml`")
+}
+
 // CRDs picks out the v1 CRDs. It reports those of another version, Helm templates and patches, and skips other objects.
 func CRDs(objects []Object, diags *diag.List) []Object {
 	var crds []Object

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/input"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
+	"github.com/kindsmith/kindsmith/internal/util/parallel"
 )
 
 // StdinName is the file name in the positions of what was read from "-".
@@ -43,6 +45,8 @@ func (o Object) JSON() jsonval.Object { return jsonval.Get[jsonval.Object](o.Nod
 
 // Reader reads manifests. What is wrong with their content goes to Diags.
 type Reader struct {
+	// Files is nil for the disk.
+	Files   input.FS
 	Stdin   io.Reader
 	Sources diag.Sources
 	Diags   *diag.List
@@ -54,39 +58,57 @@ type Reader struct {
 // Read returns the objects in files, in directories at any depth, and in "-". Each file is read once.
 // The error is for a path that cannot be read.
 func (r Reader) Read(paths ...string) ([]Object, error) {
-	var objects []Object
+	if r.Files == nil {
+		r.Files = input.Disk{}
+	}
+	var files []file
 	seen := map[string]bool{}
 	for _, path := range paths {
-		files, inDir, err := list(path)
+		names, inDir, err := r.list(path)
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range files {
-			if seen[filepath.Clean(file)] {
+		for _, name := range names {
+			if seen[filepath.Clean(name)] {
 				continue
 			}
-			name, data, err := r.load(file)
-			if err != nil {
+			f := file{inDir: inDir, sources: diag.Sources{}}
+			if f.name, f.data, err = r.load(name); err != nil {
 				return nil, err
 			}
-			if inDir && r.Mention != "" && len(data) <= yamldoc.MaxFileSize &&
-				!strings.Contains(yamldoc.Decode(data), r.Mention) {
-				continue
-			}
-			seen[filepath.Clean(file)] = true
-			for _, object := range r.Parse(name, data) {
-				object.InDir = inDir
-				objects = append(objects, object)
+			if !inDir || r.Mention == "" || len(f.data) > yamldoc.MaxFileSize ||
+				strings.Contains(yamldoc.Decode(f.data), r.Mention) {
+				files, seen[filepath.Clean(name)] = append(files, f), true
 			}
 		}
+	}
+	objects := parallel.Collect(files, r.Diags, file.parse)
+	for _, f := range files {
+		maps.Copy(r.Sources, f.sources)
 	}
 	return objects, nil
 }
 
-func (r Reader) load(file string) (name string, data []byte, err error) {
-	if file != "-" {
-		data, err = input.Disk{}.ReadFile(file)
-		return file, data, err
+// file has sources of its own, so that several can be parsed at once.
+type file struct {
+	name    string
+	data    []byte
+	inDir   bool
+	sources diag.Sources
+}
+
+func (f file) parse(diags *diag.List) []Object {
+	objects := Reader{Sources: f.sources, Diags: diags}.Parse(f.name, f.data)
+	for i := range objects {
+		objects[i].InDir = f.inDir
+	}
+	return objects
+}
+
+func (r Reader) load(path string) (name string, data []byte, err error) {
+	if path != "-" {
+		data, err = r.Files.ReadFile(path)
+		return path, data, err
 	}
 	if r.Stdin == nil {
 		return "", nil, errors.New("standard input cannot be read here")
@@ -104,23 +126,22 @@ func IsManifestFile(name string) bool {
 
 // list returns a file itself, or the manifests below a directory. It leaves out hidden directories, but not
 // vendor: a manifest there may well be applied.
-func list(path string) (files []string, isDir bool, err error) {
+func (r Reader) list(path string) (files []string, isDir bool, err error) {
 	if path == "-" {
 		return []string{path}, false, nil
 	}
-	disk := input.Disk{}
-	info, err := disk.Stat(path)
+	info, err := r.Files.Stat(path)
 	if err != nil || !info.IsDir() {
 		return []string{path}, false, err
 	}
-	err = fs.WalkDir(disk, path, func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(r.Files, path, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
 		case entry.IsDir() && name != path && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
 		case IsManifestFile(name):
-			if info, err := disk.Stat(name); err == nil && info.Mode().IsRegular() {
+			if info, err := r.Files.Stat(name); err == nil && info.Mode().IsRegular() {
 				files = append(files, filepath.Clean(name))
 			}
 		}

@@ -1,4 +1,4 @@
-package fromcrd
+package crd
 
 import (
 	"encoding/json"
