@@ -72,7 +72,7 @@ func (r *apiChecks) validateResources(p *compile.Project) error {
 	}
 	outcome := resources.Validate(p.Default().ServedCRDs(), resources.Batch{Objects: objects}, p.Diags)
 	if len(outcome.Stored) == 0 && p.Diags.Errors() == 0 {
-		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the spec's groups").
+		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the API's groups").
 			WithHint("check the paths, and the group in each `apiVersion`")
 	}
 	r.passed = append(r.passed, count(len(outcome.Stored), "resource")+" valid")

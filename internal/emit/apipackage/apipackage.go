@@ -56,6 +56,9 @@ type Emitter struct{}
 
 // Directories implements emit.Emitter.
 func (Emitter) Directories(api *model.API) []string {
+	if api.FromCRDs {
+		return nil
+	}
 	dirs := []string{api.Output.GoRoot, api.Output.Install.Dir}
 	for _, pkg := range api.Packages {
 		dirs = append(dirs, pkg.Dir)
@@ -65,6 +68,9 @@ func (Emitter) Directories(api *model.API) []string {
 
 // Files renders every Go package of the API but for conversions, and the files of the user's own templates.
 func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
+	if in.API.FromCRDs {
+		return nil
+	}
 	api, set, opts := in.API, in.Templates, Options{Ejected: in.Eject, Protobuf: in.API.Output.Protobuf}
 	plan := sync.OnceValue(func() *markers.Plan { return markers.New(api) })
 	var jobs []gofile.Job
