@@ -33,13 +33,14 @@ func (d Definition) File() string { return "crds/" + d.Group + "_" + d.Plural + 
 type Kinds struct {
 	// Definitions must not be changed.
 	Definitions []Definition
-	typer       runtime.ObjectTyper
-	resources   map[schema.GroupKind]func() (*Resource, error)
+	// Scheme knows the kinds of typed objects.
+	Scheme    *runtime.Scheme
+	resources map[schema.GroupKind]func() (*Resource, error)
 }
 
-// NewKinds returns the write path of the CRDs in files. typer knows the kinds of typed objects.
-func NewKinds(files fs.FS, typer runtime.ObjectTyper, definitions []Definition) *Kinds {
-	k := &Kinds{Definitions: definitions, typer: typer, resources: map[schema.GroupKind]func() (*Resource, error){}}
+// NewKinds returns the write path of the CRDs in files.
+func NewKinds(files fs.FS, scheme *runtime.Scheme, definitions []Definition) *Kinds {
+	k := &Kinds{Definitions: definitions, Scheme: scheme, resources: map[schema.GroupKind]func() (*Resource, error){}}
 	for _, definition := range definitions {
 		k.resources[definition.GroupKind()] = sync.OnceValues(func() (*Resource, error) {
 			return readResource(files, definition.File())
@@ -98,6 +99,26 @@ func (k *Kinds) ValidateStatusUpdate(ctx context.Context, object, old runtime.Ob
 	return k.validateChange(ctx, (*Version).UpdateStatus, object, old)
 }
 
+// ValidateHidden validates a write in any version, served or not, and runs the CEL rules whatever other errors there
+// are. It is for the conversion webhook, which asks what the other versions of a kind would say to a write, and ignores
+// some of their errors. old is nil for a create, and subresource is empty or "status".
+func (k *Kinds) ValidateHidden(ctx context.Context, object, old Object, subresource string) field.ErrorList {
+	compiled, err := k.Version(metaOf(object).GroupVersionKind())
+	if err != nil {
+		return refuse(OriginRequest, field.NewPath("apiVersion"), "%v", err)
+	}
+	var errs field.ErrorList
+	switch version := compiled.withAllRules(); {
+	case old == nil:
+		_, errs = version.Create(ctx, object)
+	case subresource == "status":
+		_, errs = version.UpdateStatus(ctx, object, old)
+	default:
+		_, errs = version.Update(ctx, object, old)
+	}
+	return errs
+}
+
 type change func(v *Version, ctx context.Context, object, old Object) (Object, field.ErrorList)
 
 func (k *Kinds) validateChange(ctx context.Context, write change, object, old runtime.Object) field.ErrorList {
@@ -144,7 +165,7 @@ func (k *Kinds) encode(object runtime.Object) (Object, schema.GroupVersionKind, 
 	}
 	kind := object.GetObjectKind().GroupVersionKind()
 	// A Go type that is registered under several kinds has to say which one it is.
-	if registered, _, _ := k.typer.ObjectKinds(object); len(registered) == 1 {
+	if registered, _, _ := k.Scheme.ObjectKinds(object); len(registered) == 1 {
 		kind = registered[0]
 	}
 	if kind.Kind == "" || kind.Version == "" {
