@@ -217,7 +217,7 @@ func (r *request) setMeta(object Object, meta *metav1.ObjectMeta) {
 
 // load returns the stored object as the server reads it for this request.
 func (r *request) load(old Object) (Object, *metav1.ObjectMeta, bool) {
-	if old["apiVersion"] != r.apiVersion && r.resource.usesWebhook() {
+	if old["apiVersion"] != r.apiVersion && r.resource.UsesWebhook() {
 		r.report(refuse(OriginOldObject, field.NewPath("apiVersion"),
 			"the old object is in %v, and only the conversion webhook can convert it", old["apiVersion"]))
 		return nil, nil, false
@@ -242,7 +242,7 @@ func (r *request) load(old Object) (Object, *metav1.ObjectMeta, bool) {
 // store makes the object what reading it back gives. What a webhook would do to it is not known.
 func (r *request) store() {
 	storage := r.Version
-	if !r.resource.usesWebhook() {
+	if !r.resource.UsesWebhook() {
 		// A CRD that the server accepts has a storage version.
 		name, _ := apiextensionshelpers.GetCRDStorageVersion(r.resource.CRD)
 		if compiled, err := r.resource.Version(name); err == nil {

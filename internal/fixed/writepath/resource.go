@@ -83,7 +83,8 @@ func (v *Version) withAllRules() *Version {
 
 func (r *Resource) namespaced() bool { return r.CRD.Spec.Scope != apiextensionsv1.ClusterScoped }
 
-func (r *Resource) usesWebhook() bool {
+// UsesWebhook reports whether a webhook converts between the versions.
+func (r *Resource) UsesWebhook() bool {
 	conversion := r.CRD.Spec.Conversion
 	return conversion != nil && conversion.Strategy == apiextensionsv1.WebhookConverter
 }
