@@ -19,6 +19,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/protobuf"
 	"github.com/kindsmith/kindsmith/internal/emit/reference"
 	"github.com/kindsmith/kindsmith/internal/emit/samples"
+	"github.com/kindsmith/kindsmith/internal/emit/validation"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/util/parallel"
@@ -45,6 +46,7 @@ var emitters = []emit.Emitter{
 	protobuf.Emitter{},
 	reference.Emitter{},
 	samples.Emitter{},
+	validation.Emitter{},
 }
 
 // Files returns every file of a project, sorted by path. It adds what it finds to p.Diags,

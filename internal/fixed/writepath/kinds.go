@@ -99,26 +99,6 @@ func (k *Kinds) ValidateStatusUpdate(ctx context.Context, object, old runtime.Ob
 	return k.validateChange(ctx, (*Version).UpdateStatus, object, old)
 }
 
-// ValidateHidden validates a write in any version, served or not, and runs the CEL rules whatever other errors there
-// are. It is for the conversion webhook, which asks what the other versions of a kind would say to a write, and ignores
-// some of their errors. old is nil for a create, and subresource is empty or "status".
-func (k *Kinds) ValidateHidden(ctx context.Context, object, old Object, subresource string) field.ErrorList {
-	compiled, err := k.Version(metaOf(object).GroupVersionKind())
-	if err != nil {
-		return refuse(OriginRequest, field.NewPath("apiVersion"), "%v", err)
-	}
-	var errs field.ErrorList
-	switch version := compiled.withAllRules(); {
-	case old == nil:
-		_, errs = version.Create(ctx, object)
-	case subresource == "status":
-		_, errs = version.UpdateStatus(ctx, object, old)
-	default:
-		_, errs = version.Update(ctx, object, old)
-	}
-	return errs
-}
-
 type change func(v *Version, ctx context.Context, object, old Object) (Object, field.ErrorList)
 
 func (k *Kinds) validateChange(ctx context.Context, write change, object, old runtime.Object) field.ErrorList {

@@ -108,7 +108,7 @@ func TestValidate(t *testing.T) {
 		"spec: {size: 13}":              {"spec FieldValueInvalid rule"},
 		"spec: {sise: 1}":               {"spec.sise FieldValueForbidden unknown-field"},
 		"spec: {size: 13, mode: c}":     {"spec.mode FieldValueNotSupported", "<nil> FieldValueInvalid skipped-rules"},
-		"metadata: {}":                  {"metadata.name FieldValueRequired"},
+		"metadata: {}":                  {"metadata.name FieldValueRequired", "<nil> FieldValueInvalid skipped-rules"},
 		"kind: Gizmo":                   {"kind FieldValueInvalid request"},
 		"apiVersion: other.com/v1":      {"kind FieldValueInvalid request"},
 		"apiVersion: example.com/v0":    {"apiVersion FieldValueInvalid request"},
@@ -138,10 +138,10 @@ func TestValidateUpdates(t *testing.T) {
 	expect(t, kinds.ValidateUpdate(ctx, old, object(t, "kind: Gadget")), "kind FieldValueInvalid old-object")
 }
 
-func TestValidateHiddenRunsEveryRule(t *testing.T) {
+func TestValidateConvertedRunsEveryRule(t *testing.T) {
 	kinds, _ := newKinds(t)
 	unserved := object(t, "apiVersion: example.com/v0, spec: {size: 13, mode: c}")
-	expect(t, kinds.ValidateHidden(t.Context(), unserved.Object, nil, ""),
+	expect(t, kinds.ValidateConverted(t.Context(), unserved.Object, nil, ""),
 		"spec.mode FieldValueNotSupported", "spec FieldValueInvalid rule")
 }
 

@@ -73,9 +73,9 @@ func (r *Resource) newVersion(declared apiextensionsv1.CustomResourceDefinitionV
 // HasStatus reports whether the version has the status subresource.
 func (v *Version) HasStatus() bool { return v.subresources.Status != nil }
 
-// withAllRules returns a version that runs the CEL rules also after the errors at which the server skips them, such as
+// WithAllRules returns a version that runs the CEL rules also after the errors at which the server skips them, such as
 // a missing required field.
-func (v *Version) withAllRules() *Version {
+func (v *Version) WithAllRules() *Version {
 	version, schema := *v, *v.Schema
 	version.Schema, schema.allRules = &schema, true
 	return &version
