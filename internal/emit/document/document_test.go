@@ -1,4 +1,4 @@
-package document
+package document_test
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/kindsmith/kindsmith/internal/compile"
+	"github.com/kindsmith/kindsmith/internal/emit/document"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/components"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
@@ -59,7 +60,7 @@ func validatorOf(t *testing.T, crds []*model.CRD, crd *model.CRD) func(jsonval.O
 	for _, name := range []string{"date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "uri", "uuid"} {
 		compiler.RegisterFormat(&jsonschema.Format{Name: name, Validate: func(any) error { return nil }})
 	}
-	added := compiler.AddResource("openapi.json", withNull(decode(Of(crds))))
+	added := compiler.AddResource("openapi.json", withNull(decode(document.Of(crds))))
 	name := components.Name(crd.Spec.Group, "v1", crd.Spec.Names.Kind)
 	schema, err := compiler.Compile("openapi.json" + components.Prefix + name)
 	if err := errors.Join(added, err); err != nil {
@@ -139,7 +140,7 @@ func TestAcceptsWhatTheServerStores(t *testing.T) {
 }
 
 func TestEachTypeIsNamedOnce(t *testing.T) {
-	names := jsonval.Keys(jsonval.Get[jsonval.Object](Of(sites(t).CRDs), "components", "schemas"))
+	names := jsonval.Keys(jsonval.Get[jsonval.Object](document.Of(sites(t).CRDs), "components", "schemas"))
 	names = slices.DeleteFunc(names, func(name string) bool {
 		return strings.Contains(name, "With") && !strings.Contains(name, "Source") || strings.Contains(name, "meta.v1")
 	})
@@ -160,7 +161,7 @@ func TestEachTypeIsNamedOnce(t *testing.T) {
 
 func TestPaths(t *testing.T) {
 	var got []string
-	paths := jsonval.Get[jsonval.Object](Of(sites(t).CRDs), "paths")
+	paths := jsonval.Get[jsonval.Object](document.Of(sites(t).CRDs), "paths")
 	for _, path := range jsonval.Keys(paths) {
 		methods := slices.DeleteFunc(jsonval.Keys(paths[path].(jsonval.Object)), func(key string) bool {
 			return key == "parameters"

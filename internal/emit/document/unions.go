@@ -26,8 +26,8 @@ type variant struct {
 // splitUnions replaces the schema of an object that has unions with a oneOf of its variants. Each variant is a whole
 // object, because generators of clients ignore a branch that only lists required fields.
 func (b *builder) splitUnions(name string) {
-	schema, unions, variants := b.Schemas[name], b.Unions[name], []variant{{}}
-	for _, union := range unions {
+	schema, variants := b.Schemas[name], []variant{{}}
+	for _, union := range b.Unions[name] {
 		if product := multiply(variants, b.variantsOf(union, schema)); len(product) > 0 && len(product) <= maxVariants {
 			variants = product
 		}
@@ -36,19 +36,15 @@ func (b *builder) splitUnions(name string) {
 		return
 	}
 	var branches []any
-	mapping, discriminator := jsonval.Object{}, unions[0].Discriminator.Value
 	for _, v := range variants {
-		branch := components.Reference(b.Define(name+v.suffix, v.restrict(schema)), nil)
-		branches, mapping[v.values[discriminator]] = append(branches, branch), branch["$ref"]
+		branches = append(branches, components.Reference(b.Define(name+v.suffix, v.restrict(schema)), nil))
 	}
+	// The keyword discriminator would make generators read a reference under allOf as inheritance.
 	split := jsonval.Object{"oneOf": branches}
 	for _, keyword := range []string{"description", gvkKeyword} {
 		if schema[keyword] != nil {
 			split[keyword] = schema[keyword]
 		}
-	}
-	if len(mapping) == len(branches) && slices.Contains(jsonval.Strings(schema["required"]), discriminator) {
-		split["discriminator"] = jsonval.Object{"propertyName": discriminator, "mapping": mapping}
 	}
 	b.Schemas[name] = split
 }

@@ -1,7 +1,7 @@
 kindsmith: v1
 group: apps.example.com
 version: v1
-output: {module: example.com/m, openapi: openapi.json}
+output: {module: example.com/m, openapi: openapi.json, samples: samples}
 kinds:
   Site:
     subresources: {status: {}, scale: {specReplicasPath: .spec.replicas, statusReplicasPath: .status.replicas}}
