@@ -20,8 +20,8 @@ func (s *Session) breakingCommand() *cobra.Command {
 		Long: `Report the changes to the CRDs and the Go packages that break their users.
 
 REF is a git ref, another spec, or CRDs in a file, a directory or standard input (-).
-The work tree is not touched. Breaks in alpha versions are warnings, and "waive: [CODE]"
-in the spec accepts a finding.`,
+The work tree is not touched. A break in an alpha version is a warning if its kind
+also serves a later stage. "waive: [CODE]" in the spec accepts a finding.`,
 		Example: `  kindsmith breaking --against origin/main
   kindsmith breaking --against ../release-1.2/kindsmith.yaml
   kubectl get crd -o yaml | kindsmith breaking --against -

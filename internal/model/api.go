@@ -92,6 +92,8 @@ type Check struct {
 	Enable, Disable []Located[string]
 	// Resources and Tests are files and directories of custom resources and of API tests, relative to the spec.
 	Resources, Tests []Located[string]
+	// AlphaMayBreak makes a breaking change to any alpha version a warning.
+	AlphaMayBreak bool
 }
 
 // Located is a value with its position in the spec.

@@ -92,9 +92,10 @@ type comparison struct {
 
 // target is what a finding is about: a group, a kind, a version, a Go name, or a path in a version's schema.
 type target struct {
-	name  string
-	path  openapi.Path
-	alpha bool
+	name string
+	path openapi.Path
+	// mayBreak is what comparison.mayBreak says of it.
+	mayBreak bool
 	// resource has the group, the kind and the version, for waivers.
 	resource diag.Subject
 }
@@ -143,18 +144,18 @@ func (c *comparison) report(r *rule, pos diag.Pos, about target, format string, 
 }
 
 func (f *finding) diagnostic() diag.Diagnostic {
-	first := max(0, slices.IndexFunc(f.targets, func(s target) bool { return !s.alpha }))
+	first := max(0, slices.IndexFunc(f.targets, func(s target) bool { return !s.mayBreak }))
 	main := f.targets[first]
 	message := main.String() + ": " + f.message
 	d := diag.Diagnostic{Pos: f.pos, Severity: diag.Error, Code: f.rule.code, Message: message}
-	if f.rule.warnOnly || f.harmless || main.alpha && !f.rule.fatal {
+	if f.rule.warnOnly || f.harmless || main.mayBreak && !f.rule.fatal {
 		d.Severity = diag.Warning
 	}
 	hints := []string{"this breaks " + f.rule.breaks, f.rule.advice}
 	if f.harmless {
 		hints[0] = "this breaks only tools that check manifests without applying defaults"
 	}
-	if main.alpha && !f.rule.warnOnly && !f.rule.fatal {
+	if main.mayBreak && !f.rule.warnOnly && !f.rule.fatal {
 		hints[1] = "an alpha version may break, so this is a warning"
 	}
 	var others []string
@@ -198,3 +199,11 @@ func (f *finding) subject() diag.Subject {
 func specStart(p *compile.Project) diag.Pos { return p.Spec.Documents[0].Node.Pos }
 
 var alphaVersion = regexp.MustCompile(`^v\d+alpha\d*$`)
+
+// mayBreak reports whether a change to a version of a kind is only a warning. Many APIs have users and never leave
+// alpha, so an alpha version may break only while they have a later stage to go to. now is nil for a removed kind.
+func (c *comparison) mayBreak(now *model.Resource, version string) bool {
+	isLaterStage := func(k *model.Kind) bool { return k.Served && !alphaVersion.MatchString(k.Version()) }
+	return alphaVersion.MatchString(version) &&
+		(c.project.API.Check.AlphaMayBreak || now != nil && slices.ContainsFunc(now.Versions, isLaterStage))
+}

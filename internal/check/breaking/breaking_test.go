@@ -111,13 +111,26 @@ types:
 			field("{type: string, «validations: [self == oldSelf]|immutable: true»}"),
 			[]string{"5 error Box v1 spec: an immutable field inside it can no longer be set or unset"},
 		},
-		"alpha versions warn, but for what stops an upgrade": {
-			whole(alphaHeader +
+		"an API that has only alpha versions may not break": {
+			whole(alphaHeader + "kinds: {Box: {spec: {properties: {«a: string, |»b: {type: bool«|, go: {name: C}»}}}}}"),
+			[]string{
+				`4 error Box v1alpha1 spec: field "a" was removed`, "4 error v1alpha1.BoxSpec: Go field B was renamed to C",
+			},
+		},
+		"alpha may break where the kind serves a later stage": {
+			whole(alphaHeader + "kinds: {Box: {spec: {properties: {«a: string|»}}}, Bag: {spec: {properties: {«b: bool|»}}}}\n" +
+				"---\ngroup: example.com\nversion: v1\nkinds: {Box: {storage: true, conversion: {strategy: None}}}"),
+			[]string{
+				`4 warning Box v1alpha1 spec: field "a" was removed`, `4 error Bag v1alpha1 spec: field "b" was removed`,
+			},
+		},
+		"with a setting, alpha versions warn, but for what stops an upgrade": {
+			whole("kindsmith: v1\ncheck: {alphaMayBreak: true}\ngroup: example.com\nversion: v1alpha1\n" +
 				"kinds: {Box: {«|scope: Cluster, »spec: {properties: {a: «string|bool», b: {type: bool«|, go: {name: C}»}}}}}"),
 			[]string{
-				`4 error Box: scope changed from "Namespaced" to "Cluster"`,
-				"4 warning Box v1alpha1 spec.a: type changed from string to boolean",
-				"4 warning v1alpha1.BoxSpec: Go field B was renamed to C",
+				`5 error Box: scope changed from "Namespaced" to "Cluster"`,
+				"5 warning Box v1alpha1 spec.a: type changed from string to boolean",
+				"5 warning v1alpha1.BoxSpec: Go field B was renamed to C",
 			},
 		},
 		"a line that a stable version inherits is an error": {

@@ -314,6 +314,9 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		fire: []edit{
 			field("{type: int32«|, validations: [self > 0]»}"), field("{type: int32, validations: [self > «0|1»]}"),
 			field("{type: int32, validations: ['self > 0«| && self < 9»']}"),
+			object(three + `, validations: ['!has(self.a) ¦¦ (has(self.b) && (self.b == "x"« ¦¦ self.b == "y"|»))']`),
+			field("{type: int32, validations: ['!(self == 1«| ¦¦ self == 2»)']}"),
+			field("{type: int32, validations: ['«|!»(self == 1)']}"),
 			// The old rule ran only on updates.
 			field("{type: int32, validations: ['self > 0« && self >= oldSelf|»']}"),
 			field("{type: int32, validations: [{rule: 'self > 0 && oldSelf == oldSelf', optionalOldSelf: «false|true»}]}"),
@@ -331,6 +334,10 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			field("{type: int32, validations: [«self > 0, self < 9|self<9, (self > 0)»]}"),
 			field("{type: int32, validations: [«'self > 0 && self < 9'|self < 9»]}"),
 			field("{type: int32, validations: ['self > 0«| ¦¦ self == -1»']}"),
+			object(three + `, validations: ['!has(self.a) ¦¦ (has(self.b) && (self.b == "x"«| ¦¦ self.b == "y"»))']`),
+			field("{type: int32, validations: ['self < 0 ¦¦ !(self > 5 && !(self == 7«| ¦¦ self == 8»)«| && self < 99»)']}"),
+			field("{type: int32, validations: [«'!(self == 1 ¦¦ self == 2)'|'!(self == 2)'»]}"),
+			field("{type: int32, validations: [«self > 0, self < 9|'self == 20 ¦¦ self < 9 && self > 0'»]}"),
 			field("{type: list<int32>, maxItems: 5, validations: ['self.all(x,«| »x > 0)']}"),
 			object(grown + "«|, validations: ['!has(self.c) ¦¦ self.c == self.a']»"),
 			object(grown + "«|, validations: ['has(self.c) ? self.c == self.a : true']»"),
@@ -380,8 +387,14 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		fire: []edit{
 			field("{type: object, preserveUnknownFields: true«|, embeddedResource: true»}"),
 			object(three + "«|, not: {required: [a, b]}»"), field("{type: string«|, allOf: [{minLength: 1}]»}"),
+			field("{type: string, not: {enum: [«|p, »q]}}"), field("{type: string, not: {minLength: «5|3»}}"),
+			field("{type: string, not: {maxLength: 5«, enum: [p]|»}}"),
+			object(three + ", not: {required: [a«, b|»]}"),
 		},
 		pass: []edit{
+			field("{type: string, not: {enum: [«p, |»q]}}"), field("{type: string, not: {minLength: «3|5»}}"),
+			field("{type: string, allOf: [{not: {not: {enum: [p«|, q»]}}}, {maxLength: «3|5»}]}"),
+			object(three + ", not: {required: [a«|, b»], properties: {a: {enum: [p«, q|»]}}}"),
 			field("{type: string, allOf: [{minLength: 1}«, {maxLength: 5}|»]}"),
 			object(grown + "«|, not: {required: [a, c]}»"),
 			field("{type: string«|, externalDocs: {url: 'https://example.com'}»}"),

@@ -1,8 +1,6 @@
 package breaking
 
 import (
-	"slices"
-
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
@@ -38,8 +36,7 @@ func celRuleOf(rule openapi.Rule) celRule {
 
 // clause is one operand of a rule's outermost &&.
 type clause struct {
-	// alternatives are the operands of its outermost ||, formatted alike.
-	alternatives []string
+	formula *formula
 	// onUpdate is set if the rule runs only where there is an old value. With optionalOldSelf, oldSelf is an optional.
 	onUpdate, optionalOldSelf bool
 	presenceTest
@@ -50,15 +47,15 @@ func (p *celProver) follows(added openapi.Rule, before, after *openapi.Schema) b
 	clauses := p.parse(added)
 	for _, next := range clauses {
 		var premises []*clause
+		known := &formula{operator: operators.LogicalAnd}
 		for _, rule := range before.Rules {
 			for _, premise := range p.parse(rule) {
 				if premise.holdsFor(next) {
-					premises = append(premises, premise)
+					premises, known.operands = append(premises, premise), append(known.operands, premise.formula)
 				}
 			}
 		}
-		weakens := func(premise *clause) bool { return len(missing(premise.alternatives, next.alternatives)) == 0 }
-		if !slices.ContainsFunc(premises, weakens) && !followsByPresence(next, premises, before, after) {
+		if !(implications{}).hold(known, next.formula) && !followsByPresence(next, premises, before, after) {
 			return false
 		}
 	}
@@ -93,14 +90,14 @@ func (p *celProver) split(rule celRule) []*clause {
 	var clauses []*clause
 	for _, expr := range operands(tree.Expr(), operators.LogicalAnd) {
 		next := &clause{onUpdate: usesOldSelf && !rule.optionalOldSelf, optionalOldSelf: rule.optionalOldSelf}
-		for _, alternative := range operands(expr, operators.LogicalOr) {
-			text, err := parser.Unparse(alternative, tree.SourceInfo())
-			if err != nil {
-				return nil
-			}
-			next.alternatives = append(next.alternatives, text)
+		text, err := parser.Unparse(expr, tree.SourceInfo())
+		if err == nil {
+			next.formula, err = newFormula(expr, tree.SourceInfo(), false)
 		}
-		next.presenceTest = newPresenceTest(p.env, next.alternatives, rule.optionalOldSelf)
+		if err != nil {
+			return nil
+		}
+		next.presenceTest = newPresenceTest(p.env, text, rule.optionalOldSelf)
 		clauses = append(clauses, next)
 	}
 	return clauses

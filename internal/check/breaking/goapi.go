@@ -51,23 +51,29 @@ func (c *comparison) groupPackages(old, group *model.Group) {
 	}
 }
 
-func goTarget(pkg *model.Package, names ...string) target {
-	name := strings.Join(append([]string{pkg.Name}, names...), ".")
-	return target{name: name, alpha: alphaVersion.MatchString(pkg.Version)}
+// target names a part of an old package. The kinds of a package share types, so it may break only if they all may.
+func (g goComparison) target(old *model.Package, names ...string) target {
+	resources := g.project.API.Resources()
+	mayBreak := g.mayBreak(nil, old.Version) || len(old.Kinds) > 0 && every(old.Kinds, func(k *model.Kind) bool {
+		return slices.ContainsFunc(resources, func(now *model.Resource) bool {
+			return now.Name() == k.Resource.Name() && g.mayBreak(now, old.Version)
+		})
+	})
+	return target{name: strings.Join(append([]string{old.Name}, names...), "."), mayBreak: mayBreak}
 }
 
 func (g goComparison) pkg(old, pkg *model.Package) {
 	if pkg == nil {
 		if !slices.ContainsFunc(old.Kinds, func(k *model.Kind) bool { return g.explainedSchemas[k.Type.Schema] }) {
-			g.report(goRemoved, g.groupPos(old.Group), goTarget(old), "Go package %s was removed", old.Dir)
+			g.report(goRemoved, g.groupPos(old.Group), g.target(old), "Go package %s was removed", old.Dir)
 		}
 		return
 	}
 	if old.Dir != pkg.Dir {
-		g.report(goRenamed, pkg.Pos, goTarget(old), "the Go package moved from %s to %s", old.Dir, pkg.Dir)
+		g.report(goRenamed, pkg.Pos, g.target(old), "the Go package moved from %s to %s", old.Dir, pkg.Dir)
 	}
 	for _, helper := range missing(pkg.Omit, old.Omit) {
-		g.report(goRemoved, pkg.Pos, goTarget(old), "Go function %s was removed", helper)
+		g.report(goRemoved, pkg.Pos, g.target(old), "Go function %s was removed", helper)
 	}
 	constants := map[string]typedConstant{}
 	for _, t := range pkg.Types {
@@ -80,18 +86,18 @@ func (g goComparison) pkg(old, pkg *model.Package) {
 			g.goType(oldType, t)
 			g.constants(oldType, t, constants)
 		} else if !g.explainedSchemas[oldType.Schema] && !oldType.IsWideIntOrString() {
-			g.report(goRemoved, cmp.Or(g.users[oldType], pkg.Pos), goTarget(old), "Go type %s was removed", oldType.Name)
+			g.report(goRemoved, cmp.Or(g.users[oldType], pkg.Pos), g.target(old), "Go type %s was removed", oldType.Name)
 		}
 	}
 }
 
 func (g goComparison) goType(old, t *model.Type) {
-	about := goTarget(old.Package, old.Name)
+	about := g.target(old.Package, old.Name)
 	if old.Name != t.Name && (old.Kind == nil || !g.explainedSchemas[old.Schema]) {
-		g.report(goRenamed, t.Pos, goTarget(old.Package), "Go type %s was renamed to %s", old.Name, t.Name)
+		g.report(goRenamed, t.Pos, g.target(old.Package), "Go type %s was renamed to %s", old.Name, t.Name)
 	} else if old.Kind != nil && t.Kind != nil && old.Kind.ListName != t.Kind.ListName &&
 		old.Kind.Resource.ListKind == t.Kind.Resource.ListKind {
-		g.report(goRenamed, t.Pos, goTarget(old.Package), "Go type %s was renamed to %s",
+		g.report(goRenamed, t.Pos, g.target(old.Package), "Go type %s was renamed to %s",
 			old.Kind.ListName, t.Kind.ListName)
 	}
 	before, after := structureOf(old), structureOf(t)
@@ -111,7 +117,7 @@ func structureOf(t *model.Type) *model.Schema {
 }
 
 func (g goComparison) fields(oldType *model.Type, before *model.Schema, t *model.Type, after *model.Schema) {
-	about := goTarget(oldType.Package, oldType.Name)
+	about := g.target(oldType.Package, oldType.Name)
 	for _, old := range before.Fields {
 		field := matchField(old, after)
 		if field == nil {
@@ -177,7 +183,7 @@ type typedConstant struct {
 }
 
 func (g goComparison) constants(oldType, t *model.Type, byName map[string]typedConstant) {
-	about := goTarget(oldType.Package, oldType.Name)
+	about := g.target(oldType.Package, oldType.Name)
 	byValue, inEnum := map[string]int{}, map[string]bool{}
 	for i, constant := range slices.Backward(t.Constants) {
 		byValue[jsonval.Text(constant.Value)] = i + 1
@@ -213,6 +219,6 @@ func (g goComparison) renamedConstant(oldType, t *model.Type, old, constant mode
 		// It follows its type, which has a finding.
 		return
 	}
-	about := goTarget(oldType.Package, oldType.Name)
+	about := g.target(oldType.Package, oldType.Name)
 	g.report(goRenamed, constant.Pos.Or(t.Pos), about, "Go constant %s was renamed to %s", old.Name, constant.Name)
 }

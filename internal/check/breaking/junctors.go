@@ -1,6 +1,8 @@
 package breaking
 
 import (
+	"cmp"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -41,55 +43,96 @@ func (s schemaPair) unionPos() diag.Pos {
 	return diag.Pos{}
 }
 
-// conjunct is one condition that a value must meet: a junctor with its operands, each as JSON.
+// conjunct is one condition that a value must meet: a junctor with its operands.
 type conjunct struct {
 	keyword  string
-	operands []string
+	operands []*openapi.Schema
 }
 
 // conjuncts lists the conditions that the junctors of a schema make. Each entry of allOf counts alone.
 func conjuncts(schema *openapi.Schema) []conjunct {
 	var all []conjunct
 	if schema.AnyOf != nil {
-		all = append(all, newConjunct("anyOf", schema.AnyOf...))
+		all = append(all, conjunct{"anyOf", schema.AnyOf})
 	}
 	if schema.OneOf != nil {
-		all = append(all, newConjunct("oneOf", schema.OneOf...))
+		all = append(all, conjunct{"oneOf", schema.OneOf})
 	}
 	if schema.Not != nil {
-		all = append(all, newConjunct("not", schema.Not))
+		all = append(all, conjunct{"not", []*openapi.Schema{schema.Not}})
 	}
 	for _, entry := range schema.AllOf {
 		all = append(all, conjuncts(entry)...)
-		plain := entry.Clone()
-		plain.AllOf, plain.AnyOf, plain.OneOf, plain.Not = nil, nil, nil, nil
-		if !plain.Equal(&openapi.Schema{}) {
-			all = append(all, newConjunct("allOf", plain))
+		if plain := withoutJunctors(entry); !plain.Equal(&openapi.Schema{}) {
+			all = append(all, conjunct{"allOf", []*openapi.Schema{plain}})
 		}
 	}
 	return all
 }
 
-func newConjunct(keyword string, operands ...*openapi.Schema) conjunct {
-	j := conjunct{keyword: keyword}
-	for _, operand := range operands {
-		j.operands = append(j.operands, schemaText(operand))
-	}
-	return j
+func withoutJunctors(schema *openapi.Schema) *openapi.Schema {
+	plain := schema.Clone()
+	plain.AllOf, plain.AnyOf, plain.OneOf, plain.Not = nil, nil, nil, nil
+	return plain
 }
 
 func schemaText(schema *openapi.Schema) string { return jsonval.Text(schema.JSON()) }
 
 func (j conjunct) followsFrom(old conjunct) bool {
-	if j.keyword == "anyOf" && (old.keyword == "anyOf" || old.keyword == "oneOf") {
-		return len(missing(old.operands, j.operands)) == 0
+	switch {
+	case j.keyword == "anyOf" && (old.keyword == "anyOf" || old.keyword == "oneOf"),
+		j.keyword == "allOf" && old.keyword == "allOf":
+		return every(old.operands, func(was *openapi.Schema) bool {
+			return slices.ContainsFunc(j.operands, func(now *openapi.Schema) bool { return implies(was, now) })
+		})
+	case j.keyword == "not" && old.keyword == "not":
+		return implies(j.operands[0], old.operands[0])
 	}
-	return j.keyword == old.keyword && slices.Equal(j.operands, old.operands)
+	return j.keyword == old.keyword && slices.EqualFunc(j.operands, old.operands, (*openapi.Schema).Equal)
+}
+
+// implies reports whether b accepts every value that a does. Both are operands of junctors, or parts of those.
+func implies(a, b *openapi.Schema) bool {
+	if b == nil {
+		return true
+	}
+	a = cmp.Or(a, &openapi.Schema{})
+	for keyword, value := range withoutJunctors(b).Keywords() {
+		if !keywordImplies(keyword, a.Keyword(keyword), value) {
+			return false
+		}
+	}
+	return implies(a.Items, b.Items) &&
+		every(b.PropertyNames(), func(name string) bool { return implies(a.Property(name), b.Property(name)) }) &&
+		every(conjuncts(b), func(j conjunct) bool { return slices.ContainsFunc(conjuncts(a), j.followsFrom) })
+}
+
+// keywordImplies is implies for two values of one keyword. a is nil where the keyword is not stated.
+func keywordImplies(keyword string, a, b any) bool {
+	contains := func(list, part any) bool {
+		return every(jsonval.Get[[]any](part), func(item any) bool {
+			return slices.ContainsFunc(jsonval.Get[[]any](list), func(other any) bool { return jsonval.Equal(item, other) })
+		})
+	}
+	first, isFirstNumber := new(big.Rat).SetString(jsonval.Text(a))
+	second, isSecondNumber := new(big.Rat).SetString(jsonval.Text(b))
+	switch {
+	case keyword == "required":
+		return contains(a, b)
+	case keyword == "enum":
+		return a != nil && contains(b, a)
+	case isFirstNumber && isSecondNumber && strings.HasPrefix(keyword, "min"):
+		return first.Cmp(second) >= 0
+	case isFirstNumber && isSecondNumber && strings.HasPrefix(keyword, "max"):
+		return first.Cmp(second) <= 0
+	}
+	return jsonval.Equal(a, b)
 }
 
 // isIntOrString reports whether j only repeats x-kubernetes-int-or-string.
 func (j conjunct) isIntOrString() bool {
-	return j.keyword == "anyOf" && slices.Equal(j.operands, []string{`{"type":"integer"}`, `{"type":"string"}`})
+	return j.keyword == "anyOf" &&
+		slices.EqualFunc(j.operands, []*openapi.Schema{{Type: "integer"}, {Type: "string"}}, (*openapi.Schema).Equal)
 }
 
 // simplify returns a schema with the operands of its junctors sorted, and without those that no old object can match

@@ -18,7 +18,7 @@ func (c *comparison) moves(v versionPair) {
 		return
 	}
 	about := v.about
-	about.alpha = about.alpha && alphaVersion.MatchString(kind.Neighbour.Version())
+	about.mayBreak = about.mayBreak && c.mayBreak(kind.Resource, kind.Neighbour.Version())
 	for _, move := range old.Moved {
 		if couldHave(kind, move) {
 			c.report(moveChanged, v.pos("moved"), about, "%s of %s no longer moves to %s",

@@ -61,8 +61,8 @@ type presenceTest struct {
 	program cel.Program
 }
 
-func newPresenceTest(env *cel.Env, alternatives []string, optionalOldSelf bool) presenceTest {
-	parsed, issues := env.Parse("(" + strings.Join(alternatives, ") || (") + ")")
+func newPresenceTest(env *cel.Env, clause string, optionalOldSelf bool) presenceTest {
+	parsed, issues := env.Parse(clause)
 	if issues.Err() != nil {
 		return presenceTest{}
 	}

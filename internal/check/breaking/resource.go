@@ -52,21 +52,21 @@ func (c *comparison) resource(before *openapi.CRD) {
 	inUse := slices.DeleteFunc(slices.Clone(before.Spec.Versions), func(v crdVersion) bool {
 		return !v.Served && !v.Storage
 	})
-	alpha := !slices.ContainsFunc(inUse, func(v crdVersion) bool { return !alphaVersion.MatchString(v.Name) })
+	mayBreak := every(inUse, func(v crdVersion) bool { return c.mayBreak(nil, v.Name) })
 
 	subject := diag.Subject{Group: group, Kind: kind}
 	oldKinds := kindsOf(c.old.API, before)
 	next := successor(before, c.project.CRDs)
 	if next == nil {
 		pos := c.old.positions[before.Name].Or(c.groupPos(group))
-		c.report(kindRemoved, pos, target{name: group, alpha: alpha, resource: subject}, "kind %s was removed", kind)
+		c.report(kindRemoved, pos, target{name: group, mayBreak: mayBreak, resource: subject}, "kind %s was removed", kind)
 		c.explainKinds(oldKinds...)
 		return
 	}
 	if next.Resource.Kind != kind {
 		c.explainKinds(oldKinds...)
 	}
-	after, about := next.Normalize(), target{name: kind, alpha: alpha, resource: subject}
+	after, about := next.Normalize(), target{name: kind, mayBreak: mayBreak, resource: subject}
 	c.names(before.Spec.Names, after.Spec.Names, next.Resource, about)
 	c.settings(before, after, next.Resource, about)
 	c.storageVersion(before, after, next.Resource, about)
@@ -74,7 +74,7 @@ func (c *comparison) resource(before *openapi.CRD) {
 		name := version.Name
 		subject.Version = name
 		c.version(versionPair{
-			about:  target{name: kind + " " + name, alpha: alphaVersion.MatchString(name), resource: subject},
+			about:  target{name: kind + " " + name, mayBreak: c.mayBreak(next.Resource, name), resource: subject},
 			before: &version, after: findVersion(after, name),
 			oldSchema: before.Schemas[name], schema: after.Schemas[name],
 			oldKind: findKind(oldKinds, name), kind: findKind(next.Resource.Versions, name),

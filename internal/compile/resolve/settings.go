@@ -47,6 +47,8 @@ func readSettings(r keyReader, parsed *spec.Spec) {
 		Disable:   locatedItems(check.Get("disable").Node),
 		Resources: locatedItems(check.Get("resources").Node),
 		Tests:     locatedItems(check.Get("tests").Node),
+
+		AlphaMayBreak: check.Get("alphaMayBreak").Value == true,
 	}
 	r.readNarrowWaivers(check.Get("waivers"))
 	for _, doc := range parsed.Documents {

@@ -267,6 +267,10 @@ var Check = &Section{Name: "check", Keys: []Key{
 		Doc: "Files and directories of API tests that `check` and `test` run, relative to the spec.",
 	},
 	{
+		Name: "alphaMayBreak", Value: flag,
+		Doc: "`true` makes a breaking change to an alpha version a warning, even if its kind serves no later stage.",
+	},
+	{
 		Name: "waivers", Value: listOf(object(Waiver)),
 		Doc: "The findings to accept in the plain CRDs under `crds`, which have no place for `waive`.",
 	},
