@@ -70,9 +70,10 @@ func (r *apiChecks) validateResources(p *compile.Project) error {
 	if err != nil {
 		return err
 	}
-	outcome := resources.Validate(p.Default().ServedCRDs(), resources.Batch{Objects: objects}, p.Diags)
+	kinds := resources.Kinds(p.API, p.Default().ServedCRDs())
+	outcome := resources.Validate(kinds, resources.Batch{Objects: objects}, p.Diags)
 	if len(outcome.Stored) == 0 && p.Diags.Errors() == 0 {
-		p.Diags.Warnf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the API's groups").
+		p.Diags.Errorf(listed[0].Pos, resources.NotValidated, "check.resources has no object of the API's groups").
 			WithHint("check the paths, and the group in each `apiVersion`")
 	}
 	r.passed = append(r.passed, count(len(outcome.Stored), "resource")+" valid")
@@ -95,7 +96,7 @@ func (r *apiChecks) runTests(p *compile.Project) error {
 		p.Diags.Errorf(listed[0].Pos, apitest.Invalid, "check.tests has no tests").
 			WithHint("`kindsmith test --suggest` writes some")
 	}
-	apitest.NewRunner(p.Default().ServedCRDs()).Run(tests, p.Diags)
+	apitest.NewRunner(p, p.Default().ServedCRDs()).Run(tests, p.Diags)
 	r.passed = append(r.passed, count(len(tests), "test")+" passed")
 	return nil
 }

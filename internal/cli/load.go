@@ -13,6 +13,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/emit/render"
+	"github.com/kindsmith/kindsmith/internal/model"
 	k8srelease "github.com/kindsmith/kindsmith/internal/openapi/release"
 	"github.com/kindsmith/kindsmith/internal/syntax/input"
 )
@@ -97,11 +98,15 @@ func (s *Session) gated(p *compile.Project) (*compile.Project, error) {
 	return p.WithGates(s.gates), nil
 }
 
-// loadGated is loadToRead with the gates of --gates on. The project that it returns may have errors.
-func (s *Session) loadGated(specPath string) (*compile.Project, error) {
+// loadGated is loadToRead, and also returns the CRDs with the gates of --gates on. The project may have errors.
+func (s *Session) loadGated(specPath string) (*compile.Project, []*model.CRD, error) {
 	p, err := s.loadToRead(specPath)
 	if err != nil || p.Failed() {
-		return p, err
+		return p, nil, err
 	}
-	return s.gated(p)
+	gated, err := s.gated(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	return p, gated.ServedCRDs(), nil
 }

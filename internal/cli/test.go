@@ -33,8 +33,8 @@ PATH is a file, a directory, or - for standard input. Without one, it runs those
 	flags := command.Flags()
 	flags.StringVar(&opts.Spec, "spec", DefaultSpec, "the spec that declares the kinds")
 	flags.StringVar(&opts.Run, "run", "", "run only the tests whose names match this `REGEXP`")
-	flags.BoolVar(&opts.Coverage, "coverage", false, "warn of each constraint that no test has seen refuse a value")
-	flags.BoolVar(&opts.Suggest, "suggest", false, "print tests for the constraints that no test has seen refuse a value")
+	flags.BoolVar(&opts.Coverage, "coverage", false, "warn of each constraint and move that no test has seen at work")
+	flags.BoolVar(&opts.Suggest, "suggest", false, "print tests for the constraints and moves that --coverage lists")
 	s.addGatesFlag(command)
 	s.addInputFlags(command, false)
 	return command
@@ -60,7 +60,7 @@ func (s *Session) Test(opts TestOptions) error {
 	if opts.Suggest && s.printsRecords() {
 		return fmt.Errorf("--suggest and --format %s both need standard output", s.Format)
 	}
-	p, err := s.loadGated(opts.Spec)
+	p, crds, err := s.loadGated(opts.Spec)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (s *Session) Test(opts TestOptions) error {
 		return fmt.Errorf("found no tests: name their files, or list them under check.tests in %s; "+
 			"`kindsmith test --suggest` writes some", p.Path)
 	}
-	runner := apitest.NewRunner(p.ServedCRDs())
+	runner := apitest.NewRunner(p, crds)
 	failed := runner.Run(tests, &diags)
 	summary := fmt.Sprintf("%d passed, %d failed", len(tests)-failed, failed)
 	if opts.Coverage || opts.Suggest {

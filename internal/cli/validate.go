@@ -62,7 +62,7 @@ func (s *Session) Validate(opts ValidateOptions) error {
 	if slices.Contains(opts.Paths, "-") && slices.Contains(opts.Old, "-") {
 		return errors.New("standard input can hold the objects or the old ones, not both")
 	}
-	p, err := s.loadGated(opts.Spec)
+	p, crds, err := s.loadGated(opts.Spec)
 	if err != nil {
 		return err
 	}
@@ -79,9 +79,9 @@ func (s *Session) Validate(opts ValidateOptions) error {
 	if batch.Objects, err = reader.Read(opts.Paths...); err != nil {
 		return err
 	}
-	outcome := resources.Validate(p.ServedCRDs(), batch, &diags)
+	outcome := resources.Validate(resources.Kinds(p.API, crds), batch, &diags)
 	if len(outcome.Stored) == 0 && diags.Errors() == 0 {
-		diags.Warnf(diag.Pos{}, resources.NotValidated, "found no object of the API's groups")
+		diags.Errorf(diag.Pos{}, resources.NotValidated, "found no object of the API's groups")
 	}
 	if opts.Print {
 		for _, object := range outcome.Stored {

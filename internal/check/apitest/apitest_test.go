@@ -52,7 +52,7 @@ func loadCase(tb testing.TB, name string) *compile.Project {
 	if p.Failed() {
 		tb.Fatal(diag.Text(p.Report(), false))
 	}
-	return p.Default()
+	return p
 }
 
 // lacking returns a copy of a CRD without a constraint at its uses.
@@ -93,7 +93,7 @@ func lacking(c *model.CRD, constraint Constraint) *model.CRD {
 // suggest checks that the suggested tests pass, and that they cover every constraint that is not named as unsolved.
 func suggest(t *testing.T, p *compile.Project) (all, unsolved []Constraint, tests []Test) {
 	t.Helper()
-	runner := NewRunner(p.CRDs)
+	runner := NewRunner(p, p.Default().CRDs)
 	all, _ = runner.Uncovered()
 	text, unsolved := runner.Suggest(all)
 	tests = parse(t, text)
@@ -128,11 +128,14 @@ func TestSuggestedTestsNeedTheirConstraints(t *testing.T) {
 					t.Logf("not solved: %s", c.describe())
 					continue
 				}
+				if c.Keyword == movedKeyword {
+					continue
+				}
 				var crds []*model.CRD
-				for _, definition := range p.CRDs {
+				for _, definition := range p.Default().CRDs {
 					crds = append(crds, lacking(definition, c))
 				}
-				if NewRunner(crds).Run(tests, new(diag.List)) == 0 {
+				if NewRunner(p, crds).Run(tests, new(diag.List)) == 0 {
 					t.Errorf("the tests pass without this: %s", c.describe())
 				}
 			}
@@ -179,12 +182,12 @@ func TestSuggestOnTheCorpus(t *testing.T) {
 // BenchmarkThousandTests is the offline half of the comparison in golden/e2e.
 func BenchmarkThousandTests(b *testing.B) {
 	p := loadCase(b, "mysql")
-	runner := NewRunner(p.CRDs)
+	runner := NewRunner(p, p.CRDs)
 	all, _ := runner.Uncovered()
 	text, _ := runner.Suggest(all)
 	tests := slices.Repeat(parse(b, text), 1000)[:1000]
 	for b.Loop() {
-		if NewRunner(p.CRDs).Run(tests, new(diag.List)) > 0 {
+		if NewRunner(p, p.CRDs).Run(tests, new(diag.List)) > 0 {
 			b.Fatal("a test fails")
 		}
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// Constraint is something in the spec that can refuse a value.
+// Constraint is something in the spec that can refuse a value, or a declared move.
 type Constraint struct {
 	Pos diag.Pos
-	// Keyword is an OpenAPI keyword, "rule", or the shorthand that a rule was made from.
+	// Keyword is an OpenAPI keyword, "rule", "moved", or the shorthand that a rule was made from.
 	Keyword string
 	// uses lists where the constraint holds. Refusing a value at one of them covers it.
 	uses []use
@@ -33,6 +33,9 @@ type use struct {
 	rule *openapi.Rule
 	// messagePart is the part of a message that shows that a problem at the path comes from this constraint.
 	messagePart string
+	// movedIn and movedTo are the version that declares a move, and the path there. kind is then its neighbour.
+	movedIn *model.Kind
+	movedTo openapi.Path
 }
 
 type constraintKey struct {
@@ -130,6 +133,8 @@ func (c Constraint) describe() string {
 	u := c.uses[0]
 	where := cmp.Or(u.path.String(), u.kind.Resource.Kind)
 	switch {
+	case c.Keyword == movedKeyword:
+		return fmt.Sprintf("%s of %s is %s of %s", where, u.kind.Version(), u.movedTo, u.movedIn.Version())
 	case c.Keyword == "required":
 		return u.path.Child(u.name).String() + " is required"
 	case c.Keyword == "rule":

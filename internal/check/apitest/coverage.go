@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,8 +54,8 @@ func (s *subject) loadCoverage() *coverage {
 
 // refusingConstraints returns the constraints that refuse a write, and the number of problems that it has.
 func (w write) refusingConstraints() (keys []constraintKey, problems int) {
-	c, version := w.subject.loadCoverage(), versionOf(w.sent)
-	found := w.sendTo(c.tagged).Problems
+	c, version := w.subject.loadCoverage(), w.version()
+	found := w.verb.Send(c.tagged, w.sent, w.old).Problems
 	for _, problem := range found {
 		steps, missing := resources.Steps(w.sent, problem.Path)
 		var path openapi.Path
@@ -75,8 +76,8 @@ func (w write) refusingConstraints() (keys []constraintKey, problems int) {
 	return keys, len(found)
 }
 
-// Uncovered returns, in the order of the spec, the constraints that no passing test has seen refuse a value.
-// It also counts all constraints of the served versions.
+// Uncovered returns, in the order of the spec, the constraints that no passing test has seen refuse a value,
+// and the moves that none has seen convert one. It also counts all of those in the served versions.
 func (r *Runner) Uncovered() (uncovered []Constraint, total int) {
 	uses := map[constraintKey][]use{}
 	for _, s := range r.subjects {
@@ -85,8 +86,14 @@ func (r *Runner) Uncovered() (uncovered []Constraint, total int) {
 				s.eachUse(kind, func(key constraintKey, u use) { uses[key] = append(uses[key], u) })
 			}
 		}
+		s.eachMove(func(key constraintKey, u use) { uses[key] = append(uses[key], u) })
 	}
 	total = len(uses)
+	maps.DeleteFunc(uses, func(key constraintKey, at []use) bool {
+		return key.keyword == movedKeyword && slices.ContainsFunc(at, func(move use) bool {
+			return slices.ContainsFunc(r.crossings, func(c crossing) bool { return c.shows(move) })
+		})
+	})
 	for _, w := range r.refusals {
 		keys, _ := w.refusingConstraints()
 		for _, key := range keys {
@@ -110,6 +117,11 @@ func (r *Runner) Uncovered() (uncovered []Constraint, total int) {
 // Report warns of each constraint. searched is set if Suggest has found no test for them.
 func Report(uncovered []Constraint, searched bool, diags *diag.List) {
 	for _, c := range uncovered {
+		if c.Keyword == movedKeyword {
+			diags.Warnf(c.Pos, Uncovered, "no test has seen this convert a value: %s", c.describe()).
+				WithHint("add a test that writes the field in one version, and has it under `stored` in the other")
+			continue
+		}
 		hint := "add a test with `refused`; `kindsmith test --suggest` may write it"
 		if searched {
 			hint = "found no value that it refuses: write this test yourself, or remove what can refuse nothing"

@@ -14,6 +14,8 @@ var messageParts = map[string]string{
 const (
 	// requiredMessagePart is in the message of a missing property.
 	requiredMessagePart = "Required value"
+	// unknownMessagePart is in the message of a field that the schema lacks.
+	unknownMessagePart = "unknown field"
 	// junctorMessagePart is in the message of a union that is not a CEL rule.
 	junctorMessagePart = "validate"
 	// beforeDetail stands between the path and the reason in the messages of most keywords.

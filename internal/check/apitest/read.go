@@ -3,9 +3,11 @@
 package apitest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/check/resources"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
@@ -29,6 +31,8 @@ type Test struct {
 	Name string
 	Pos  diag.Pos
 	Base jsonval.Object
+	// Gates is the list of the gates that are on, or nil if neither the test nor its file has one.
+	Gates *yamldoc.Node
 	// Steps starts with the creation.
 	Steps []Step
 	// Refused has the texts in the refusal of the last step. If it is nil, that step is accepted.
@@ -37,10 +41,11 @@ type Test struct {
 	Stored *yamldoc.Node
 }
 
+func (t Test) gatesKey() string { return jsonval.Text(t.Gates.JSON()) }
+
 // Step is one write.
 type Step struct {
-	// Verb is "create", "update" or "status".
-	Verb  string
+	Verb  resources.Verb
 	Pos   diag.Pos
 	Patch jsonval.Object
 }
@@ -62,7 +67,9 @@ func Read(reader manifest.Reader, paths []string) ([]Test, error) {
 		}
 		block := spec.Read(node, spec.TestFile, reader.Diags)
 		for _, item := range block.Get("tests").Node.Elements() {
-			tests = append(tests, readTest(item, jsonval.Get[jsonval.Object](block.Get("base").Node.JSON()), reader.Diags))
+			test := readTest(item, jsonval.Get[jsonval.Object](block.Get("base").Node.JSON()), reader.Diags)
+			test.Gates = cmp.Or(item.Get("gates"), node.Get("gates"))
+			tests = append(tests, test)
 		}
 	}
 	return tests, err
@@ -71,7 +78,7 @@ func Read(reader manifest.Reader, paths []string) ([]Test, error) {
 // readTest takes a node whose keys have been checked.
 func readTest(node *yamldoc.Node, base jsonval.Object, diags *diag.List) Test {
 	test := Test{Name: node.Get("name").String(), Pos: node.Pos, Base: base}
-	test.Steps = []Step{{Verb: "create", Pos: node.Pos}}
+	test.Steps = []Step{{Verb: resources.Create, Pos: node.Pos}}
 	for _, pair := range node.Pairs {
 		switch key := pair.Key; {
 		case key == "refused":
@@ -82,7 +89,7 @@ func readTest(node *yamldoc.Node, base jsonval.Object, diags *diag.List) Test {
 		case !slices.Contains([]string{"create", "update", "status", "stored"}, key):
 		case (key == "update" || key == "status") && isListOfMappings(pair.Value):
 			for _, item := range pair.Value.Items {
-				test.Steps = append(test.Steps, Step{key, item.Pos, jsonval.Get[jsonval.Object](item.JSON())})
+				test.Steps = append(test.Steps, Step{resources.Verb(key), item.Pos, jsonval.Get[jsonval.Object](item.JSON())})
 			}
 		case isNoMapping(pair.Value):
 			diags.Errorf(pair.Pos, Invalid, "%q takes a part of the object, not %s", key, pair.Value.Describe()).
@@ -90,9 +97,9 @@ func readTest(node *yamldoc.Node, base jsonval.Object, diags *diag.List) Test {
 		case key == "stored":
 			test.Stored = pair.Value
 		case key == "create":
-			test.Steps[0] = Step{key, pair.Pos, jsonval.Get[jsonval.Object](pair.Value.JSON())}
+			test.Steps[0] = Step{resources.Verb(key), pair.Pos, jsonval.Get[jsonval.Object](pair.Value.JSON())}
 		default:
-			test.Steps = append(test.Steps, Step{key, pair.Pos, jsonval.Get[jsonval.Object](pair.Value.JSON())})
+			test.Steps = append(test.Steps, Step{resources.Verb(key), pair.Pos, jsonval.Get[jsonval.Object](pair.Value.JSON())})
 		}
 	}
 	return test

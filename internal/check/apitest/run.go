@@ -2,32 +2,34 @@ package apitest
 
 import (
 	"fmt"
-	"path"
+	"maps"
 	"slices"
-	"strings"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/kindsmith/kindsmith/internal/check/resources"
+	"github.com/kindsmith/kindsmith/internal/compile"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
-	"github.com/kindsmith/kindsmith/internal/model/guard"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
-	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 	"github.com/kindsmith/kindsmith/internal/util/parallel"
 )
 
-// Runner runs tests, and remembers what they have seen refused.
+// Runner runs tests, and remembers what the passing ones have seen.
 type Runner struct {
-	subjects []*subject
-	refusals []write
+	project *compile.Project
+	// subjects are for the tests that name no gates, and gated has those for the others, by the names of the gates.
+	subjects  []*subject
+	gated     map[string][]*subject
+	refusals  []write
+	crossings []crossing
 }
 
 // subject is a CRD under test.
 type subject struct {
-	*model.CRD
-	validator *server.Validator
+	*resources.Kind
 	// coverage is built when it is first needed.
 	coverage *coverage
 }
@@ -35,78 +37,166 @@ type subject struct {
 // write is a request with the server's answer.
 type write struct {
 	subject *subject
-	verb    string
+	verb    resources.Verb
 	// old is nil for a creation.
 	sent, old jsonval.Object
 	server.Result
 }
 
-// NewRunner returns a Runner for the kinds of some CRDs.
-func NewRunner(crds []*model.CRD) *Runner {
-	r := &Runner{}
-	for _, c := range crds {
-		r.subjects = append(r.subjects, &subject{CRD: c, validator: server.NewValidator(c.CRD, c.Target)})
-	}
+func (w write) version() string { return server.VersionOf(w.sent) }
+
+// NewRunner returns a Runner for a project as it was loaded. crds are those for the tests that name no gates.
+func NewRunner(p *compile.Project, crds []*model.CRD) *Runner {
+	r := &Runner{project: p, gated: map[string][]*subject{}}
+	r.subjects = r.subjectsOf(crds)
 	return r
+}
+
+func (r *Runner) subjectsOf(crds []*model.CRD) (subjects []*subject) {
+	for _, kind := range resources.Kinds(r.project.API, crds) {
+		subjects = append(subjects, &subject{Kind: kind})
+	}
+	return subjects
+}
+
+// compileGates makes the subjects for the gates that a test names, unless that gives errors.
+func (r *Runner) compileGates(test Test, diags *diag.List) {
+	if _, isKnown := r.gated[test.gatesKey()]; isKnown || test.Gates == nil {
+		return
+	}
+	p := *r.project
+	p.Diags = new(diag.List)
+	var names []string
+	for _, gate := range test.Gates.Items {
+		if names = append(names, gate.String()); !slices.Contains(p.API.GateNames(), gate.String()) {
+			p.Diags.Errorf(gate.Pos, Invalid, "the spec declares no gate %q", gate.String()).
+				Suggest(gate.String(), p.API.GateNames())
+		}
+	}
+	r.gated[test.gatesKey()] = nil
+	if gated := p.WithGates(names); !p.Failed() {
+		r.gated[test.gatesKey()] = r.subjectsOf(gated.ServedCRDs())
+	}
+	diags.Merge(p.Diags)
 }
 
 // Run reports each test that fails, and counts them.
 func (r *Runner) Run(tests []Test, diags *diag.List) (failed int) {
+	for _, test := range tests {
+		r.compileGates(test, diags)
+	}
 	type outcome struct {
-		last    write
+		writes  []write
 		failure *diag.Diagnostic
 	}
 	outcomes := parallel.Map(tests, func(test Test) outcome {
-		last, failure := r.run(test)
-		return outcome{last, failure}
+		writes, failure := r.run(test)
+		return outcome{writes, failure}
 	})
 	for i, o := range outcomes {
 		if o.failure != nil {
 			o.failure.Message = fmt.Sprintf("%q: %s", tests[i].Name, o.failure.Message)
 			diags.Add(*o.failure)
 			failed++
-		} else if !o.last.Accepted() {
-			r.refusals = append(r.refusals, o.last)
+		} else {
+			r.remember(tests[i], o.writes)
 		}
 	}
 	return failed
+}
+
+func (r *Runner) remember(test Test, writes []write) {
+	last := writes[len(writes)-1]
+	if !last.Accepted() {
+		r.refusals = append(r.refusals, last)
+	}
+	if test.Stored != nil && last.subject.Converted != nil {
+		want := jsonval.Object{"apiVersion": last.sent["apiVersion"]}
+		maps.Copy(want, jsonval.Get[jsonval.Object](test.Stored.JSON()))
+		for _, w := range writes {
+			r.crossings = append(r.crossings, crossing{w.subject, w.sent, want})
+		}
+	}
 }
 
 func failuref(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
 	return &diag.Diagnostic{Pos: pos, Severity: diag.Error, Code: Failed, Message: fmt.Sprintf(format, args...)}
 }
 
-// run returns the last write of a test, and the reason why the test fails, if it does.
-func (r *Runner) run(test Test) (write, *diag.Diagnostic) {
-	var w write
-	for i, step := range test.Steps {
-		from := w.Stored
-		if i == 0 {
-			from = test.Base
-		}
-		w = write{subject: w.subject, verb: step.Verb, old: w.Stored}
-		var err error
-		if w.sent, err = patched(from, w.patchOf(step)); err != nil {
-			return w, failuref(step.Pos, "the patch cannot be applied: %v", err)
-		}
-		if i == 0 {
-			var failure *diag.Diagnostic
-			if w.subject, failure = r.subjectOf(w.sent, step.Pos); failure != nil {
-				return w, failure
-			}
-		}
-		w.Result = w.sendTo(w.subject.validator)
-		if !w.Accepted() && (test.Refused == nil || i < len(test.Steps)-1) {
-			return w, failuref(step.Pos, "the %s step is refused", step.Verb).WithHint("%s", w.message())
-		}
-	}
-	return w, check(test, w)
+func invalidf(pos diag.Pos, format string, args ...any) *diag.Diagnostic {
+	failure := failuref(pos, format, args...)
+	failure.Code = Invalid
+	return failure
 }
 
-func (r *Runner) subjectOf(object jsonval.Object, pos diag.Pos) (*subject, *diag.Diagnostic) {
+// run returns the writes of a test, or else the reason why the test fails.
+func (r *Runner) run(test Test) ([]write, *diag.Diagnostic) {
+	var writes []write
+	var last write
+	for i, step := range test.Steps {
+		w, failure := r.request(test, step, last)
+		if failure != nil {
+			return nil, failure
+		}
+		if w.Result = w.subject.Write(w.verb, w.sent, w.old); w.Accepted() {
+			failure = checkIgnored(test, w, step.Pos)
+		} else if test.Refused == nil || i < len(test.Steps)-1 {
+			failure = failuref(step.Pos, "the %s step is refused", step.Verb).WithHint("%s", w.message())
+		}
+		if failure != nil {
+			return nil, failure
+		}
+		writes, last = append(writes, w), w
+	}
+	switch {
+	case test.Refused != nil:
+		return writes, checkRefusal(test, last)
+	case test.Stored != nil:
+		return writes, checkStored(test, last)
+	}
+	return writes, nil
+}
+
+// request returns what a step sends after the write before it.
+func (r *Runner) request(test Test, step Step, previous write) (w write, failure *diag.Diagnostic) {
+	w = write{subject: previous.subject, verb: step.Verb}
+	from, patch := test.Base, previous.patchOf(step)
+	if step.Verb != resources.Create {
+		version, failure := w.subject.versionFor(patch, previous.Stored, step.Pos)
+		if failure != nil {
+			return w, failure
+		}
+		old, unconverted, err := w.subject.Read(previous.Stored, version)
+		if len(unconverted) > 0 {
+			err = unconverted[0]
+		}
+		if err != nil {
+			return w, cannotRead(step.Pos, version, err)
+		}
+		w.old, from = old, old
+	}
+	var err error
+	if w.sent, err = patched(from, patch); err != nil {
+		return w, failuref(step.Pos, "the patch cannot be applied: %v", err)
+	}
+	if step.Verb == resources.Create {
+		if w.subject, failure = r.subjectOf(test, w.sent, step.Pos); failure != nil {
+			return w, failure
+		}
+	}
+	return w, w.subject.checkNulls(patch, from, w.version(), step.Pos)
+}
+
+func (r *Runner) subjectOf(test Test, object jsonval.Object, pos diag.Pos) (*subject, *diag.Diagnostic) {
+	subjects := r.subjects
+	if test.Gates != nil {
+		if subjects = r.gated[test.gatesKey()]; subjects == nil {
+			return nil, invalidf(test.Gates.Pos, "there are no CRDs with these gates")
+		}
+	}
 	apiVersion, kind := jsonval.Get[string](object, "apiVersion"), jsonval.Get[string](object, "kind")
 	var known []string
-	for _, s := range r.subjects {
+	for _, s := range subjects {
 		for _, version := range s.Spec.Versions {
 			name := s.Spec.Group + "/" + version.Name + " " + s.Spec.Names.Kind
 			if known = append(known, name); name == apiVersion+" "+kind {
@@ -115,25 +205,21 @@ func (r *Runner) subjectOf(object jsonval.Object, pos diag.Pos) (*subject, *diag
 		}
 	}
 	return nil, failuref(pos, "the CRDs have no kind %q in %q", kind, apiVersion).
-		WithHint("state `apiVersion` and `kind` under `base`; what is gated needs --gates").
+		WithHint("state `apiVersion` and `kind` under `base`; what is gated needs `gates`").
 		Suggest(apiVersion+" "+kind, known)
 }
 
-// patchOf returns a step's patch on the whole object. That of a status step may be on the status alone.
+// patchOf returns the next step's patch on the whole object. That of a status step may be on the status alone.
 func (w write) patchOf(step Step) jsonval.Object {
-	if step.Verb != "status" {
+	if step.Verb != resources.UpdateStatus {
 		return step.Patch
 	}
 	_, hasStatus := step.Patch["status"]
-	hasInnerStatus := w.subject.Schemas[versionOf(w.old)].Property("status", "status") != nil
+	hasInnerStatus := w.subject.Schemas[w.version()].Property("status", "status") != nil
 	if hasStatus && !hasInnerStatus || jsonval.Get[jsonval.Object](step.Patch, "status") != nil {
 		return step.Patch
 	}
 	return jsonval.Object{"status": step.Patch}
-}
-
-func versionOf(object jsonval.Object) string {
-	return path.Base(jsonval.Get[string](object, "apiVersion"))
 }
 
 func patched(object, patch jsonval.Object) (jsonval.Object, error) {
@@ -149,66 +235,4 @@ func patched(object, patch jsonval.Object) (jsonval.Object, error) {
 	}
 	var result jsonval.Object
 	return result, utiljson.Unmarshal(data, &result)
-}
-
-func (w write) sendTo(validator *server.Validator) server.Result {
-	switch w.verb {
-	case "create":
-		return validator.Create(w.sent)
-	case "update":
-		return validator.Update(w.sent, w.old)
-	}
-	return validator.UpdateStatus(w.sent, w.old)
-}
-
-// message is the server's, with a line for each problem, and with kindsmith's own patterns in words.
-func (w write) message() string {
-	var lines []string
-	for _, problem := range w.Problems {
-		lines = append(lines, guard.InWords(problem.Message))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// check compares the last write of a test with what the test expects.
-func check(test Test, last write) *diag.Diagnostic {
-	for _, text := range test.Refused {
-		if last.Accepted() {
-			return failuref(text.Pos, "the %s step is accepted", last.verb).WithHint("it stores %s", jsonval.Text(last.Stored))
-		}
-		hasText := func(problem server.Problem) bool { return strings.Contains(problem.Message, text.Value) }
-		if !slices.ContainsFunc(last.Problems, hasText) && !strings.Contains(last.message(), text.Value) {
-			return failuref(text.Pos, "the %s step is refused, but not with %q", last.verb, text.Value).
-				WithHint("%s", last.message())
-		}
-	}
-	if test.Stored != nil {
-		return compare(test.Stored, last.Stored, "")
-	}
-	return nil
-}
-
-// compare reports the first part of want that a stored value lacks. A list has to have as many items.
-func compare(want *yamldoc.Node, stored any, at string) *diag.Diagnostic {
-	object, isObject := stored.(jsonval.Object)
-	list, isList := stored.([]any)
-	switch {
-	case want.Kind == yamldoc.Mapping && isObject:
-		for _, pair := range want.Pairs {
-			if failure := compare(pair.Value, object[pair.Key], at+"."+pair.Key); failure != nil {
-				return failure
-			}
-		}
-	case want.Kind == yamldoc.Sequence && isList && len(list) == len(want.Items):
-		for i, item := range want.Items {
-			if failure := compare(item, list[i], fmt.Sprintf("%s[%d]", at, i)); failure != nil {
-				return failure
-			}
-		}
-	case stored == nil && !want.IsNull():
-		return failuref(want.Pos, "%s is not stored, and should be %s", at[1:], jsonval.Text(want.JSON()))
-	case !jsonval.Equal(want.JSON(), stored):
-		return failuref(want.Pos, "%s is stored as %s, not as %s", at[1:], jsonval.Text(stored), jsonval.Text(want.JSON()))
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/check/resources"
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/sample"
@@ -55,13 +56,16 @@ func (s *suggester) builder(u use) *sample.Builder {
 	if s.builders[u.kind] == nil {
 		// The CRD is valid, so its schema compiles. Values that are not found show as constraints that are not solved.
 		schema := u.subject.Schemas[u.kind.Version()]
-		s.builders[u.kind], _ = sample.NewBuilder(u.kind, schema, u.subject.validator, new(diag.List))
+		s.builders[u.kind], _ = sample.NewBuilder(u.kind, schema, u.subject.Validator, new(diag.List))
 	}
 	return s.builders[u.kind]
 }
 
 // solve adds a test in which a constraint refuses a value at one of its uses. It prefers one with no other problem.
 func (s *suggester) solve(c Constraint, u use) bool {
+	if c.Keyword == movedKeyword {
+		return s.solveMove(c, u)
+	}
 	builder := s.builder(u)
 	var best *Test
 	fewest := math.MaxInt
@@ -93,6 +97,31 @@ func (s *suggester) solve(c Constraint, u use) bool {
 	return false
 }
 
+// solveMove adds a test that writes a value before a move, and expects what it is converted to today.
+func (s *suggester) solveMove(c Constraint, u use) bool {
+	builder, version := s.builder(u), u.movedIn.Version()
+	for place := range builder.Places(u.path) {
+		test := testOf(u, builder.Minimal(), place, place.Value)
+		writes, failure := s.run(test)
+		if failure != nil {
+			continue
+		}
+		last := writes[len(writes)-1]
+		converted, _, err := u.subject.Read(last.Stored, version)
+		if err != nil {
+			continue
+		}
+		want := jsonval.Get[jsonval.Object](only(converted, u.movedTo))
+		want["apiVersion"] = converted["apiVersion"]
+		test.Name, test.Stored = c.describe(), yamldoc.FromJSON(want)
+		if checkStored(test, last) == nil && (crossing{u.subject, last.sent, want}).shows(u) {
+			s.add(u.kind, test)
+			return true
+		}
+	}
+	return false
+}
+
 // testOf returns the steps that write a value at a place: as a change to it, if the rule looks at the old value.
 func testOf(u use, base jsonval.Object, place sample.Place, value any) Test {
 	test, from := Test{Base: base}, base
@@ -108,12 +137,12 @@ func testOf(u use, base jsonval.Object, place sample.Place, value any) Test {
 		}
 		switch {
 		case i == 0:
-			test.Steps = append(test.Steps, Step{Verb: "create", Patch: patch})
+			test.Steps = append(test.Steps, Step{Verb: resources.Create, Patch: patch})
 		case !hasStatus:
-			test.Steps = append(test.Steps, Step{Verb: "update", Patch: patch})
+			test.Steps = append(test.Steps, Step{Verb: resources.Update, Patch: patch})
 		}
 		if hasStatus {
-			test.Steps = append(test.Steps, Step{Verb: "status", Patch: jsonval.Object{"status": status}})
+			test.Steps = append(test.Steps, Step{Verb: resources.UpdateStatus, Patch: jsonval.Object{"status": status}})
 		}
 		from = object
 	}
@@ -123,10 +152,11 @@ func testOf(u use, base jsonval.Object, place sample.Place, value any) Test {
 // refusal returns a text that the last step is refused with only because of the constraint, and counts its problems.
 func (s *suggester) refusal(test Test, c Constraint, u use) (text string, problems int) {
 	test.Refused = []model.Located[string]{{}}
-	last, failure := s.run(test)
+	writes, failure := s.run(test)
 	if failure != nil {
 		return "", 0
 	}
+	last := writes[len(writes)-1]
 	keys, problems := last.refusingConstraints()
 	if !slices.Contains(keys, constraintKey{c.Pos, c.Keyword}) {
 		return "", 0
@@ -162,15 +192,18 @@ func (s *suggester) add(kind *model.Kind, test Test) {
 	}
 	node := yamldoc.FromJSON(jsonval.Object{"name": test.Name})
 	for _, step := range test.Steps {
-		if earlier := node.Get(step.Verb); earlier != nil {
+		if earlier := node.Get(string(step.Verb)); earlier != nil {
 			// Two writes to the status are a list.
-			node.Set(step.Verb, yamldoc.FromJSON([]any{earlier.JSON(), step.Patch}))
+			node.Set(string(step.Verb), yamldoc.FromJSON([]any{earlier.JSON(), step.Patch}))
 		} else {
-			node.Set(step.Verb, yamldoc.FromJSON(step.Patch))
+			node.Set(string(step.Verb), yamldoc.FromJSON(step.Patch))
 		}
 	}
 	for _, text := range test.Refused {
 		node.Set("refused", yamldoc.FromJSON(strings.TrimSpace(text.Value)))
+	}
+	if test.Stored != nil {
+		node.Set("stored", test.Stored)
 	}
 	tests := s.documents[kind].Get("tests")
 	tests.Items = append(tests.Items, node)

@@ -2,7 +2,7 @@ package resources
 
 import "github.com/kindsmith/kindsmith/internal/diag"
 
-// Warnings about manifests. The errors are those of package server.
+// Findings about manifests that a spec may waive. The others are those of package server.
 var (
 	DeprecatedVersion = diag.Define(diag.AreaResources, "resource-deprecated",
 		"A resource uses a deprecated version or field.",

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
-	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
@@ -32,20 +31,18 @@ type Outcome struct {
 	Refused, Skipped, Updates int
 }
 
-// Validate checks the objects whose group one of the CRDs has, and reports each problem at its line.
-func Validate(crds []*model.CRD, batch Batch, diags *diag.List) Outcome {
-	v := &batchValidator{
-		groups:     map[string]map[string]*model.CRD{},
-		validators: map[*model.CRD]*server.Validator{},
-		old:        indexOld(batch.Old),
-		status:     batch.Status,
-		diags:      diags,
-	}
-	for _, c := range crds {
-		if v.groups[c.Resource.Group] == nil {
-			v.groups[c.Resource.Group] = map[string]*model.CRD{}
+// Validate checks the objects whose group one of the kinds has, and reports each problem at its line.
+func Validate(kinds []*Kind, batch Batch, diags *diag.List) Outcome {
+	v := &batchValidator{old: indexOld(batch.Old), status: batch.Status, diags: diags}
+	v.groups = map[string]map[string]*Kind{}
+	for _, k := range kinds {
+		if v.groups[k.Resource.Group] == nil {
+			v.groups[k.Resource.Group] = map[string]*Kind{}
 		}
-		v.groups[c.Resource.Group][c.Resource.Kind] = c
+		v.groups[k.Resource.Group][k.Resource.Kind] = k
+	}
+	for _, old := range batch.Old {
+		v.checkGroup(old)
 	}
 	for _, object := range batch.Objects {
 		if c := v.route(object); c != nil {
@@ -61,12 +58,11 @@ func Validate(crds []*model.CRD, batch Batch, diags *diag.List) Outcome {
 
 type batchValidator struct {
 	Outcome
-	// groups has the CRDs by group and kind.
-	groups     map[string]map[string]*model.CRD
-	validators map[*model.CRD]*server.Validator
-	old        map[identity][]manifest.Object
-	status     bool
-	diags      *diag.List
+	// groups has the kinds by group and name.
+	groups map[string]map[string]*Kind
+	old    map[identity][]manifest.Object
+	status bool
+	diags  *diag.List
 }
 
 // groupOf returns the group of an apiVersion, even if the version is missing.
@@ -75,38 +71,51 @@ func groupOf(object manifest.Object) string {
 	return group
 }
 
-// route returns the CRD of an object, or counts the object as skipped or refused.
-func (v *batchValidator) route(object manifest.Object) *model.CRD {
+// route returns the kind of an object, or counts the object as skipped or refused.
+func (v *batchValidator) route(object manifest.Object) *Kind {
 	group, kind := groupOf(object), object.Kind()
 	kinds := v.groups[group]
 	if kinds[kind] != nil {
 		return kinds[kind]
 	}
-	at := func(key string) diag.Pos { return locate(object.Node, key).position(server.Problem{}) }
-	var groupsWithKind []string
-	for _, name := range slices.Sorted(maps.Keys(v.groups)) {
-		if v.groups[name][kind] != nil {
-			groupsWithKind = append(groupsWithKind, name)
-		}
-	}
 	switch {
 	case kinds != nil && kind != "":
 		names := slices.Sorted(maps.Keys(kinds))
-		v.diags.Errorf(at("kind"), server.UnknownKind, "%s has no kind %q", group, kind).
+		v.diags.Errorf(valuePos(object, "kind"), server.UnknownKind, "%s has no kind %q", group, kind).
 			WithHint("its kinds are %s", strings.Join(names, ", ")).Suggest(kind, names)
-	case (group == "" || kind == "") && (kinds != nil || groupsWithKind != nil || isMeantAsObject(object)):
+	case (group == "" || kind == "") && (kinds != nil || v.groupsWith(kind) != nil || isMeantAsObject(object)):
 		v.diags.Errorf(object.Node.Pos, server.InvalidResource, "this is not a Kubernetes object").
 			WithHint("an object is a mapping with `apiVersion` and `kind`")
 	default:
-		if meant := diag.Closest(group, groupsWithKind); meant != "" {
-			v.diags.Warnf(at("apiVersion"), NotValidated, "the %s is skipped, as the spec has no group %q", kind, group).
-				WithHint("did you mean %q?", meant)
-		}
+		v.checkGroup(object)
 		v.Skipped++
 		return nil
 	}
 	v.Refused++
 	return nil
+}
+
+func valuePos(object manifest.Object, key string) diag.Pos {
+	return locate(object.Node, key).position(server.Problem{})
+}
+
+func (v *batchValidator) groupsWith(kind string) []string {
+	var groups []string
+	for _, name := range slices.Sorted(maps.Keys(v.groups)) {
+		if v.groups[name][kind] != nil {
+			groups = append(groups, name)
+		}
+	}
+	return groups
+}
+
+// checkGroup reports an object that has one of the kinds, in a group that is nearly that kind's.
+func (v *batchValidator) checkGroup(object manifest.Object) {
+	group, kind := groupOf(object), object.Kind()
+	if meant := diag.Closest(group, v.groupsWith(kind)); meant != "" && v.groups[group] == nil {
+		v.diags.Errorf(valuePos(object, "apiVersion"), NotValidated, "the %s is skipped, as the API has no group %q",
+			kind, group).WithHint("did you mean %q?", meant)
+	}
 }
 
 // isMeantAsObject tells a resource without apiVersion or kind from unrelated YAML in the same directory.
@@ -115,19 +124,14 @@ func isMeantAsObject(object manifest.Object) bool {
 	return !object.InDir && !strings.HasPrefix(name, "kustomization")
 }
 
-func (v *batchValidator) validate(c *model.CRD, object manifest.Object) {
-	if v.validators[c] == nil {
-		v.validators[c] = server.NewValidator(c.CRD, c.Target)
-	}
-	result := v.write(v.validators[c], object)
+func (v *batchValidator) validate(c *Kind, object manifest.Object) {
+	result := v.write(c, object)
 	if result.Deprecation != "" {
 		v.diags.Warnf(object.Node.Get("apiVersion").Pos, DeprecatedVersion, "%s", result.Deprecation)
 	}
 	_, version, _ := strings.Cut(object.APIVersion(), "/")
-	for _, kind := range c.Resource.Versions {
-		if kind.Version() == version {
-			warnDeprecated(object.Node, kind.Type.Schema, nil, v.diags)
-		}
+	if kind := c.Version(version); kind != nil {
+		warnDeprecated(object.Node, kind.Type.Schema, nil, v.diags)
 	}
 	for _, problem := range result.Problems {
 		diagnose(problem, object.Node, c.Schemas[version], v.diags)
@@ -139,17 +143,17 @@ func (v *batchValidator) validate(c *model.CRD, object manifest.Object) {
 	}
 }
 
-func (v *batchValidator) write(validator *server.Validator, object manifest.Object) server.Result {
+func (v *batchValidator) write(kind *Kind, object manifest.Object) server.Result {
 	sent := object.JSON()
 	var result server.Result
-	switch candidates := v.oldCandidates(object, validator.Namespaced()); len(candidates) {
+	switch candidates := v.oldCandidates(object, kind.Validator.Namespaced()); len(candidates) {
 	case 0:
-		result = validator.Create(sent)
+		result = kind.Write(Create, sent, nil)
 	case 1:
 		v.Updates++
 		old := candidates[0].JSON()
 		shareNamespace(sent, old)
-		result = validator.Update(sent, old)
+		result = update(kind, sent, old)
 	default:
 		return server.Result{Problems: []server.Problem{{
 			Code: server.OldResource, Path: "metadata.name", Message: "several old objects have this name",
@@ -159,7 +163,7 @@ func (v *batchValidator) write(validator *server.Validator, object manifest.Obje
 	}
 	if v.status && result.Accepted() && sent["status"] != nil {
 		sent["metadata"] = result.Stored["metadata"]
-		result = validator.UpdateStatus(sent, result.Stored)
+		result = kind.Write(UpdateStatus, sent, result.Stored)
 	}
 	return result
 }

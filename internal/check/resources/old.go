@@ -2,8 +2,10 @@ package resources
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/kindsmith/kindsmith/internal/openapi/server"
 	"github.com/kindsmith/kindsmith/internal/syntax/manifest"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -56,4 +58,25 @@ func shareNamespace(a, b jsonval.Object) {
 			metadata["namespace"] = namespace
 		}
 	}
+}
+
+// update writes an object over an old one, which may be in another version.
+func update(kind *Kind, object, old jsonval.Object) server.Result {
+	version := server.VersionOf(object)
+	if kind.Converted == nil || kind.Version(version) == nil {
+		return kind.Write(Update, object, old)
+	}
+	converted, unconverted, err := kind.Read(old, version)
+	if len(unconverted) > 0 {
+		err = unconverted[0]
+	}
+	if err != nil {
+		return server.Result{Problems: []server.Problem{{
+			Code: server.OldResource, Path: "apiVersion",
+			Message: fmt.Sprintf("cannot read the old object in %s: %v", version, err),
+			Hint: fmt.Sprintf("pass what `kubectl get %s.%s.%s -o yaml` prints",
+				kind.Resource.Plural, version, kind.Resource.Group),
+		}}}
+	}
+	return kind.Write(Update, object, converted)
 }

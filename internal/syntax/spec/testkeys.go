@@ -3,12 +3,14 @@ package spec
 // TestFile is one YAML document of API tests.
 var TestFile = &Section{Name: "test file", Keys: []Key{
 	{Name: "base", Value: mapOf(json), Doc: "The object that each test starts from."},
+	{Name: "gates", Value: listOf(text), Doc: "The gates that are on. Default: those of the first set of CRDs."},
 	{Name: "tests", Needed: true, Value: listOf(object(Test)), Doc: "The tests."},
 }}
 
 // Test is an entry of `tests`.
 var Test = &Section{Name: "test", Keys: []Key{
 	{Name: "name", Needed: true, Value: text, Doc: "What the test shows. `--run` selects tests by this name."},
+	{Name: "gates", Value: listOf(text), Doc: "The gates that are on, in place of those of the file."},
 	{
 		Name: "create", Value: json,
 		Doc: "A merge patch on `base`. The result is the object that the test creates. Default: `{}`.",
