@@ -6,7 +6,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/shorthand"
-	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
@@ -51,9 +50,6 @@ func lowerMembers(s *model.Schema, union model.Union, options Options) {
 			s.AddLoweredRule(model.Rule{Pos: member.Pos, ValidationRule: rule, Origin: union.Keyword})
 			continue
 		}
-		present, selected := &openapi.Schema{Required: []string{member.Value}}, &openapi.Schema{Required: []string{name}}
-		selected.SetProperty(name, &openapi.Schema{Enum: jsonval.List(union.ValuesOf(member.Value))})
-		// Exactly one of these holds if both or neither of present and selected do.
-		addJunctors(s, &openapi.Schema{OneOf: []*openapi.Schema{present, {Not: selected}}}, member.Pos)
+		addJunctors(s, shorthand.MemberSchema(union, member.Value), member.Pos)
 	}
 }

@@ -55,7 +55,7 @@ func lowerUnions(schemas []*model.Schema, options Options) {
 			} else if rule, ok := unionRule(s, union); ok && options.Rejected[union.Pos] == 0 {
 				s.AddLoweredRule(model.Rule{Pos: union.Pos, ValidationRule: rule, Origin: union.Keyword})
 			} else {
-				addJunctors(s, unionSchema(union), union.Pos)
+				addJunctors(s, shorthand.UnionSchema(union), union.Pos)
 			}
 		}
 	}
@@ -72,26 +72,6 @@ func unionRule(s *model.Schema, union model.Union) (openapi.Rule, bool) {
 		}
 	}
 	return shorthand.UnionRule(union.Keyword, names)
-}
-
-// unionSchema returns the OpenAPI form of a union.
-func unionSchema(union model.Union) *openapi.Schema {
-	var present []*openapi.Schema
-	for _, member := range union.Members {
-		present = append(present, &openapi.Schema{Required: []string{member.Value}})
-	}
-	switch union.Keyword {
-	case "exactlyOneOf":
-		return &openapi.Schema{OneOf: present}
-	case "atLeastOneOf":
-		return &openapi.Schema{AnyOf: present}
-	}
-	// No member is set together with a later one.
-	var pairs []*openapi.Schema
-	for i, member := range present[:len(present)-1] {
-		pairs = append(pairs, &openapi.Schema{Required: member.Required, AnyOf: present[i+1:]})
-	}
-	return &openapi.Schema{Not: &openapi.Schema{AnyOf: pairs}}
 }
 
 // addJunctors adds the keywords of constraint to s. One that s already has goes under allOf, so that both hold.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/shorthand"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
@@ -15,7 +16,10 @@ import (
 
 // converter turns OpenAPI into JSON Schema. The server prunes and defaults before it validates, and JSON Schema does
 // neither, so the result describes a value as it is sent.
-type converter struct{ target release.Release }
+type converter struct {
+	target      release.Release
+	definitions jsonval.Object
+}
 
 // place is what a node's parent says about it.
 type place struct {
@@ -25,6 +29,8 @@ type place struct {
 	preserved, isResource bool
 	// constrains is set below allOf and its kin. It is the schema to which the node only adds constraints.
 	constrains jsonval.Object
+	// source is what the spec says of the node, or nil.
+	source *model.Schema
 }
 
 // structure returns the schema that has the types and defaults of a node.
@@ -36,8 +42,8 @@ func (at place) structure(node jsonval.Object) jsonval.Object {
 }
 
 // sameKeywords mean the same in both languages.
-var sameKeywords = strings.Fields(`title description default enum pattern multipleOf minimum maximum minLength maxLength
-	minItems maxItems minProperties maxProperties required type`)
+var sameKeywords = strings.Fields(`title description default enum multipleOf minimum maximum minLength maxLength
+	minItems maxItems maxProperties required type`)
 
 // sameFormats are those that JSON Schema defines, and reads much as the server does.
 var sameFormats = []string{"date", "date-time", "email", "ipv4", "ipv6"}
@@ -57,16 +63,18 @@ func (c converter) node(in jsonval.Object, at place) jsonval.Object {
 	c.scalar(in, out)
 	at.preserved = at.preserved || in[openapi.PreserveUnknown] == true
 	if items := jsonval.Get[jsonval.Object](in, "items"); items != nil {
-		out["items"] = c.node(items, place{
-			takesNull: items["default"] != nil, preserved: at.preserved,
+		out["items"] = c.child(items, place{
+			takesNull: items["default"] != nil, preserved: at.preserved, source: at.source.Element(),
 			constrains: jsonval.Get[jsonval.Object](at.constrains, "items"),
 		})
-		if in[openapi.ListType] == "set" {
+		if in[openapi.ListType] == "set" || in[openapi.ListType] == "map" {
 			out["uniqueItems"] = true
 		}
 	}
 	c.object(in, out, at)
 	junctors := c.junctors(in, at.structure(in))
+	addAllOf(junctors, c.unions(in, at.source)...)
+	addMinProperties(in, out, junctors, at.structure(in))
 	if at.takesNull || in["nullable"] == true {
 		allowNull(out, in["nullable"] != true)
 		if len(junctors) > 0 {
@@ -74,12 +82,16 @@ func (c converter) node(in jsonval.Object, at place) jsonval.Object {
 		}
 	}
 	maps.Copy(out, junctors)
+	addShorthands(in, out, at.source)
 	return out
 }
 
 func (c converter) scalar(in, out jsonval.Object) {
 	if in[openapi.IntOrString] == true {
 		out["type"] = []any{"integer", "string"}
+	}
+	if pattern, ok := portable(jsonval.Get[string](in, "pattern")); ok && pattern != "" {
+		out["pattern"] = pattern
 	}
 	switch format := jsonval.Get[string](in, "format"); {
 	case slices.Contains(sameFormats, format):
@@ -103,14 +115,19 @@ func (c converter) object(in, out jsonval.Object, at place) {
 	required := slices.DeleteFunc(jsonval.Strings(in["required"]), func(name string) bool {
 		return jsonval.Get[any](at.structure(in), "properties", name, "default") != nil
 	})
-	for name := range jsonval.Get[jsonval.Object](in, "properties") {
+	isResource := at.isResource || in[openapi.EmbeddedResource] == true
+	for _, name := range jsonval.Keys(jsonval.Get[jsonval.Object](in, "properties")) {
 		property := jsonval.Get[jsonval.Object](in, "properties", name)
 		constrains := jsonval.Get[jsonval.Object](at.constrains, "properties", name)
 		// An absent property stands for its default, which a branch may not take.
 		if fallback := constrains["default"]; fallback != nil && !admits(property, fallback) {
 			required = append(required, name)
 		}
-		properties[name] = c.node(property, place{takesNull: !slices.Contains(required, name), constrains: constrains})
+		inner := place{takesNull: !slices.Contains(required, name), constrains: constrains}
+		if field := at.source.Property(name); field != nil && (!isResource || !model.IsObjectField(name)) {
+			inner.source = field.Schema
+		}
+		properties[name] = c.child(property, inner)
 	}
 	for _, name := range required {
 		// A null that the server drops does not count as there.
@@ -121,7 +138,7 @@ func (c converter) object(in, out jsonval.Object, at place) {
 	}
 	delete(out, "required")
 	require(out, required...)
-	if at.isResource || in[openapi.EmbeddedResource] == true {
+	if isResource {
 		addResourceFields(out, properties)
 	}
 	if len(properties) > 0 {
@@ -129,13 +146,28 @@ func (c converter) object(in, out jsonval.Object, at place) {
 	}
 	switch values := jsonval.Get[jsonval.Object](in, "additionalProperties"); {
 	case values != nil:
-		out["additionalProperties"] = c.node(values, place{takesNull: true})
+		out["additionalProperties"] = c.child(values, place{takesNull: true, source: at.source.Element()})
 	case in["additionalProperties"] == true:
 		// Such entries have no schema, so every field in them is unknown.
 		closed := jsonval.Object{"additionalProperties": false}
 		out["additionalProperties"] = jsonval.Object{"additionalProperties": false, "items": closed}
 	case in["type"] == "object" && !at.preserved && at.constrains == nil:
 		out["additionalProperties"] = false
+	}
+}
+
+// addMinProperties asks only for the properties that the server does not fill in.
+func addMinProperties(in, out, junctors, structure jsonval.Object) {
+	properties := jsonval.Get[jsonval.Object](structure, "properties")
+	defaulted := slices.DeleteFunc(jsonval.Keys(properties), func(name string) bool {
+		return jsonval.Get[any](properties, name, "default") == nil
+	})
+	least, _ := jsonval.Number(in["minProperties"])
+	if missing := int64(least) - int64(len(defaulted)); missing > 0 {
+		if out["minProperties"] = missing; len(defaulted) > 0 {
+			onlyDefaulted := jsonval.Object{"propertyNames": jsonval.Object{"enum": jsonval.List(defaulted)}}
+			addAllOf(junctors, jsonval.Object{"not": onlyDefaulted})
+		}
 	}
 }
 

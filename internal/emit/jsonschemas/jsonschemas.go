@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"math"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
@@ -51,7 +52,17 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 
 // Of returns the JSON Schema of the manifests that one version of a CRD admits.
 func Of(c *model.CRD, version string) jsonval.Object {
-	root := converter{c.Target}.node(c.Schemas[version].JSON(), place{isResource: true})
+	at := place{isResource: true}
+	for _, kind := range c.Resource.Versions {
+		if kind.Version() == version {
+			at.source = kind.Type.Schema
+		}
+	}
+	definitions := jsonval.Object{}
+	root := converter{c.Target, definitions}.node(c.Schemas[version].JSON(), at)
+	if len(definitions) > 0 {
+		root["definitions"] = definitions
+	}
 	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", c.Spec.Names.Kind
 	properties := jsonval.Get[jsonval.Object](root, "properties")
 	jsonval.Get[jsonval.Object](properties, "apiVersion")["enum"] = []any{c.Spec.Group + "/" + version}
@@ -60,18 +71,17 @@ func Of(c *model.CRD, version string) jsonval.Object {
 	require(root, "metadata")
 	for _, v := range c.Spec.Versions {
 		if v.Name == version && v.Subresources != nil && v.Subresources.Scale != nil {
-			constrainReplicas(root, v.Subresources.Scale.SpecReplicasPath)
+			addAllOf(root, replicasRange(v.Subresources.Scale.SpecReplicasPath))
 		}
 	}
 	return root
 }
 
-// constrainReplicas adds the range that the scale subresource asks of a field.
-func constrainReplicas(schema jsonval.Object, path string) {
-	for name := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
-		schema = jsonval.Get[jsonval.Object](schema, "properties", name)
+// replicasRange returns what the scale subresource asks of the field at a path.
+func replicasRange(path string) jsonval.Object {
+	schema := jsonval.Object{"minimum": 0, "maximum": math.MaxInt32}
+	for _, name := range slices.Backward(strings.Split(strings.TrimPrefix(path, "."), ".")) {
+		schema = jsonval.Object{"properties": jsonval.Object{name: schema}}
 	}
-	if schema != nil {
-		schema["allOf"] = append(jsonval.Get[[]any](schema, "allOf"), jsonval.Object{"minimum": 0, "maximum": math.MaxInt32})
-	}
+	return schema
 }

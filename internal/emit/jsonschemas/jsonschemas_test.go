@@ -14,6 +14,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
@@ -53,6 +54,9 @@ var beyondJSONSchema = regexp.MustCompile(
 	`Duplicate value|must be of type (uuid|uri|duration|cidr|hostname|byte|date)` +
 		`|\.(apiVersion|kind|metadata)\b.*: `)
 
+// brokenUnion matches the messages of the CEL rules that a JSON Schema checks too.
+var brokenUnion = regexp.MustCompile(`(exactly|at most|at least) one of .* be set|must be set when .*, and only then`)
+
 // compare reports whether the server accepts an object.
 func (j judges) compare(t *testing.T, object jsonval.Object) bool {
 	t.Helper()
@@ -62,7 +66,8 @@ func (j judges) compare(t *testing.T, object jsonval.Object) bool {
 	sent, _ := jsonschema.UnmarshalJSON(strings.NewReader(jsonval.Text(object)))
 	err := j.schema.Validate(sent)
 	shared := slices.DeleteFunc(slices.Clone(problems), func(p server.Problem) bool {
-		return p.Code == server.BrokenRule || beyondJSONSchema.MatchString(p.Message)
+		return p.Code == server.BrokenRule && !brokenUnion.MatchString(p.Message) ||
+			beyondJSONSchema.MatchString(p.Message)
 	})
 	// The server's type check lets any list pass for a string with a format, though Go cannot decode it.
 	isListForText := err != nil && strings.Contains(err.Error(), "got array, want")
@@ -127,6 +132,56 @@ func TestAgreesWithTheServer(t *testing.T) {
 	}
 	if accepted < 100 {
 		t.Errorf("the server accepts only %d objects, which proves little", accepted)
+	}
+}
+
+func TestSaysWhatTheShorthandsDo(t *testing.T) {
+	c := projecttest.Load(t, `kindsmith: v1
+group: example.com
+version: v1
+types:
+  Source:
+    exactlyOneOf: [git, url]
+    properties: {git: string, url: {type: string, nullable: true}}
+kinds:
+  Thing:
+    subresources: {scale: {specReplicasPath: .spec.count, statusReplicasPath: .status.count}}
+    status: {properties: {count: int32}}
+    spec:
+      properties:
+        count: int32
+        source: Source
+        mirrors: {type: array, maxItems: 5, items: Source}
+        store:
+          union: {discriminator: type, members: {Disk: disk, Memory: null}}
+          properties: {type: {type: string, default: Memory}, disk: string}
+        one: {minProperties: 1, properties: {a: {type: string, default: x}, b: string}}
+        two: {minProperties: 2, properties: {a: {type: string, default: x}, b: string}}
+        size: {type: quantity, minimum: 1Ki}
+`).CRDs[0]
+	j := newJudges(t, c, "v1")
+	for spec, want := range map[string]bool{
+		`{"source": {"git": "a"}}`: true, `{"source": {"git": "a", "url": null}}`: true, `{"source": null}`: true,
+		`{"source": {"git": "a", "url": "b"}}`: false, `{"source": {}}`: false, `{"source": {"url": null}}`: false,
+		`{"mirrors": [{"url": "a"}]}`: true, `{"mirrors": [{}]}`: false, `{"mirrors": [null]}`: false,
+		`{"store": {}}`: true, `{"store": {"type": "Disk", "disk": "a"}}`: true,
+		`{"store": {"disk": "a"}}`: false, `{"store": {"type": "Disk"}}`: false,
+		`{"one": {}}`: true, `{"two": {"b": "x"}}`: true, `{"two": {"a": "x"}}`: false, `{"two": {}}`: false,
+		`{"size": 1024}`: true, `{"size": 1023}`: false, `{"count": -1}`: false,
+	} {
+		text := `{"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}, "spec": ` + spec + `}`
+		var object jsonval.Object
+		if err := utiljson.Unmarshal([]byte(text), &object); err != nil {
+			t.Fatal(err)
+		}
+		sent, _ := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err := j.schema.Validate(sent); (err == nil) != want || j.compare(t, object) != want {
+			t.Errorf("%s: want valid = %t, and the JSON Schema says %v", spec, want, err)
+		}
+	}
+	names := jsonval.Keys(jsonval.Get[jsonval.Object](Of(c, "v1"), "definitions"))
+	if !slices.Contains(names, "ThingSpec") || !slices.Contains(names, "Source") || slices.Contains(names, "Source2") {
+		t.Errorf("the definitions are %v", names)
 	}
 }
 

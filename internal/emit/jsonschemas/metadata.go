@@ -40,8 +40,7 @@ func constrainName(metadata jsonval.Object) {
 	metadata["type"] = "object"
 	metadata["anyOf"] = []any{jsonval.Object{"required": []any{"name"}}, jsonval.Object{"required": []any{"generateName"}}}
 	name := jsonval.Get[jsonval.Object](metadata, "properties", "name")
-	name["allOf"] = append(jsonval.Get[[]any](name, "allOf"),
-		jsonval.Object{"pattern": "^" + dnsSubdomain + "$", "maxLength": validation.DNS1123SubdomainMaxLength})
+	addAllOf(name, jsonval.Object{"pattern": "^" + dnsSubdomain + "$", "maxLength": validation.DNS1123SubdomainMaxLength})
 }
 
 // ofGoType describes the JSON that Go decodes into a part of ObjectMeta.
