@@ -29,10 +29,16 @@ RELEASES := 1.29 1.30 1.32 1.34
 MICROMAMBA ?= micromamba
 
 HELM ?= bin/helm/bin/helm
+HELM3 ?= bin/helm3/bin/helm
+KUBECTL ?= bin/kubectl/bin/kubectl
 
 .PHONY: test-releases
 test-releases: $(HELM) $(if $(SERVERS),,$(RELEASES:%=bin/servers/%/bin/kube-apiserver)) ## Test on real older API servers, from conda-forge or from SERVERS=dir.
 	cd golden && go test ./e2e -timeout 60m -run TestReleases -releases "$(abspath $(or $(SERVERS),bin/servers))" -helm "$(abspath $(HELM))"
+
+.PHONY: test-install
+test-install: $(HELM) $(HELM3) $(KUBECTL) bin/servers/1.30/bin/kube-apiserver bin/servers/1.34/bin/kube-apiserver ## Install the tutorial's chart and a kustomization on real API servers. CORPUS=dir adds cert-manager's CRDs.
+	cd golden && go test ./e2e -timeout 30m -run 'TestInstall|TestKustomize' -releases "$(abspath bin/servers)" -helm "$(abspath $(HELM))" -helm3 "$(abspath $(HELM3))" -kubectl "$(abspath $(KUBECTL))" -corpus "$(abspath $(CORPUS))"
 
 .PHONY: vet
 vet: ## Run go vet.
@@ -157,6 +163,12 @@ bin/generators/client-gen:
 
 bin/servers/%/bin/kube-apiserver:
 	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/servers/$*" --override-channels --channel conda-forge kubernetes-server=$* etcd
+
+bin/helm3/bin/helm:
+	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/helm3" --override-channels --channel conda-forge kubernetes-helm=3
+
+bin/kubectl/bin/kubectl:
+	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/kubectl" --override-channels --channel conda-forge kubernetes-client=1.34
 
 bin/helm/bin/helm:
 	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/helm" --override-channels --channel conda-forge kubernetes-helm

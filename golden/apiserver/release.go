@@ -15,7 +15,11 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-const loopback = "127.0.0.1"
+const (
+	loopback = "127.0.0.1"
+	// serviceAddresses are on the loopback interface too, so that the server's call to a Service stays on this machine.
+	serviceAddresses = "127.0.1.0/24"
+)
 
 // StartRelease runs the kube-apiserver and etcd in a directory until the test ends.
 func StartRelease(tb testing.TB, programs string) *Server {
@@ -39,9 +43,10 @@ func StartRelease(tb testing.TB, programs string) *Server {
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	run(tb, dir, filepath.Join(programs, "kube-apiserver"), "--etcd-servers", etcd,
 		"--bind-address", loopback, "--advertise-address", loopback, "--secure-port", port, "--cert-dir", ".",
-		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",
+		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", serviceAddresses,
 		"--service-account-issuer", "https://"+loopback, "--service-account-key-file", "key.pem",
 		"--service-account-signing-key-file", "key.pem", "--token-auth-file", "tokens.csv",
+		"--authorization-mode", "RBAC",
 		"--disable-admission-plugins", "NamespaceLifecycle", "--enable-priority-and-fairness=false")
 
 	config := &rest.Config{Host: "https://" + loopback + ":" + port, BearerToken: token}
@@ -58,6 +63,14 @@ func StartRelease(tb testing.TB, programs string) *Server {
 	server := connect(config)
 	server.Release = version.Major + "." + version.Minor
 	return server
+}
+
+// AggregateRoles runs, until the test ends, the controller that fills in aggregated ClusterRoles.
+// programs is the directory that has kube-controller-manager.
+func (s *Server) AggregateRoles(tb testing.TB, programs string) {
+	tb.Helper()
+	run(tb, tb.TempDir(), filepath.Join(programs, "kube-controller-manager"), "--kubeconfig", s.Kubeconfig(tb),
+		"--controllers", "clusterrole-aggregation", "--secure-port", "0", "--leader-elect=false")
 }
 
 // run starts a program in dir, and shows the end of its output if it stops before the test does.

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -33,7 +34,7 @@ func newChart(t *testing.T, dir, kubeconfig string) chart {
 		t.Skip("needs -helm")
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "Chart.yaml"), []byte("{apiVersion: v2, name: test, version: 1.0.0}"), 0o600))
-	must(t, os.WriteFile(filepath.Join(dir, "values.yaml"), []byte("crds: {enabled: true}"), 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "values.yaml"), []byte("{crds: {enabled: true}, port: 443}"), 0o600))
 	return chart{dir, []string{"HOME=" + t.TempDir(), "KUBECONFIG=" + kubeconfig}}
 }
 
@@ -59,19 +60,28 @@ func (j judge) checkHelm(t *testing.T) {
 	whenOff := apiserver.ParseCRDs(t, c.helm(t, "template", ".", "--set", "crds.enabled=false"))
 	same(t, "the chart when it is off", len(whenOff), 0)
 
-	c.helm(t, "install", "shop", ".", "--namespace", "team")
-	crd, plain := installed(), apiserver.ReadCRDs(t, "../cases/shipping/config/crd/bases")[0]
-	if difference := cmp.Diff(plain.Spec.Versions, crd.Spec.Versions); difference != "" {
+	_, _, caBundle := newCertificate(t, "shop-webhook.team.svc")
+	release := []string{"shop", ".", "--namespace", "team", "--set", "caBundle=" + caBundle}
+	c.helm(t, append([]string{"install"}, release...)...)
+	crd := installed()
+	plain := apiserver.ReadCRDs(t, "../cases/shipping/config/experimental/shipping.example.com_stores.yaml")
+	if difference := cmp.Diff(plain[0].Spec.Versions, crd.Spec.Versions); difference != "" {
 		t.Errorf("the chart's CRD is not the plain one:\n%s", difference)
 	}
 	service := crd.Spec.Conversion.Webhook.ClientConfig.Service
 	same(t, "the service", service.Namespace+"/"+service.Name, "team/shop-webhook")
-	same(t, "the certificate", crd.Annotations["cert-manager.io/inject-ca-from"], "team/shop-cert")
 
-	c.helm(t, "upgrade", "shop", ".", "--namespace", "team", "--set", "crds.labels.tier=gold")
+	c.helm(t, append([]string{"upgrade", "--set", "crds.labels.tier=gold"}, release...)...)
 	same(t, "the label", installed().Labels["tier"], "gold")
-	c.helm(t, "uninstall", "shop", "--namespace", "team")
-	same(t, "the kept CRD", installed().UID, crd.UID)
+	for _, step := range [][]string{
+		append([]string{"upgrade", "--set", "crds.enabled=false"}, release...),
+		append([]string{"upgrade"}, release...),
+		{"uninstall", "shop", "--namespace", "team"},
+	} {
+		c.helm(t, step...)
+		kept := installed()
+		same(t, "the CRD after "+strings.Join(step[:3], " "), kept.UID == crd.UID && kept.DeletionTimestamp == nil, true)
+	}
 }
 
 func TestChartsEqualThePlainCRDsOnTheCorpus(t *testing.T) {

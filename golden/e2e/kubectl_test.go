@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/jsonpath"
 
@@ -31,7 +29,7 @@ var (
 	kubectlFiles = regexp.MustCompile(`^(apply|delete) -f (\S+)$`)
 	kubectlWait  = regexp.MustCompile(`^wait --for=condition=(\w+) (\S+)/(\S+)$`)
 	kubectlGet   = regexp.MustCompile(`^get (\S+)/(\S+) -o 'jsonpath=(.*)'$`)
-	kubectlPatch = regexp.MustCompile(`^patch (\S+)/(\S+) --type merge (?:--patch '(.*)'|--patch-file (\S+))$`)
+	kubectlPatch = regexp.MustCompile(`^patch (\S+)/(\S+) --type merge --patch '(.*)'$`)
 )
 
 func (k kubectl) run(arguments string) string {
@@ -50,13 +48,7 @@ func (k kubectl) run(arguments string) string {
 		return ""
 	}
 	if match := kubectlPatch.FindStringSubmatch(arguments); match != nil {
-		patch := []byte(match[3])
-		if file := match[4]; file != "" {
-			var err error
-			patch, err = os.ReadFile(filepath.Join(k.dir, file))
-			k.check(err)
-		}
-		k.patch(match[1], match[2], patch)
+		k.patch(match[1], match[2], []byte(match[3]))
 		return ""
 	}
 	match := kubectlGet.FindStringSubmatch(arguments)
@@ -66,10 +58,11 @@ func (k kubectl) run(arguments string) string {
 	return k.get(match[1], match[2], match[3])
 }
 
+// apply creates the resources in a file, or installs the CRDs in a directory. This server has no other kinds, so the
+// admission configurations are left to TestInstall.
 func (k kubectl) apply(path string) {
-	objects := apiserver.ReadObjects(k.t, path)
-	if objects[0].GetKind() != "CustomResourceDefinition" {
-		for _, object := range objects {
+	if filepath.Ext(path) == ".yaml" {
+		for _, object := range apiserver.ReadObjects(k.t, path) {
 			_, err := k.server.Create(k.t.Context(), object)
 			k.check(err)
 		}
@@ -89,9 +82,7 @@ func (k kubectl) apply(path string) {
 }
 
 func (k kubectl) patch(resource, name string, patch []byte) {
-	patch, err := yaml.ToJSON(patch)
-	k.check(err)
-	_, err = k.resource(resource).Patch(k.t.Context(), name, types.MergePatchType, patch, metav1.PatchOptions{})
+	_, err := k.resource(resource).Patch(k.t.Context(), name, types.MergePatchType, patch, metav1.PatchOptions{})
 	k.check(err)
 }
 

@@ -16,19 +16,23 @@ import (
 
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\w*)=?(\\S*)\n(.*?)^```$")
 
-// TestTutorial follows docs/tutorial.md. The word after a block's language says what to do with it: change a file
-// (file=, append=, edit=), run it as a whole (script), leave it running (background), or compare it with what the
-// last command prints (output). Other blocks have a command on each line.
-// The test plays the part of kubectl, and a shell runs the rest.
-func TestTutorial(t *testing.T) {
+// TestTutorial follows docs/tutorial.md. The test plays the part of kubectl, and a shell runs the rest.
+func TestTutorial(t *testing.T) { followTutorial(t, apiserver.Start(t)) }
+
+// followTutorial does what the page says. The word after a block's language says what to do with it: change a file
+// (file=, append=, edit=), run it as a whole (script), leave it running (background), compare it with what the last
+// command prints (output), or leave it to TestInstall (cluster). Other blocks have a command on each line.
+func followTutorial(t *testing.T, server *apiserver.Server) *reader {
+	t.Helper()
 	page, err := os.ReadFile("../../docs/tutorial.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	// The webhook listens on a free port of the loopback interface, so that tests can run side by side.
 	port := apiserver.FreePort(t)
-	local := strings.NewReplacer("\r\n", "\n", "Port: 9443", `Host: "127.0.0.1", Port: `+port, ":9443", ":"+port)
-	r := newReader(t)
+	local := strings.NewReplacer("\r\n", "\n", "\tPort: 9443", `Host: "127.0.0.1", Port: `+port, ":9443", ":"+port)
+	r := newReader(t, server)
+	r.port = port
 	last, compared := "", 0
 	for _, block := range fencedBlock.FindAllStringSubmatch(local.Replace(string(page)), -1) {
 		switch language, role, name, text := block[1], block[2], block[3], block[4]; {
@@ -42,6 +46,7 @@ func TestTutorial(t *testing.T) {
 			r.run(text)
 		case role == "background":
 			r.start(text)
+		case role == "cluster":
 		case role == "output":
 			r.expect(last, strings.TrimSpace(text))
 			compared++
@@ -57,6 +62,8 @@ func TestTutorial(t *testing.T) {
 	if compared == 0 {
 		t.Error("no output was compared")
 	}
+	r.stop()
+	return r
 }
 
 // reader is someone who follows the tutorial in an empty directory.
@@ -65,20 +72,22 @@ type reader struct {
 	dir     string
 	env     []string
 	kubectl kubectl
+	// port is the one that the operator serves its webhook on.
+	port string
 	// stop ends the program in the second terminal.
 	stop func()
 }
 
-func newReader(t *testing.T) *reader {
+func newReader(t *testing.T, server *apiserver.Server) *reader {
 	t.Helper()
-	bin, dir, server := t.TempDir(), t.TempDir(), apiserver.Start(t)
+	bin, dir := t.TempDir(), t.TempDir()
 	build := exec.CommandContext(t.Context(), "go", "build", "-C", "../..", "-o", bin, "./cmd/kindsmith")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building kindsmith: %v\n%s", err, out)
 	}
 	env := append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"KUBECONFIG="+server.Kubeconfig(t), "GOWORK=off", "KINDSMITH_CACHE="+t.TempDir())
-	return &reader{t, dir, env, kubectl{t, server, dir}, func() {}}
+	return &reader{t: t, dir: dir, env: env, kubectl: kubectl{t, server, dir}, stop: func() {}}
 }
 
 func (r *reader) read(name string) string {
@@ -131,7 +140,10 @@ func (r *reader) command(line string) *exec.Cmd {
 func (r *reader) run(line string) string {
 	r.t.Log("$", line)
 	if arguments, found := strings.CutPrefix(line, "kubectl "); found {
-		return r.kubectl.run(arguments)
+		if r.kubectl.server.Release == "" {
+			return r.kubectl.run(arguments)
+		}
+		line = *kubectlProgram + " --cache-dir " + r.t.TempDir() + " " + arguments
 	}
 	if variable, found := strings.CutPrefix(line, "export "); found {
 		r.env = append(r.env, variable)

@@ -1,6 +1,7 @@
 package crds
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -17,6 +18,8 @@ import (
 const (
 	kustomizationName = "kustomization.yaml"
 	namesName         = "kustomization-names.yaml"
+
+	annotationsPointer = "/metadata/annotations"
 )
 
 // names is the content of the file namesName. The last two paths have [] so that they cannot conflict with
@@ -77,12 +80,13 @@ func namesPaths(in emit.Input) []string {
 // kustomization lists the files of the specs that share a directory.
 func kustomization(wanted []emit.Wanted, _ *diag.List) []byte {
 	var resources []string
-	var vars, patches []any
+	var vars, patches, escapes []any
 	object := jsonval.Object{"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
 	for _, by := range wanted {
 		w := newWriter(by.API.Output.Sets[by.API.Output.KustomizedSet])
 		for _, definition := range w.set.CRDs {
 			w.add(manifest{path: w.set.PathOf(definition)})
+			escapes = append(escapes, escapeDollars(definition)...)
 		}
 		if !w.set.IsInChart("crds") {
 			w.addCompanions(by.API)
@@ -105,7 +109,7 @@ func kustomization(wanted []emit.Wanted, _ *diag.List) []byte {
 	slices.Sort(resources)
 	object["resources"] = jsonval.List(slices.Compact(resources))
 	if vars != nil {
-		object["vars"], object["patches"] = vars, patches
+		object["vars"], object["patches"] = vars, append(patches, escapes...)
 	}
 	return yamldoc.Marshal(object)
 }
@@ -125,19 +129,32 @@ func (w *writer) followService(s service) (vars, patches []any) {
 		})
 		return "$(" + name + ")"
 	}
-	patch := func(target jsonval.Object, pointer, value string) {
-		operation := jsonval.Object{"op": "replace", "path": pointer, "value": value}
-		patches = append(patches, jsonval.Object{"target": target, "patch": string(yamldoc.Marshal([]any{operation}))})
-	}
 	namespace, name := variable("namespace"), variable("name")
-	patch(jsonval.Object{"kind": "Certificate", "namespace": s.namespace, "name": s.name},
-		"/spec/dnsNames/0", name+"."+namespace+".svc")
+	certificate := jsonval.Object{"kind": "Certificate", "namespace": s.namespace, "name": s.name}
+	patches = []any{patch(certificate, "/spec/dnsNames/0", name+"."+namespace+".svc")}
 	for _, definition := range w.set.CRDs {
 		if own, _ := w.serviceOf(definition); own.String() == s.String() {
 			// The admission configurations have the CRD's name too.
-			patch(jsonval.Object{"name": regexp.QuoteMeta(definition.Name)},
-				jsonval.Pointer("/metadata/annotations", injectCA), namespace+"/"+name)
+			target := jsonval.Object{"name": regexp.QuoteMeta(definition.Name)}
+			patches = append(patches, patch(target, jsonval.Pointer(annotationsPointer, injectCA), namespace+"/"+name))
 		}
 	}
 	return vars, patches
+}
+
+// escapeDollars returns the patches that keep a CRD's annotations as they are. With vars, kustomize reads $$ as $.
+func escapeDollars(definition *model.CRD) (patches []any) {
+	target := jsonval.Object{"kind": "CustomResourceDefinition", "name": regexp.QuoteMeta(definition.Name)}
+	for _, key := range slices.Sorted(maps.Keys(definition.Annotations)) {
+		if text := definition.Annotations[key]; strings.Contains(text, "$") {
+			escaped := strings.ReplaceAll(text, "$", "$$")
+			patches = append(patches, patch(target, jsonval.Pointer(annotationsPointer, key), escaped))
+		}
+	}
+	return patches
+}
+
+func patch(target jsonval.Object, pointer, value string) jsonval.Object {
+	operation := jsonval.Object{"op": "replace", "path": pointer, "value": value}
+	return jsonval.Object{"target": target, "patch": string(yamldoc.Marshal([]any{operation}))}
 }

@@ -101,9 +101,11 @@ func (w *writer) mapping(e entries) jsonval.Object {
 
 // merged returns an action that writes all entries. It merges them, as a dict may be empty or repeat a key.
 func (e entries) merged() string {
-	arguments := map[string]string{}
+	arguments, format := map[string]string{}, "{{- merge (%s) %s | toYaml | nindent 4 }}"
 	for name, text := range e.fixed {
-		arguments[name] = strconv.Quote(text)
+		if arguments[name] = strconv.Quote(text); strings.Contains(text, noValue) {
+			format = "{{ merge (%s) %s | toJson }}" // This escapes <.
+		}
 	}
 	for name, text := range e.templated {
 		arguments[name] = "(" + evaluated(text) + ")"
@@ -112,5 +114,5 @@ func (e entries) merged() string {
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		dict = append(dict, strconv.Quote(name), arguments[name])
 	}
-	return fmt.Sprintf("{{- merge (%s) %s | toYaml | nindent 4 }}", strings.Join(dict, " "), strings.Join(e.dicts, " "))
+	return fmt.Sprintf(format, strings.Join(dict, " "), strings.Join(e.dicts, " "))
 }

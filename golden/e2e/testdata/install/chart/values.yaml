@@ -1,0 +1,2 @@
+caBundle: ""
+tier: gold

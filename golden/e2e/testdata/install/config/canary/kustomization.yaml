@@ -1,0 +1,4 @@
+namePrefix: new-
+nameSuffix: "-2"
+namespace: canary
+resources: [../team]

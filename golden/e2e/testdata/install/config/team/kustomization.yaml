@@ -1,0 +1,3 @@
+namePrefix: shop-
+namespace: team
+resources: [../crd]
