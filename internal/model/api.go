@@ -67,7 +67,7 @@ type Output struct {
 	Protobuf bool
 	// OpenAPI is the path of a file.
 	OpenAPI   Located[string]
-	APIServer Location
+	APIServer APIServer
 	// Client is nil unless the spec asks for clients.
 	Client            *Client
 	Header, Templates Located[string]

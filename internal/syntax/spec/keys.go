@@ -94,7 +94,10 @@ var Output = &Section{Name: "output", Keys: []Key{
 		Name: "openapi", Value: text,
 		Doc: "A `.json` or `.yaml` file for an OpenAPI document with named types, from which other tools generate clients.",
 	},
-	{Name: "apiserver", Value: text, Doc: "A directory for an aggregated API server that serves the kinds."},
+	{
+		Name: "apiserver", Value: either(text, object(APIServer)),
+		Doc: "A directory for an aggregated API server that serves the kinds.",
+	},
 	{
 		Name: "client", Value: either(text, object(Client)),
 		Doc: "A directory for typed clients and apply configurations.",
@@ -222,6 +225,20 @@ var Client = &Section{Name: "client block", Keys: []Key{
 	{
 		Name: "only", Value: listOf(choice("applyconfiguration", "clientset", "listers", "informers")),
 		Doc: "The parts to write. Any part that they import is written too. Default: all parts.",
+	},
+}}
+
+// APIServer is the block form of `output.apiserver`.
+var APIServer = &Section{Name: "apiserver block", Keys: []Key{
+	{Name: "path", Needed: true, Value: text, Doc: "The directory for the server's package."},
+	{
+		Name: "service", Value: text,
+		Doc: "The server's Service as `namespace/name`. Its ServiceAccount has the same name. Default: " +
+			"`{group}-system/{group}-apiserver`, with the first label of the first group.",
+	},
+	{
+		Name: "manifests", Value: text,
+		Doc: "The file for the APIServices and the server's roles. Default: `config/apiserver/apiserver.yaml`.",
 	},
 }}
 
