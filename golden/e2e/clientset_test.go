@@ -3,22 +3,29 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	applycorev1 "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	clientfake "sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/kindsmith/kindsmith/golden/apiserver"
 	fleetv1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1"
+	fleetv1beta1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1beta1"
 	fleetinstall "github.com/kindsmith/kindsmith/golden/cases/clients/api/install"
 	"github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration"
 	applyv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/fleet/v1"
 	fleetclient "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned"
 	"github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned/fake"
 	"github.com/kindsmith/kindsmith/golden/cases/clients/client/informers/externalversions"
+	databasev1 "github.com/kindsmith/kindsmith/golden/cases/mysql/api/database/v1"
 )
 
 func TestClientset(t *testing.T) {
@@ -30,6 +37,7 @@ func TestClientset(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			checkReadsAndWrites(t, clientset)
+			checkSubresources(t, clientset)
 			ships := clientset.FleetV1().Ships("apply")
 			checkApplies(t, "apply", func(ship *applyv1.ShipApplyConfiguration, manager string) (*fleetv1.Ship, error) {
 				return ships.Apply(t.Context(), ship, metav1.ApplyOptions{FieldManager: manager})
@@ -43,6 +51,7 @@ func TestClientset(t *testing.T) {
 			same(t, "the extracted status", extracted, status)
 		})
 	}
+	t.Run("simple fake", func(t *testing.T) { checkSubresources(t, fake.NewSimpleClientset()) })
 	scheme := fleetinstall.NewScheme()
 	for name, c := range map[string]client.Client{
 		"controller-runtime": newClient(t, server, scheme, fleetinstall.RESTMapper()),
@@ -59,6 +68,83 @@ func TestClientset(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTypeConverterKnowsOtherKinds(t *testing.T) {
+	t.Parallel()
+	ctx, scheme := t.Context(), fleetinstall.NewScheme()
+	must(t, errors.Join(corev1.AddToScheme(scheme), databasev1.AddToScheme(scheme)))
+	c := clientfake.NewClientBuilder().WithScheme(scheme).
+		WithTypeConverters(applyconfiguration.NewTypeConverter(scheme)).Build()
+	named := metav1.ObjectMeta{Namespace: "a", Name: "a"}
+	must(t, c.Create(ctx, &corev1.ConfigMap{ObjectMeta: named}))
+	must(t, c.Create(ctx, &databasev1.MySQL{ObjectMeta: named}))
+	for _, name := range []string{"first", "second"} {
+		spec := applycorev1.PodSpec().WithContainers(applycorev1.Container().WithName(name))
+		must(t, c.Apply(ctx, applycorev1.Pod("a", "a").WithSpec(spec), client.FieldOwner(name)))
+	}
+	pod := &corev1.Pod{ObjectMeta: named}
+	must(t, c.Get(ctx, client.ObjectKeyFromObject(pod), pod))
+	same(t, "the containers of two managers", len(pod.Spec.Containers), 2)
+}
+
+// checkSubresources shows that each write changes only its own part of an object.
+func checkSubresources(t *testing.T, clientset fleetclient.Interface) {
+	t.Helper()
+	ctx, ships := t.Context(), clientset.FleetV1().Ships("apart")
+	var ship *fleetv1.Ship
+	want := func(what string, crew int32, status *int32) func(*fleetv1.Ship, error) {
+		return func(answer *fleetv1.Ship, err error) {
+			t.Helper()
+			must(t, err)
+			ship, err = ships.Get(ctx, "a", metav1.GetOptions{})
+			must(t, err)
+			for _, got := range []*fleetv1.Ship{answer, ship} {
+				same(t, "the crews after "+what, []*int32{got.Spec.Crew, got.Status.Crew}, []*int32{&crew, status})
+				same(t, "the labels after "+what, got.Labels, nil)
+			}
+		}
+	}
+	with := func(crew int32, labels map[string]string) *fleetv1.Ship {
+		ship.Spec.Crew, ship.Status.Crew, ship.Labels = &crew, &crew, labels
+		return ship
+	}
+	label, patchOptions := map[string]string{"a": "b"}, metav1.PatchOptions{}
+	ship = &fleetv1.Ship{ObjectMeta: metav1.ObjectMeta{Name: "a"}}
+	want("a create", 1, nil)(ships.Create(ctx, with(1, nil), metav1.CreateOptions{}))
+	want("a status update", 1, new(int32(2)))(ships.UpdateStatus(ctx, with(2, label), metav1.UpdateOptions{}))
+	want("an update", 3, new(int32(2)))(ships.Update(ctx, with(3, nil), metav1.UpdateOptions{}))
+	patch := []byte(`{"spec": {"crew": 4}, "status": {"crew": 4}}`)
+	want("a status patch", 3, new(int32(4)))(ships.Patch(ctx, "a", types.MergePatchType, patch, patchOptions, "status"))
+	patch = []byte(`{"spec": {"crew": 5}, "status": null}`)
+	want("a patch", 5, new(int32(4)))(ships.Patch(ctx, "a", types.MergePatchType, patch, patchOptions))
+
+	const large = 1<<62 + 1
+	applyOptions := metav1.ApplyOptions{FieldManager: "first", Force: true}
+	applied := applyv1.Ship("a", "apart").WithSpec(applyv1.ShipSpec().WithCrew(6).WithTonnage(large)).
+		WithStatus(applyv1.ShipStatus().WithCrew(6))
+	want("an apply", 6, new(int32(4)))(ships.Apply(ctx, applied, applyOptions))
+	same(t, "a large integer", *ship.Spec.Tonnage, large)
+	applied.WithLabels(label).Spec.WithCrew(7)
+	want("a status apply", 6, new(int32(6)))(ships.ApplyStatus(ctx, applied, applyOptions))
+	_, err := ships.ApplyStatus(ctx, applied.WithName("absent"), applyOptions)
+	same(t, "whether a status apply finds no object", apierrors.IsNotFound(err), true)
+
+	for patchType, patch := range map[types.PatchType]string{
+		types.MergePatchType: `{"spec": {"replicas": %d}}`,
+		types.JSONPatchType:  `[{"op": "replace", "path": "/spec/replicas", "value": %d}]`,
+	} {
+		crew := *ship.Spec.Crew + 1
+		_, err := ships.Patch(ctx, "a", patchType, fmt.Appendf(nil, patch, crew), patchOptions, "scale")
+		must(t, err)
+		want("a patch of the scale", crew, new(int32(6)))(ships.Get(ctx, "a", metav1.GetOptions{}))
+	}
+	_, err = clientset.FleetV1beta1().Windowses("apart").
+		Create(ctx, &fleetv1beta1.Windows{ObjectMeta: metav1.ObjectMeta{Name: "a"}}, metav1.CreateOptions{})
+	must(t, err)
+	list, err := clientset.FleetV1beta1().Windowses("apart").List(ctx, metav1.ListOptions{})
+	must(t, err)
+	same(t, "the items of a list kind with another name", len(list.Items), 1)
 }
 
 func checkReadsAndWrites(t *testing.T, clientset fleetclient.Interface) {

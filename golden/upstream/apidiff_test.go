@@ -25,12 +25,15 @@ func loadClients(t *testing.T, dir string) map[string]*types.Package {
 	}
 	byPath := map[string]*types.Package{}
 	for _, pkg := range loaded {
-		byPath[pkg.PkgPath] = pkg.Types
+		if !slices.Contains(strings.Split(pkg.PkgPath, "/"), "internal") {
+			byPath[pkg.PkgPath] = pkg.Types
+		}
 	}
 	return byPath
 }
 
-// TestClientsHaveUpstreamsAPI allows no difference but the functions for which upstream needs an OpenAPI document.
+// TestClientsHaveUpstreamsAPI allows no difference but Extract, for which upstream needs an OpenAPI document, and the
+// JSON that a configuration keeps for it.
 func TestClientsHaveUpstreamsAPI(t *testing.T) {
 	t.Parallel()
 	dir := copyModule(t)
@@ -62,7 +65,8 @@ func TestClientsHaveUpstreamsAPI(t *testing.T) {
 	if got, want := slices.Sorted(maps.Keys(ours)), slices.Sorted(maps.Keys(theirs)); !slices.Equal(got, want) {
 		t.Fatalf("the packages are\n%s\nand upstream's\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
-	allowed := regexp.MustCompile(`^(Extract\w+|TypeConverter): added$`)
+	allowed := regexp.MustCompile(`^(Extract\w+|.*\.(ExtractedJSON|MarshalJSON|UnmarshalJSON)): added$|` +
+		`ApplyConfiguration: old is comparable, new is not$`)
 	for path, pkg := range theirs {
 		for _, change := range apidiff.Changes(pkg, ours[path]).Changes {
 			if !allowed.MatchString(change.Message) {

@@ -13,15 +13,19 @@ const ImportPath = "github.com/kindsmith/kindsmith/internal/fixed/"
 
 // The names of the packages. Each is copied with the packages below it.
 const (
+	// Apply has what all apply configurations share.
+	Apply = "apply"
 	// Converter converts objects between versions.
 	Converter = "converter"
 	// Protobuf reads and writes the wire format of protobuf.
 	Protobuf = "protobuf"
+	// Tracker keeps the objects of a fake clientset.
+	Tracker = "tracker"
 	// WritePath prunes, defaults and validates an object as the API server does.
 	WritePath = "writepath"
 )
 
 // Source has the files of the packages.
 //
-//go:embed converter protobuf writepath
+//go:embed apply converter protobuf tracker writepath
 var Source embed.FS

@@ -9,7 +9,7 @@ import (
 
 // FixedPackages says where each package of package fixed goes that the spec needs, by its name there.
 func (a *API) FixedPackages() map[string]Location {
-	packages := map[string]Location{}
+	packages := a.clientPackages()
 	if slices.ContainsFunc(a.Groups, (*Group).Converts) {
 		packages[fixed.Converter] = a.Output.BesideInstall(fixed.Converter)
 	}

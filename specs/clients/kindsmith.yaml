@@ -21,6 +21,7 @@ kinds:
       properties:
         crew: {type: int32, default: 2}
         armed: bool
+        tonnage: int64
         wait: duration
         seal: bytes
         flags: list<string>
@@ -52,6 +53,7 @@ group: fleet.example.com
 version: v1beta1
 kinds:
   Windows:
+    listKind: WindowsCollection
     go: {markers: ["+genclient:onlyVerbs=get,list,watch,create"]}
     spec: {properties: {open: bool}}
 ---

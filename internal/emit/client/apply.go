@@ -30,8 +30,9 @@ type ApplyType struct {
 	TypeMeta, ObjectMeta string
 	// Kind is nil for any other struct.
 	Kind *Kind
-	// Model is the name of the kind's schema.
-	Model string
+	// KeepsJSON is set for a type with the field ExtractedJSON, and ReadsJSON if decoding the type fills that field.
+	// EmbedsJSON is set if an embedded type has JSON methods too.
+	KeepsJSON, ReadsJSON, EmbedsJSON bool
 }
 
 // ApplyField is a field of an apply configuration. Name is empty for an embedded one.
@@ -154,8 +155,20 @@ func (w applyWriter) valueType(s *model.Schema) string {
 	return w.file.ValueType(s)
 }
 
+// keepsJSON reports whether a type's configuration keeps what its fields cannot hold. A kind does so for the whole
+// object. A struct with unknown fields keeps its own, so that they move with it.
+func keepsJSON(typ *model.Type) bool { return typ.Kind != nil || typ.KeepsUnknown || embedsJSON(typ) }
+
+func embedsJSON(typ *model.Type) bool {
+	return slices.ContainsFunc(typ.Schema.Go().Fields, func(field *model.Field) bool {
+		return field.Embedded && keepsJSON(field.Schema.GoNamed())
+	})
+}
+
 func (w applyWriter) applyType(typ *model.Type) ApplyType {
-	t := ApplyType{Name: typ.Name, Configuration: typ.Name + applySuffix, Kind: w.configured[typ], Model: modelName(typ)}
+	t := ApplyType{Name: typ.Name, Configuration: typ.Name + applySuffix, Kind: w.configured[typ]}
+	t.KeepsJSON, t.EmbedsJSON = keepsJSON(typ), embedsJSON(typ)
+	t.ReadsJSON = typ.KeepsUnknown || t.EmbedsJSON
 	for _, field := range typ.Schema.Go().Fields {
 		s := field.Schema
 		declared := ApplyField{Name: field.GoName, Type: "*" + w.valueType(s), Doc: gofile.CommentText(s.Text("description"))}

@@ -80,9 +80,8 @@ func (s *Set) addVersionJobs(version *Version) {
 const fileName = "zz_generated.client.go"
 
 // locals are the variables of the templates, which no import may be named after.
-var locals = strings.Fields(`b c f i l s action answer client config copied ctx entries factory field force get group
-	indexer indexers informer kind list live manager models must name namespace object objects options opts parser
-	resource resources result scale shared steps store subresource tracker tweak update values version wanted`)
+var locals = strings.Fields(`b c f i l s action answer client config copied ctx entries factory group indexer indexers
+	informer kind list name namespace object objects options opts resource result server subresource tweak values version`)
 
 // Data is what a template of a client package sees.
 type Data struct {

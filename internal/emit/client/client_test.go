@@ -46,8 +46,11 @@ func TestOnlyApplyConfigurations(t *testing.T) {
 			t.Errorf("%s imports client-go", file.Path)
 		}
 	}
-	want := []string{"applyconfiguration/a/v1", "applyconfiguration/internal", "applyconfiguration"}
-	if !slices.Equal(paths, want) {
+	want := []string{
+		"applyconfiguration", "applyconfiguration/a/v1", "applyconfiguration/internal", "applyconfiguration/internal/apply",
+		"applyconfiguration/internal/apply/typeconverter",
+	}
+	if paths = slices.Compact(slices.Sorted(slices.Values(paths))); !slices.Equal(paths, want) {
 		t.Errorf("got %q, want %q", paths, want)
 	}
 }

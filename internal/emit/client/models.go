@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindsmith/kindsmith/internal/fixed/apply"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
@@ -13,7 +14,9 @@ import (
 
 // objectMetaModel is what server-side apply has to know of ObjectMeta. It deduces the other fields.
 var objectMetaModel = jsonval.Object{"type": "object", "properties": jsonval.Object{
-	"finalizers": jsonval.Object{"type": "array", "items": jsonval.Object{"type": "string"}, openapi.ListType: "set"},
+	"labels":      jsonval.Object{"type": "object", apply.GoZero: jsonval.Object{}},
+	"annotations": jsonval.Object{"type": "object", apply.GoZero: jsonval.Object{}},
+	"finalizers":  jsonval.Object{"type": "array", "items": jsonval.Object{"type": "string"}, openapi.ListType: "set"},
 	"ownerReferences": jsonval.Object{
 		"type": "array", openapi.ListType: "map", openapi.ListMapKeys: []any{"uid"},
 		"items": jsonval.Object{
@@ -98,6 +101,9 @@ func (m models) inline(s *model.Schema, isResource bool) jsonval.Object {
 			if value := property.Schema.Value("default"); value != nil && property.Schema.Underlying().Shape == model.Leaf {
 				inner["default"] = value
 			}
+			if zero := goZero(property.Field); zero != nil {
+				inner[apply.GoZero] = zero
+			}
 			properties[property.Name] = inner
 		}
 		if isResource {
@@ -108,4 +114,26 @@ func (m models) inline(s *model.Schema, isResource bool) jsonval.Object {
 		}
 	}
 	return schema
+}
+
+// goZero returns the JSON that Go holds as a field's zero value, and may therefore leave out. It is nil for null.
+func goZero(field *model.Field) any {
+	s := field.Schema
+	switch {
+	case s.Pointer, slices.Contains(field.JSONOptions, "string"):
+		return nil
+	case s.IsGoCollection() && !slices.Contains(field.JSONOptions, "omitempty"):
+		return nil
+	case s.GoID() == model.Duration:
+		return "0s"
+	case s.GoID() == model.IntStr:
+		return 0
+	case s.GoStructure() == nil && s.GoID() != model.ObjectMeta:
+		return nil
+	case s.Text("type") == "object":
+		return jsonval.Object{}
+	case s.Text("type") == "array":
+		return []any{}
+	}
+	return model.ZeroValues[s.Text("type")]
 }

@@ -97,6 +97,12 @@ func (s *Set) checkApplyNames(newScope func(...string) scope) {
 				}
 			}
 			names.add("the type "+typ.Name, typ.Pos, hint, own...)
+			if keepsJSON(typ) {
+				members := newScope("ExtractedJSON")
+				for _, field := range typ.Schema.Go().Fields {
+					members.add("the property "+field.Name, field.Pos, renameHint, field.GoName)
+				}
+			}
 		}
 		if len(names.owners) > 0 {
 			dirs.add("the package "+pkg.Dir, pkg.Pos, "move one with `go: {package}`", s.applyLocation(pkg).Dir)

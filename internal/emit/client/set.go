@@ -17,6 +17,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/emit/markers"
+	"github.com/kindsmith/kindsmith/internal/fixed"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/openapi/release"
@@ -30,6 +31,8 @@ type Set struct {
 	// Minor is the N of the client-go v0.N that the module requires.
 	Minor                                               int
 	Clientset, Scheme, Interfaces, Apply, ApplyInternal model.Location
+	// Shared, TypeConverter and Tracker are copied from package fixed.
+	Shared, TypeConverter, Tracker model.Location
 
 	api  *model.API
 	dir  string
@@ -58,9 +61,9 @@ type Version struct {
 type Kind struct {
 	// Name and Plural are exported, and the other two are not.
 	Name, Plural, Private, PrivatePlural string
-	// Kind and Resource are the names on the wire.
-	Kind, Resource, ListName string
-	Namespaced               bool
+	// Kind, ListKind and Resource are the names on the wire.
+	Kind, ListKind, Resource, ListName string
+	Namespaced                         bool
 	// Verbs has the standard methods, such as "updateStatus".
 	Verbs map[string]bool
 	// allowed is Verbs before +genclient:noVerbs, which leaves a kind its lister and its apply configuration.
@@ -80,6 +83,8 @@ func newSet(in emit.Input, diags *diag.List) *Set {
 	s.Clientset, s.Scheme = s.locate("clientset/versioned", ""), s.locate("clientset/versioned/scheme", "")
 	s.Interfaces = s.locate("informers/externalversions/internalinterfaces", "")
 	s.Apply, s.ApplyInternal = s.locate("applyconfiguration", ""), s.locate("applyconfiguration/internal", "")
+	s.Shared, s.Tracker = in.API.FixedPackages()[fixed.Apply], in.API.FixedPackages()[fixed.Tracker]
+	s.TypeConverter = model.Location{ImportPath: s.Shared.ImportPath + "/typeconverter", Alias: "typeconverter"}
 	for _, declared := range in.API.Groups {
 		dir := groupDir(declared.Versions[0])
 		group := &Group{GoName: groupGoName(declared), Informers: s.locate("informers/externalversions/"+dir, "")}
@@ -155,7 +160,7 @@ func (s *Set) newVersion(group *Group, dir string, pkg *model.Package, diags *di
 		kind := &Kind{
 			Name: goName, Plural: plural, Private: namer.IL(goName), PrivatePlural: namer.IL(plural), Kind: resource.Kind,
 			Resource: resource.Plural, ListName: declared.ListName, Namespaced: resource.Namespaced(),
-			Type: declared.Type, Version: v,
+			ListKind: resource.ListKind, Type: declared.Type, Version: v,
 			HasStatus: declared.HasStatusSubresource(), Scale: jsonval.Get[jsonval.Object](declared.Subresources, "scale"),
 		}
 		if kind.readMarkers(declared, diags) {

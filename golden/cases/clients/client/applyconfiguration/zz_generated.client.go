@@ -13,6 +13,7 @@ import (
 	applydrydockv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/drydock/v1"
 	applyfleetv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/fleet/v1"
 	internalapi "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal"
+	typeconverter "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal/apply/typeconverter"
 )
 
 // ForKind returns an empty apply configuration of a kind, or nil.
@@ -43,7 +44,8 @@ func ForKind(kind schema.GroupVersionKind) any {
 }
 
 // NewTypeConverter returns what a fake client needs for server-side apply, as in controller-runtime's
-// fake.NewClientBuilder().WithTypeConverters. It knows the kinds without the scheme.
+// fake.NewClientBuilder().WithTypeConverters. It has the schemas of this API and of Kubernetes' own kinds, and deduces
+// those of other kinds.
 func NewTypeConverter(*runtime.Scheme) managedfields.TypeConverter {
-	return internalapi.TypeConverter()
+	return typeconverter.New(internalapi.Models)
 }

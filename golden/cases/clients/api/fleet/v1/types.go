@@ -53,6 +53,9 @@ type ShipSpec struct {
 	Armed *bool `json:"armed,omitempty"`
 
 	// +optional
+	Tonnage *int64 `json:"tonnage,omitempty"`
+
+	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:Pattern=`^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$`

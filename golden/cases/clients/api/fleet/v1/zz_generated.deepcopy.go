@@ -81,6 +81,10 @@ func (in *ShipSpec) DeepCopyInto(out *ShipSpec) {
 		out.Armed = new(bool)
 		*out.Armed = *in.Armed
 	}
+	if in.Tonnage != nil {
+		out.Tonnage = new(int64)
+		*out.Tonnage = *in.Tonnage
+	}
 	if in.Wait != nil {
 		out.Wait = new(metav1.Duration)
 		*out.Wait = *in.Wait

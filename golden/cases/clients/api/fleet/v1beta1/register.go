@@ -26,7 +26,8 @@ func Resource(resource string) schema.GroupResource {
 }
 
 func addKnownTypes(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Windows{}, &WindowsList{})
+	scheme.AddKnownTypeWithName(WindowsGVK, &Windows{})
+	scheme.AddKnownTypeWithName(GroupVersion.WithKind("WindowsCollection"), &WindowsList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

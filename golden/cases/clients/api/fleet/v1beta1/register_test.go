@@ -16,8 +16,8 @@ func TestGeneratedKindsAreRegistered(t *testing.T) {
 		t.Fatal(err)
 	}
 	kinds := map[string]runtime.Object{
-		"Windows":     &Windows{},
-		"WindowsList": &WindowsList{},
+		"Windows":           &Windows{},
+		"WindowsCollection": &WindowsList{},
 
 		// Clients need these to list and watch.
 		"ListOptions": &metav1.ListOptions{},

@@ -4,66 +4,27 @@
 package internalapi
 
 import (
-	"encoding/json"
-	"sync"
-
-	"k8s.io/apimachinery/pkg/util/managedfields"
-	schemaconv "k8s.io/kube-openapi/pkg/schemaconv"
-	spec "k8s.io/kube-openapi/pkg/validation/spec"
-	typed "sigs.k8s.io/structured-merge-diff/v6/typed"
+	apply "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal/apply"
 )
 
-// The schemas only say how to merge, so a field that they do not name is no error.
-const preserveUnknownFields = true
-
-// Parser returns the types by name.
-func Parser() *typed.Parser { return parser() }
-
-// TypeConverter returns the types by kind.
-func TypeConverter() managedfields.TypeConverter { return typeConverter() }
-
-var parser = sync.OnceValue(func() *typed.Parser {
-	converted := must(schemaconv.ToSchemaFromOpenAPI(models(), preserveUnknownFields))
-	result := &typed.Parser{}
-	result.Schema.Types = converted.Types
-	return result
-})
-
-var typeConverter = sync.OnceValue(func() managedfields.TypeConverter {
-	return must(managedfields.NewTypeConverter(models(), preserveUnknownFields))
-})
-
-func models() map[string]*spec.Schema {
-	var result map[string]*spec.Schema
-	err := json.Unmarshal([]byte(modelsJSON), &result)
-	return must(result, err)
-}
-
-// must panics on an error in the schemas, which are generated and compiled in.
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-const modelsJSON = `{
-"ObjectMeta": {"properties":{"finalizers":{"items":{"type":"string"},"type":"array","x-kubernetes-list-type":"set"},"ownerReferences":{"items":{"properties":{"uid":{"type":"string"}},"type":"object","x-kubernetes-map-type":"atomic"},"type":"array","x-kubernetes-list-map-keys":["uid"],"x-kubernetes-list-type":"map"}},"type":"object"},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.Berth": {"properties":{"apiVersion":{"type":"string"},"kind":{"type":"string"},"metadata":{"$ref":"#/definitions/ObjectMeta"},"status":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.BerthStatus"}},"type":"object","x-kubernetes-group-version-kind":[{"group":"dry-dock.example.com","kind":"Berth","version":"v1"}]},
+// Models has the schemas, with only the keywords that matter to an apply.
+var Models = apply.NewModels(`{
+"ObjectMeta": {"properties":{"annotations":{"type":"object","x-go-zero":{}},"finalizers":{"items":{"type":"string"},"type":"array","x-kubernetes-list-type":"set"},"labels":{"type":"object","x-go-zero":{}},"ownerReferences":{"items":{"properties":{"uid":{"type":"string"}},"type":"object","x-kubernetes-map-type":"atomic"},"type":"array","x-kubernetes-list-map-keys":["uid"],"x-kubernetes-list-type":"map"}},"type":"object"},
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.Berth": {"properties":{"apiVersion":{"type":"string","x-go-zero":""},"kind":{"type":"string","x-go-zero":""},"metadata":{"$ref":"#/definitions/ObjectMeta"},"status":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.BerthStatus","x-go-zero":{}}},"type":"object","x-kubernetes-group-version-kind":[{"group":"dry-dock.example.com","kind":"Berth","version":"v1"}]},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.BerthStatus": {"properties":{"free":{"type":"boolean"}},"type":"object"},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck": {"properties":{"cabins":{"type":"integer"},"level":{"type":"integer"},"name":{"type":"string"}},"type":"object"},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Ship": {"properties":{"apiVersion":{"type":"string"},"kind":{"type":"string"},"metadata":{"$ref":"#/definitions/ObjectMeta"},"spec":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpec"},"status":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipStatus"}},"type":"object","x-kubernetes-group-version-kind":[{"group":"fleet.example.com","kind":"Ship","version":"v1"}]},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpec": {"properties":{"armed":{"type":"boolean"},"crew":{"default":2,"type":"integer"},"decks":{"items":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck"},"type":"array","x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"extra":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpecExtra"},"flags":{"items":{"type":"string"},"type":"array"},"named":{"items":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck"},"type":"array"},"owner":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.shared.common.Owner"},"port":{"type":"string"},"resources":{"$ref":"#/definitions/k8s.io.api.core.v1.ResourceRequirements"},"seal":{"type":"string"},"selector":{"$ref":"#/definitions/k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelector"},"spare":{"additionalProperties":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck"},"type":"object"},"tags":{"additionalProperties":{"type":"string"},"type":"object"},"wait":{"type":"string"}},"type":"object"},
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck": {"properties":{"cabins":{"type":"integer"},"level":{"type":"integer"},"name":{"type":"string","x-go-zero":""}},"type":"object"},
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Ship": {"properties":{"apiVersion":{"type":"string","x-go-zero":""},"kind":{"type":"string","x-go-zero":""},"metadata":{"$ref":"#/definitions/ObjectMeta"},"spec":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpec","x-go-zero":{}},"status":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipStatus","x-go-zero":{}}},"type":"object","x-kubernetes-group-version-kind":[{"group":"fleet.example.com","kind":"Ship","version":"v1"}]},
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpec": {"properties":{"armed":{"type":"boolean"},"crew":{"default":2,"type":"integer"},"decks":{"items":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck"},"type":"array","x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"extra":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpecExtra"},"flags":{"items":{"type":"string"},"type":"array"},"named":{"items":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck"},"type":"array"},"owner":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.shared.common.Owner"},"port":{"type":"string"},"resources":{"$ref":"#/definitions/k8s.io.api.core.v1.ResourceRequirements"},"seal":{"type":"string"},"selector":{"$ref":"#/definitions/k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelector"},"spare":{"additionalProperties":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck"},"type":"object"},"tags":{"additionalProperties":{"type":"string"},"type":"object"},"tonnage":{"type":"integer"},"wait":{"type":"string"}},"type":"object"},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipSpecExtra": {"properties":{"note":{"type":"string"}},"type":"object"},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.ShipStatus": {"properties":{"conditions":{"items":{"$ref":"#/definitions/k8s.io.apimachinery.pkg.apis.meta.v1.Condition"},"type":"array","x-kubernetes-list-map-keys":["type"],"x-kubernetes-list-type":"map"},"crew":{"type":"integer"}},"type":"object"},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Test": {"properties":{"apiVersion":{"type":"string"},"kind":{"type":"string"},"metadata":{"$ref":"#/definitions/ObjectMeta"},"spec":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.TestSpec"}},"type":"object","x-kubernetes-group-version-kind":[{"group":"fleet.example.com","kind":"Test","version":"v1"}]},
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Test": {"properties":{"apiVersion":{"type":"string","x-go-zero":""},"kind":{"type":"string","x-go-zero":""},"metadata":{"$ref":"#/definitions/ObjectMeta"},"spec":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.TestSpec","x-go-zero":{}}},"type":"object","x-kubernetes-group-version-kind":[{"group":"fleet.example.com","kind":"Test","version":"v1"}]},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.TestSpec": {"properties":{"passes":{"type":"boolean"}},"type":"object"},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1beta1.Windows": {"properties":{"apiVersion":{"type":"string"},"kind":{"type":"string"},"metadata":{"$ref":"#/definitions/ObjectMeta"},"spec":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1beta1.WindowsSpec"}},"type":"object","x-kubernetes-group-version-kind":[{"group":"fleet.example.com","kind":"Windows","version":"v1beta1"}]},
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1beta1.Windows": {"properties":{"apiVersion":{"type":"string","x-go-zero":""},"kind":{"type":"string","x-go-zero":""},"metadata":{"$ref":"#/definitions/ObjectMeta"},"spec":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1beta1.WindowsSpec","x-go-zero":{}}},"type":"object","x-kubernetes-group-version-kind":[{"group":"fleet.example.com","kind":"Windows","version":"v1beta1"}]},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1beta1.WindowsSpec": {"properties":{"open":{"type":"boolean"}},"type":"object"},
-"github.com.kindsmith.kindsmith.golden.cases.clients.api.shared.common.Owner": {"properties":{"team":{"type":"string"}},"type":"object"},
-"k8s.io.api.core.v1.ResourceClaim": {"properties":{"name":{"type":"string"},"request":{"type":"string"}},"type":"object"},
-"k8s.io.api.core.v1.ResourceRequirements": {"properties":{"claims":{"items":{"$ref":"#/definitions/k8s.io.api.core.v1.ResourceClaim"},"type":"array","x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"limits":{"additionalProperties":{},"type":"object"},"requests":{"additionalProperties":{},"type":"object"}},"type":"object"},
-"k8s.io.apimachinery.pkg.apis.meta.v1.Condition": {"properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string"},"observedGeneration":{"type":"integer"},"reason":{"type":"string"},"status":{"type":"string"},"type":{"type":"string"}},"type":"object"},
-"k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelector": {"properties":{"matchExpressions":{"items":{"$ref":"#/definitions/k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement"},"type":"array","x-kubernetes-list-type":"atomic"},"matchLabels":{"additionalProperties":{"type":"string"},"type":"object"}},"type":"object","x-kubernetes-map-type":"atomic"},
-"k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement": {"properties":{"key":{"type":"string"},"operator":{"type":"string"},"values":{"items":{"type":"string"},"type":"array","x-kubernetes-list-type":"atomic"}},"type":"object"}
-}`
+"github.com.kindsmith.kindsmith.golden.cases.clients.api.shared.common.Owner": {"properties":{"team":{"type":"string","x-go-zero":""}},"type":"object"},
+"k8s.io.api.core.v1.ResourceClaim": {"properties":{"name":{"type":"string","x-go-zero":""},"request":{"type":"string","x-go-zero":""}},"type":"object"},
+"k8s.io.api.core.v1.ResourceRequirements": {"properties":{"claims":{"items":{"$ref":"#/definitions/k8s.io.api.core.v1.ResourceClaim"},"type":"array","x-go-zero":[],"x-kubernetes-list-map-keys":["name"],"x-kubernetes-list-type":"map"},"limits":{"additionalProperties":{},"type":"object","x-go-zero":{}},"requests":{"additionalProperties":{},"type":"object","x-go-zero":{}}},"type":"object"},
+"k8s.io.apimachinery.pkg.apis.meta.v1.Condition": {"properties":{"lastTransitionTime":{"type":"string"},"message":{"type":"string","x-go-zero":""},"observedGeneration":{"type":"integer","x-go-zero":0},"reason":{"type":"string","x-go-zero":""},"status":{"type":"string","x-go-zero":""},"type":{"type":"string","x-go-zero":""}},"type":"object"},
+"k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelector": {"properties":{"matchExpressions":{"items":{"$ref":"#/definitions/k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement"},"type":"array","x-go-zero":[],"x-kubernetes-list-type":"atomic"},"matchLabels":{"additionalProperties":{"type":"string"},"type":"object","x-go-zero":{}}},"type":"object","x-kubernetes-map-type":"atomic"},
+"k8s.io.apimachinery.pkg.apis.meta.v1.LabelSelectorRequirement": {"properties":{"key":{"type":"string","x-go-zero":""},"operator":{"type":"string","x-go-zero":""},"values":{"items":{"type":"string"},"type":"array","x-go-zero":[],"x-kubernetes-list-type":"atomic"}},"type":"object"}
+}`)

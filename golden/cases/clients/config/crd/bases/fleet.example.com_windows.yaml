@@ -8,7 +8,7 @@ spec:
   group: fleet.example.com
   names:
     kind: Windows
-    listKind: WindowsList
+    listKind: WindowsCollection
     plural: windows
     singular: windows
   scope: Namespaced

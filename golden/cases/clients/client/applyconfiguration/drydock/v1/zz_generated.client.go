@@ -6,11 +6,11 @@ package v1
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/managedfields"
 	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 
 	drydockv1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/drydock/v1"
 	internalapi "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal"
+	apply "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal/apply"
 )
 
 // BerthApplyConfiguration has the fields of a Berth that are to be applied.
@@ -18,6 +18,9 @@ type BerthApplyConfiguration struct {
 	applymetav1.TypeMetaApplyConfiguration    `json:",inline"`
 	*applymetav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	Status                                    *BerthStatusApplyConfiguration `json:"status,omitempty"`
+
+	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
+	ExtractedJSON []byte `json:"-"`
 }
 
 // Berth returns a configuration that names one object.
@@ -30,13 +33,15 @@ func Berth(name, namespace string) *BerthApplyConfiguration {
 // ExtractBerthFrom returns the fields of an object that a manager has applied through a subresource.
 // Change the result and apply it, and the manager keeps the rest of its fields.
 func ExtractBerthFrom(object *drydockv1.Berth, fieldManager string, subresource string) (*BerthApplyConfiguration, error) {
-	b := &BerthApplyConfiguration{}
-	objectType := internalapi.Parser().Type("github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.Berth")
-	if err := managedfields.ExtractInto(object, objectType, fieldManager, b, subresource); err != nil {
+	data, err := internalapi.Models.Extract(object, drydockv1.BerthGVK, fieldManager, subresource)
+	if err != nil {
 		return nil, err
 	}
-	b.WithAPIVersion(drydockv1.SchemeGroupVersion.String()).WithKind("Berth")
-	return b.WithName(object.GetName()).WithNamespace(object.GetNamespace()), nil
+	b := &BerthApplyConfiguration{}
+	if err := apply.Unmarshal(data, b.namedFields(), &b.ExtractedJSON); err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 // ExtractBerth is ExtractBerthFrom for the object itself.
@@ -177,6 +182,17 @@ func (b *BerthApplyConfiguration) WithFinalizers(values ...string) *BerthApplyCo
 func (b *BerthApplyConfiguration) WithStatus(value *BerthStatusApplyConfiguration) *BerthApplyConfiguration {
 	b.Status = value
 	return b
+}
+
+// MarshalJSON writes the fields, and what only ExtractedJSON holds.
+func (b BerthApplyConfiguration) MarshalJSON() ([]byte, error) {
+	return apply.Marshal(b.namedFields(), new(BerthApplyConfiguration).namedFields(), b.ExtractedJSON)
+}
+
+// namedFields returns the receiver without its JSON methods.
+func (b *BerthApplyConfiguration) namedFields() any {
+	type plain BerthApplyConfiguration
+	return (*plain)(b)
 }
 
 // IsApplyConfiguration marks a whole object.

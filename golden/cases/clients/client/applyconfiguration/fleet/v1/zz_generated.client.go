@@ -9,11 +9,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/managedfields"
 	applymetav1 "k8s.io/client-go/applyconfigurations/meta/v1"
 
 	fleetv1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1"
 	internalapi "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal"
+	apply "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/internal/apply"
 	applycommon "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration/shared/common"
 )
 
@@ -23,6 +23,9 @@ type ShipApplyConfiguration struct {
 	*applymetav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	Spec                                      *ShipSpecApplyConfiguration   `json:"spec,omitempty"`
 	Status                                    *ShipStatusApplyConfiguration `json:"status,omitempty"`
+
+	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
+	ExtractedJSON []byte `json:"-"`
 }
 
 // Ship returns a configuration that names one object.
@@ -35,13 +38,15 @@ func Ship(name, namespace string) *ShipApplyConfiguration {
 // ExtractShipFrom returns the fields of an object that a manager has applied through a subresource.
 // Change the result and apply it, and the manager keeps the rest of its fields.
 func ExtractShipFrom(object *fleetv1.Ship, fieldManager string, subresource string) (*ShipApplyConfiguration, error) {
-	b := &ShipApplyConfiguration{}
-	objectType := internalapi.Parser().Type("github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Ship")
-	if err := managedfields.ExtractInto(object, objectType, fieldManager, b, subresource); err != nil {
+	data, err := internalapi.Models.Extract(object, fleetv1.ShipGVK, fieldManager, subresource)
+	if err != nil {
 		return nil, err
 	}
-	b.WithAPIVersion(fleetv1.SchemeGroupVersion.String()).WithKind("Ship")
-	return b.WithName(object.GetName()).WithNamespace(object.GetNamespace()), nil
+	b := &ShipApplyConfiguration{}
+	if err := apply.Unmarshal(data, b.namedFields(), &b.ExtractedJSON); err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 // ExtractShip is ExtractShipFrom for the object itself.
@@ -200,6 +205,17 @@ func (b *ShipApplyConfiguration) WithStatus(value *ShipStatusApplyConfiguration)
 	return b
 }
 
+// MarshalJSON writes the fields, and what only ExtractedJSON holds.
+func (b ShipApplyConfiguration) MarshalJSON() ([]byte, error) {
+	return apply.Marshal(b.namedFields(), new(ShipApplyConfiguration).namedFields(), b.ExtractedJSON)
+}
+
+// namedFields returns the receiver without its JSON methods.
+func (b *ShipApplyConfiguration) namedFields() any {
+	type plain ShipApplyConfiguration
+	return (*plain)(b)
+}
+
 // IsApplyConfiguration marks a whole object.
 func (b ShipApplyConfiguration) IsApplyConfiguration() {}
 
@@ -232,6 +248,7 @@ type ShipSpecApplyConfiguration struct {
 	RegisteredApplyConfiguration `json:",inline"`
 	Crew                         *int32                               `json:"crew,omitempty"`
 	Armed                        *bool                                `json:"armed,omitempty"`
+	Tonnage                      *int64                               `json:"tonnage,omitempty"`
 	Wait                         *metav1.Duration                     `json:"wait,omitempty"`
 	Seal                         []byte                               `json:"seal,omitzero"`
 	Flags                        []string                             `json:"flags,omitzero"`
@@ -269,6 +286,12 @@ func (b *ShipSpecApplyConfiguration) WithCrew(value int32) *ShipSpecApplyConfigu
 // WithArmed sets Armed, and returns b.
 func (b *ShipSpecApplyConfiguration) WithArmed(value bool) *ShipSpecApplyConfiguration {
 	b.Armed = &value
+	return b
+}
+
+// WithTonnage sets Tonnage, and returns b.
+func (b *ShipSpecApplyConfiguration) WithTonnage(value int64) *ShipSpecApplyConfiguration {
+	b.Tonnage = &value
 	return b
 }
 
@@ -358,6 +381,9 @@ func (b *ShipSpecApplyConfiguration) WithExtra(value *ShipSpecExtraApplyConfigur
 // ShipSpecExtraApplyConfiguration has the fields of a ShipSpecExtra that are to be applied.
 type ShipSpecExtraApplyConfiguration struct {
 	Note *string `json:"note,omitempty"`
+
+	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
+	ExtractedJSON []byte `json:"-"`
 }
 
 // ShipSpecExtra returns an empty configuration.
@@ -369,6 +395,22 @@ func ShipSpecExtra() *ShipSpecExtraApplyConfiguration {
 func (b *ShipSpecExtraApplyConfiguration) WithNote(value string) *ShipSpecExtraApplyConfiguration {
 	b.Note = &value
 	return b
+}
+
+// MarshalJSON writes the fields, and what only ExtractedJSON holds.
+func (b ShipSpecExtraApplyConfiguration) MarshalJSON() ([]byte, error) {
+	return apply.Marshal(b.namedFields(), new(ShipSpecExtraApplyConfiguration).namedFields(), b.ExtractedJSON)
+}
+
+// UnmarshalJSON reads the fields, and keeps unknown ones in ExtractedJSON.
+func (b *ShipSpecExtraApplyConfiguration) UnmarshalJSON(data []byte) error {
+	return apply.Unmarshal(data, b.namedFields(), &b.ExtractedJSON)
+}
+
+// namedFields returns the receiver without its JSON methods.
+func (b *ShipSpecExtraApplyConfiguration) namedFields() any {
+	type plain ShipSpecExtraApplyConfiguration
+	return (*plain)(b)
 }
 
 // ShipStatusApplyConfiguration has the fields of a ShipStatus that are to be applied.
@@ -404,6 +446,9 @@ type TestApplyConfiguration struct {
 	applymetav1.TypeMetaApplyConfiguration    `json:",inline"`
 	*applymetav1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	Spec                                      *TestSpecApplyConfiguration `json:"spec,omitempty"`
+
+	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
+	ExtractedJSON []byte `json:"-"`
 }
 
 // Test returns a configuration that names one object.
@@ -416,13 +461,15 @@ func Test(name string) *TestApplyConfiguration {
 // ExtractTestFrom returns the fields of an object that a manager has applied through a subresource.
 // Change the result and apply it, and the manager keeps the rest of its fields.
 func ExtractTestFrom(object *fleetv1.Test, fieldManager string, subresource string) (*TestApplyConfiguration, error) {
-	b := &TestApplyConfiguration{}
-	objectType := internalapi.Parser().Type("github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Test")
-	if err := managedfields.ExtractInto(object, objectType, fieldManager, b, subresource); err != nil {
+	data, err := internalapi.Models.Extract(object, fleetv1.TestGVK, fieldManager, subresource)
+	if err != nil {
 		return nil, err
 	}
-	b.WithAPIVersion(fleetv1.SchemeGroupVersion.String()).WithKind("Test")
-	return b.WithName(object.GetName()), nil
+	b := &TestApplyConfiguration{}
+	if err := apply.Unmarshal(data, b.namedFields(), &b.ExtractedJSON); err != nil {
+		return nil, err
+	}
+	return b, nil
 }
 
 // ExtractTest is ExtractTestFrom for the object itself.
@@ -563,6 +610,17 @@ func (b *TestApplyConfiguration) WithFinalizers(values ...string) *TestApplyConf
 func (b *TestApplyConfiguration) WithSpec(value *TestSpecApplyConfiguration) *TestApplyConfiguration {
 	b.Spec = value
 	return b
+}
+
+// MarshalJSON writes the fields, and what only ExtractedJSON holds.
+func (b TestApplyConfiguration) MarshalJSON() ([]byte, error) {
+	return apply.Marshal(b.namedFields(), new(TestApplyConfiguration).namedFields(), b.ExtractedJSON)
+}
+
+// namedFields returns the receiver without its JSON methods.
+func (b *TestApplyConfiguration) namedFields() any {
+	type plain TestApplyConfiguration
+	return (*plain)(b)
 }
 
 // IsApplyConfiguration marks a whole object.

@@ -4,19 +4,7 @@
 package fake
 
 import (
-	"errors"
-	"maps"
-	"slices"
-	"strings"
-
-	autoscalingv1 "k8s.io/api/autoscaling/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/managedfields"
-	"k8s.io/apimachinery/pkg/watch"
 	discovery "k8s.io/client-go/discovery"
 	fake "k8s.io/client-go/discovery/fake"
 	testing "k8s.io/client-go/testing"
@@ -26,6 +14,7 @@ import (
 	fleetv1beta1 "github.com/kindsmith/kindsmith/golden/cases/clients/api/fleet/v1beta1"
 	applyconfiguration "github.com/kindsmith/kindsmith/golden/cases/clients/client/applyconfiguration"
 	versioned "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned"
+	tracker "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned/fake/internal/tracker"
 	versionedscheme "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned/scheme"
 	typeddrydockv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned/typed/drydock/v1"
 	fakedrydockv1 "github.com/kindsmith/kindsmith/golden/cases/clients/client/clientset/versioned/typed/drydock/v1/fake"
@@ -48,39 +37,36 @@ type Clientset struct {
 var _ versioned.Interface = &Clientset{}
 
 // NewClientset returns a clientset that starts with some objects, and tracks managed fields for server-side apply.
-// It does not validate.
-func NewClientset(objects ...runtime.Object) *Clientset { return newClientset(true, objects) }
+// It keeps spec and status apart, but it does not validate.
+func NewClientset(objects ...runtime.Object) *Clientset { return newClientset(newServer(), objects) }
 
 // NewSimpleClientset is NewClientset without managed fields.
-func NewSimpleClientset(objects ...runtime.Object) *Clientset { return newClientset(false, objects) }
+func NewSimpleClientset(objects ...runtime.Object) *Clientset {
+	server := newServer()
+	server.Unmanaged = true
+	return newClientset(server, objects)
+}
 
-func newClientset(managesFields bool, objects []runtime.Object) *Clientset {
-	shared := store{testing.NewObjectTracker(versionedscheme.Scheme, versionedscheme.Codecs.UniversalDecoder())}
-	trackerOf := func(subresource string) testing.ObjectTracker {
-		if managesFields {
-			return fieldTracker{shared, subresource}
-		}
-		return shared
-	}
-	c := &Clientset{tracker: trackerOf("")}
-	c.discovery = &fake.FakeDiscovery{Fake: &c.Fake}
+func newServer() *tracker.Server {
+	return tracker.NewServer(versionedscheme.Scheme, applyconfiguration.NewTypeConverter(versionedscheme.Scheme), tracker.Resources{
+		drydockv1.BerthGVR: {Kind: drydockv1.BerthGVK, ListKind: "BerthList"},
+		fleetv1.ShipGVR: {Kind: fleetv1.ShipGVK, ListKind: "ShipList", HasStatus: true,
+			SpecReplicas: ".spec.crew", StatusReplicas: ".status.crew"},
+		fleetv1.TestGVR:         {Kind: fleetv1.TestGVK, ListKind: "TestList"},
+		fleetv1beta1.WindowsGVR: {Kind: fleetv1beta1.WindowsGVK, ListKind: "WindowsCollection"},
+	})
+}
+
+func newClientset(server *tracker.Server, objects []runtime.Object) *Clientset {
 	for _, object := range objects {
-		if err := shared.Add(object); err != nil {
+		if err := server.Add(object); err != nil {
 			panic(err)
 		}
 	}
-	c.AddReactor("*", "*", func(action testing.Action) (bool, runtime.Object, error) {
-		tracker := trackerOf(action.GetSubresource())
-		if action.GetSubresource() == "scale" && resources[action.GetResource()].specReplicas != "" {
-			return scale(tracker, action)
-		}
-		return testing.ObjectReaction(tracker)(action)
-	})
-	c.AddWatchReactor("*", func(action testing.Action) (bool, watch.Interface, error) {
-		watchAction, _ := action.(testing.WatchActionImpl)
-		result, err := shared.Watch(action.GetResource(), action.GetNamespace(), watchAction.ListOptions)
-		return err == nil, result, err
-	})
+	c := &Clientset{tracker: server.Tracker()}
+	c.discovery = &fake.FakeDiscovery{Fake: &c.Fake}
+	c.AddReactor("*", "*", server.React)
+	c.AddWatchReactor("*", server.ReactWatch)
 	return c
 }
 
@@ -106,142 +92,4 @@ func (c *Clientset) FleetV1() typedfleetv1.FleetV1Interface {
 // FleetV1beta1 returns the fake client of that group and version.
 func (c *Clientset) FleetV1beta1() typedfleetv1beta1.FleetV1beta1Interface {
 	return &fakefleetv1beta1.FakeFleetV1beta1{Fake: &c.Fake}
-}
-
-// resources has what the CRDs say of each resource.
-var resources = map[schema.GroupVersionResource]struct {
-	kind      schema.GroupVersionKind
-	hasStatus bool
-	// These are the paths of the scale subresource.
-	specReplicas, statusReplicas, selector string
-}{
-	drydockv1.BerthGVR:      {kind: drydockv1.BerthGVK},
-	fleetv1.ShipGVR:         {kind: fleetv1.ShipGVK, hasStatus: true, specReplicas: ".spec.crew", statusReplicas: ".status.crew"},
-	fleetv1.TestGVR:         {kind: fleetv1.TestGVK},
-	fleetv1beta1.WindowsGVR: {kind: fleetv1beta1.WindowsGVK},
-}
-
-// store files an object under its CRD's plural, where client-go would guess one.
-type store struct{ testing.ObjectTracker }
-
-func (s store) Add(object runtime.Object) error {
-	if meta.IsListType(object) {
-		return meta.EachListItem(object, s.Add)
-	}
-	kinds, _, _ := versionedscheme.Scheme.ObjectKinds(object)
-	for gvr, resource := range resources {
-		if named, ok := object.(metav1.Object); ok && slices.Contains(kinds, resource.kind) {
-			return s.Create(gvr, object, named.GetNamespace())
-		}
-	}
-	return s.ObjectTracker.Add(object)
-}
-
-// fieldTracker keeps the managed fields of the writes to one subresource.
-type fieldTracker struct {
-	store
-	subresource string
-}
-
-func (t fieldTracker) Create(gvr schema.GroupVersionResource, object runtime.Object, namespace string, opts ...metav1.CreateOptions) error {
-	object, _, err := t.manage(gvr, object, namespace, append(opts, metav1.CreateOptions{})[0].FieldManager, nil)
-	if err != nil {
-		return err
-	}
-	return t.store.Create(gvr, object, namespace, opts...)
-}
-
-func (t fieldTracker) Update(gvr schema.GroupVersionResource, object runtime.Object, namespace string, opts ...metav1.UpdateOptions) error {
-	object, _, err := t.manage(gvr, object, namespace, append(opts, metav1.UpdateOptions{})[0].FieldManager, nil)
-	if err != nil {
-		return err
-	}
-	return t.store.Update(gvr, object, namespace, opts...)
-}
-
-func (t fieldTracker) Patch(gvr schema.GroupVersionResource, object runtime.Object, namespace string, opts ...metav1.PatchOptions) error {
-	return t.Update(gvr, object, namespace, metav1.UpdateOptions{FieldManager: append(opts, metav1.PatchOptions{})[0].FieldManager})
-}
-
-// Apply takes only the status through that subresource, and all but the status otherwise, as the server does.
-func (t fieldTracker) Apply(gvr schema.GroupVersionResource, object runtime.Object, namespace string, opts ...metav1.PatchOptions) error {
-	if applied, ok := object.DeepCopyObject().(*unstructured.Unstructured); ok && resources[gvr].hasStatus {
-		maps.DeleteFunc(applied.Object, func(field string, _ any) bool {
-			return field != "apiVersion" && field != "kind" && field != "metadata" && (field == "status") != (t.subresource == "status")
-		})
-		object = applied
-	}
-	options := append(opts, metav1.PatchOptions{})[0]
-	force := options.Force != nil && *options.Force
-	object, exists, err := t.manage(gvr, object, namespace, options.FieldManager, &force)
-	switch {
-	case err != nil:
-		return err
-	case exists || t.subresource != "":
-		return t.store.Update(gvr, object, namespace)
-	}
-	return t.store.Create(gvr, object, namespace)
-}
-
-// manage returns an object with its managed fields, and whether it is stored already. force is nil for all but an apply.
-func (t fieldTracker) manage(gvr schema.GroupVersionResource, object runtime.Object, namespace, manager string, force *bool) (runtime.Object, bool, error) {
-	named, isObject := object.(metav1.Object)
-	kind := resources[gvr].kind
-	if !isObject || kind.Empty() {
-		return object, false, nil
-	}
-	live, err := t.Get(gvr, namespace, named.GetName())
-	exists := err == nil
-	if !exists {
-		if live, err = versionedscheme.Scheme.New(kind); err != nil {
-			return nil, false, err
-		}
-	}
-	fields, err := managedfields.NewDefaultFieldManager(applyconfiguration.NewTypeConverter(versionedscheme.Scheme),
-		versionedscheme.Scheme, versionedscheme.Scheme, versionedscheme.Scheme, kind, kind.GroupVersion(), t.subresource, nil)
-	if err != nil {
-		return nil, false, err
-	}
-	object = object.DeepCopyObject()
-	object.GetObjectKind().SetGroupVersionKind(kind)
-	live.GetObjectKind().SetGroupVersionKind(kind)
-	if force != nil {
-		object, err = fields.Apply(live, object, manager, *force)
-	} else {
-		object, err = fields.Update(live, object, manager)
-	}
-	return object, exists, err
-}
-
-// scale answers a request to the scale subresource.
-func scale(tracker testing.ObjectTracker, action testing.Action) (bool, runtime.Object, error) {
-	gvr, result := action.GetResource(), &autoscalingv1.Scale{}
-	update, isUpdate := action.(testing.UpdateActionImpl)
-	if get, ok := action.(testing.GetActionImpl); ok {
-		result.Name = get.Name
-	} else if wanted, ok := update.Object.(*autoscalingv1.Scale); ok {
-		result = wanted.DeepCopy()
-	}
-	object, err := tracker.Get(gvr, action.GetNamespace(), result.Name)
-	if err != nil {
-		return true, nil, err
-	}
-	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	if err != nil {
-		return true, nil, err
-	}
-	steps := func(jsonPath string) []string { return strings.Split(jsonPath, ".")[1:] }
-	resource := resources[gvr]
-	if isUpdate {
-		err = errors.Join(
-			unstructured.SetNestedField(fields, int64(result.Spec.Replicas), steps(resource.specReplicas)...),
-			runtime.DefaultUnstructuredConverter.FromUnstructured(fields, object),
-			tracker.Update(gvr, object, action.GetNamespace(), update.UpdateOptions),
-		)
-	}
-	wanted, _, _ := unstructured.NestedInt64(fields, steps(resource.specReplicas)...)
-	running, _, _ := unstructured.NestedInt64(fields, steps(resource.statusReplicas)...)
-	result.Namespace, result.Spec.Replicas, result.Status.Replicas = action.GetNamespace(), int32(wanted), int32(running)
-	result.Status.Selector, _, _ = unstructured.NestedString(fields, steps(resource.selector)...)
-	return true, result, err
 }
