@@ -17,6 +17,8 @@ const (
 	Apply = "apply"
 	// Converter converts objects between versions.
 	Converter = "converter"
+	// Merge merges partial values into whole ones.
+	Merge = "merge"
 	// Protobuf reads and writes the wire format of protobuf.
 	Protobuf = "protobuf"
 	// Tracker keeps the objects of a fake clientset.
@@ -27,5 +29,5 @@ const (
 
 // Source has the files of the packages.
 //
-//go:embed apply converter protobuf tracker writepath
+//go:embed apply converter merge protobuf tracker writepath
 var Source embed.FS

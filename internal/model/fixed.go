@@ -13,6 +13,9 @@ func (a *API) FixedPackages() map[string]Location {
 	if slices.ContainsFunc(a.Groups, (*Group).Converts) {
 		packages[fixed.Converter] = a.Output.BesideInstall(fixed.Converter)
 	}
+	if slices.ContainsFunc(a.Packages, (*Package).HasMerges) {
+		packages[fixed.Merge] = a.Output.BesideInstall(fixed.Merge)
+	}
 	if a.NeedsValidation() {
 		packages[fixed.WritePath] = a.Output.Validation.Below(fixed.WritePath)
 	}

@@ -57,7 +57,9 @@ type Type struct {
 	Conditions, Reasons []Constant
 	// PartialOf is the type of which this one is the partial copy, or nil.
 	PartialOf *Type
-	Markers   []string
+	// Merges has a method for each partial value that the type is or holds.
+	Merges  []Merge
+	Markers []string
 	// Comment is for the Go source only.
 	Comment string
 	// KeepsUnknown is set for a struct that has the field UnknownFields.

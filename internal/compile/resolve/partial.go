@@ -51,11 +51,19 @@ func makePartial(index *schemaIndex, diags *diag.List) {
 					diags.Errorf(pos, diag.Conflict, "only an object with properties, or a list or map of them, can be partial").
 						WithHint("put `partial` on such a property, without `go.type`")
 				default:
+					whole := snapshot(s)
 					p.relaxInside(s, nil, true)
+					addFieldMerge(typ, s, whole)
 				}
 			})
 		}
 		p.name()
+		for _, partial := range p.copies {
+			whole := partial.PartialOf
+			if canBeNamed(whole) {
+				addMerge(partial, model.Merge{Whole: &model.Schema{Shape: model.Ref, Type: whole, Base: whole.Schema}})
+			}
+		}
 	}
 }
 

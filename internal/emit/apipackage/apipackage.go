@@ -37,6 +37,7 @@ var builtinFiles = []builtinFile{
 	{"zz_generated.defaults.go.tmpl", hasDefaults, defaultsData},
 	{"zz_generated.json.go.tmpl", hasType(hasJSONMethods), jsonData},
 	{"zz_generated.conditions.go.tmpl", hasType(hasConditions), conditionsData},
+	{"zz_generated.merge.go.tmpl", (*model.Package).HasMerges, mergeData},
 	{"doc.go.tmpl", func(*model.Package) bool { return true }, plainData},
 	{"groupversion_info.go.tmpl", hasGroup, plainData},
 	{"register.go.tmpl", hasGroup, plainData},
@@ -78,7 +79,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		add := func(template, name string, data func(Package, *diag.List) any) {
 			jobs = append(jobs, gofile.Job{Template: template, Package: pkg.Location, Name: name,
 				Data: func(file *gofile.File, diags *diag.List) any {
-					return data(newPackage(pkg, file, plan, opts), diags)
+					return data(newPackage(api, pkg, file, plan, opts), diags)
 				}})
 		}
 		for _, file := range builtinFiles {

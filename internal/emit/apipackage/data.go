@@ -19,6 +19,7 @@ type Package struct {
 	Internal                              bool
 	Markers                               []string
 
+	api   *model.API
 	model *model.Package
 	file  *gofile.File
 	plan  func() *markers.Plan
@@ -59,7 +60,7 @@ type Field struct {
 // Constant is a typed constant.
 type Constant struct{ Name, Value, Doc string }
 
-func newPackage(pkg *model.Package, file *gofile.File, plan func() *markers.Plan, opts Options) Package {
+func newPackage(api *model.API, pkg *model.Package, file *gofile.File, plan func() *markers.Plan, opts Options) Package {
 	lines := withOwn(markers.Package(pkg), pkg.Markers)
 	if opts.Ejected {
 		lines = append(lines, plan().PackageRemainder(pkg)...)
@@ -67,7 +68,7 @@ func newPackage(pkg *model.Package, file *gofile.File, plan func() *markers.Plan
 	return Package{
 		Name: pkg.Name, ImportPath: pkg.ImportPath, Group: pkg.Group, Version: pkg.Version, Doc: packageDoc(pkg),
 		Internal: pkg.Internal, Markers: lines,
-		model: pkg, file: file, plan: plan, opts: opts,
+		api: api, model: pkg, file: file, plan: plan, opts: opts,
 	}
 }
 

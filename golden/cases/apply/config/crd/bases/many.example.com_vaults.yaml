@@ -108,6 +108,8 @@ spec:
               doors:
                 default: 1
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               lock:
                 enum:
@@ -137,6 +139,7 @@ spec:
               walls:
                 format: int32
                 maximum: 6
+                minimum: -2147483648
                 type: integer
             required:
             - doors
@@ -150,6 +153,8 @@ spec:
             properties:
               opened:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               phase:
                 type: string

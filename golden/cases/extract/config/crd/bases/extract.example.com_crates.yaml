@@ -43,6 +43,8 @@ spec:
                   properties:
                     depth:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       type: string
@@ -70,6 +72,8 @@ spec:
                   level:
                     default: 1
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   name:
                     type: string
@@ -119,6 +123,8 @@ spec:
                   properties:
                     depth:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       type: string
@@ -162,6 +168,8 @@ spec:
                     type: object
                   failureThreshold:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   grpc:
                     properties:
@@ -169,6 +177,8 @@ spec:
                         type: string
                       port:
                         format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
                         type: integer
                       service:
                         default: ""
@@ -199,6 +209,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
+                        maximum: 2147483647
+                        minimum: -2147483648
                         x-kubernetes-int-or-string: true
                       protocol:
                         type: string
@@ -209,12 +221,18 @@ spec:
                     type: object
                   initialDelaySeconds:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   periodSeconds:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   successThreshold:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   tcpSocket:
                     properties:
@@ -224,6 +242,8 @@ spec:
                         anyOf:
                         - type: integer
                         - type: string
+                        maximum: 2147483647
+                        minimum: -2147483648
                         x-kubernetes-int-or-string: true
                     required:
                     - port
@@ -233,6 +253,8 @@ spec:
                     type: integer
                   timeoutSeconds:
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                 type: object
               settings:
@@ -258,6 +280,8 @@ spec:
                   properties:
                     depth:
                       format: int32
+                      maximum: 2147483647
+                      minimum: -2147483648
                       type: integer
                     name:
                       type: string
@@ -295,6 +319,8 @@ spec:
             properties:
               count:
                 format: int32
+                maximum: 2147483647
+                minimum: -2147483648
                 type: integer
               settings:
                 properties:

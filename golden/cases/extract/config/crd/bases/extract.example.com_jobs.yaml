@@ -106,7 +106,7 @@ spec:
                                     anyOf:
                                     - type: integer
                                     - type: string
-                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                                     x-kubernetes-int-or-string: true
                                   resource:
                                     type: string
@@ -200,6 +200,8 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   x-kubernetes-int-or-string: true
                                 protocol:
                                   type: string
@@ -224,6 +226,8 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   x-kubernetes-int-or-string: true
                               required:
                               - port
@@ -262,6 +266,8 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   x-kubernetes-int-or-string: true
                                 protocol:
                                   type: string
@@ -286,6 +292,8 @@ spec:
                                   anyOf:
                                   - type: integer
                                   - type: string
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   x-kubernetes-int-or-string: true
                               required:
                               - port
@@ -306,6 +314,8 @@ spec:
                           type: object
                         failureThreshold:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         grpc:
                           properties:
@@ -313,6 +323,8 @@ spec:
                               type: string
                             port:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             service:
                               default: ""
@@ -343,6 +355,8 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             protocol:
                               type: string
@@ -353,12 +367,18 @@ spec:
                           type: object
                         initialDelaySeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         periodSeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         successThreshold:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         tcpSocket:
                           properties:
@@ -368,6 +388,8 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                           required:
                           - port
@@ -377,6 +399,8 @@ spec:
                           type: integer
                         timeoutSeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                       type: object
                     name:
@@ -386,16 +410,21 @@ spec:
                         properties:
                           containerPort:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           hostIP:
                             type: string
                           hostPort:
                             format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
                             type: integer
                           name:
                             type: string
                           protocol:
                             default: TCP
+                            minLength: 1
                             type: string
                         required:
                         - containerPort
@@ -417,6 +446,8 @@ spec:
                           type: object
                         failureThreshold:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         grpc:
                           properties:
@@ -424,6 +455,8 @@ spec:
                               type: string
                             port:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             service:
                               default: ""
@@ -454,6 +487,8 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             protocol:
                               type: string
@@ -464,12 +499,18 @@ spec:
                           type: object
                         initialDelaySeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         periodSeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         successThreshold:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         tcpSocket:
                           properties:
@@ -479,6 +520,8 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                           required:
                           - port
@@ -488,6 +531,8 @@ spec:
                           type: integer
                         timeoutSeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                       type: object
                     resizePolicy:
@@ -524,7 +569,7 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                             x-kubernetes-int-or-string: true
                           type: object
                         requests:
@@ -532,7 +577,7 @@ spec:
                             anyOf:
                             - type: integer
                             - type: string
-                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                             x-kubernetes-int-or-string: true
                           type: object
                       type: object
@@ -542,14 +587,18 @@ spec:
                       items:
                         properties:
                           action:
+                            minLength: 1
                             type: string
                           exitCodes:
                             properties:
                               operator:
+                                minLength: 1
                                 type: string
                               values:
                                 items:
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 type: array
                                 x-kubernetes-list-type: set
@@ -645,6 +694,8 @@ spec:
                           type: object
                         failureThreshold:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         grpc:
                           properties:
@@ -652,6 +703,8 @@ spec:
                               type: string
                             port:
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             service:
                               default: ""
@@ -682,6 +735,8 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             protocol:
                               type: string
@@ -692,12 +747,18 @@ spec:
                           type: object
                         initialDelaySeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         periodSeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         successThreshold:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                         tcpSocket:
                           properties:
@@ -707,6 +768,8 @@ spec:
                               anyOf:
                               - type: integer
                               - type: string
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                           required:
                           - port
@@ -716,6 +779,8 @@ spec:
                           type: integer
                         timeoutSeconds:
                           format: int32
+                          maximum: 2147483647
+                          minimum: -2147483648
                           type: integer
                       type: object
                     stdin:
@@ -787,7 +852,7 @@ spec:
                 - type: integer
                 - type: string
                 maxLength: 48
-                pattern: ^[-+]?([0-9]{1,28}(\.[0-9]{0,9})?|\.[0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                pattern: ^[-+]?(\d{1,30}(n|[eE]-9)|\d{1,27}(\.\d{0,3})?(u|[eE]-0?6)|\d{1,24}(\.\d{0,6})?(m|[eE]-0?3)|\d{1,21}([eE]-0?[78]|(\.\d{0,3})?[eE]-0?[45]|(\.\d{0,6})?[eE]-0?[12])|\d{1,21}(\.\d{0,9})?([eE]0)?|\.\d{1,6}([KMGTP]i|[mkMGTPE])?|\d{1,18}(\.\d{0,9})?(k|[eE]\+?0?[0-3])|\d{1,15}(\.\d{0,9})?(M|[eE]\+?0?[4-6])|\d{1,12}(\.\d{0,9})?(G|[eE]\+?0?[7-9])|\d{1,9}(\.\d{0,9})?(T|[eE]\+?1[0-2])|\d{1,6}(\.\d{0,9})?(P|[eE]\+?1[3-5])|\d{1,3}(\.\d{0,9})?(E|[eE]\+?1[6-8])|[0-7]?(\d{1,15}Ki|\d{1,12}Mi|\d{1,9}Gi|\d{1,6}Ti|\d{1,3}Pi)|[0-7]Ei|(\d{1,6}\.\d{0,9}[KMGT]|\d{1,3}\.\d{0,9}P|[0-6]\.\d{0,9}E)i)$
                 x-kubernetes-int-or-string: true
               seal:
                 format: byte
@@ -824,6 +889,7 @@ spec:
                 x-kubernetes-map-type: atomic
               since:
                 format: date-time
+                pattern: ^(0999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?Z|([1-8]\d{3}|9[0-8]\d\d|99[0-8]\d|999[0-8])-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)|9999-\d\d-\d\dT[\d:]{8}(\.\d{1,9})?(Z|\+([01]\d|2[0-3]):[0-5]\d))$
                 type: string
               tolerations:
                 items:
@@ -843,7 +909,7 @@ spec:
                 type: array
               wait:
                 maxLength: 64
-                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,9})?ms)?([0-9]{1,15}(\.[0-9]{1,9})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
+                pattern: ^[-+]?\b(0|([0-9]{1,6}(\.[0-9]{1,9})?h)?([0-9]{1,7}(\.[0-9]{1,9})?m)?([0-9]{1,9}(\.[0-9]{1,9})?s)?([0-9]{1,12}(\.[0-9]{1,6})?ms)?([0-9]{1,15}(\.[0-9]{1,3})?[uµμ]s)?([0-9]{1,18}ns)?|(1[0-9]{6}|2[0-4][0-9]{5}|25[0-5][0-9]{4}|256[01][0-9]{3}|25620[0-3][0-9]|256204[0-6])h([0-5]?[0-9]m[0-5]?[0-9](\.[0-9]{1,9})?s)?|2562047h47m16\.854775807s)$
                 type: string
             type: object
         type: object
