@@ -13,6 +13,8 @@ const ImportPath = "github.com/kindsmith/kindsmith/internal/fixed/"
 
 // The names of the packages. Each is copied with the packages below it.
 const (
+	// Aggregated is an aggregated API server.
+	Aggregated = "aggregated"
 	// Apply has what all apply configurations share.
 	Apply = "apply"
 	// Converter converts objects between versions.
@@ -29,5 +31,5 @@ const (
 
 // Source has the files of the packages.
 //
-//go:embed apply converter merge protobuf tracker writepath
+//go:embed aggregated apply converter merge protobuf tracker writepath
 var Source embed.FS

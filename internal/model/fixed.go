@@ -22,6 +22,9 @@ func (a *API) FixedPackages() map[string]Location {
 	if a.Output.Protobuf {
 		packages[fixed.Protobuf] = a.Output.BesideInstall(fixed.Protobuf)
 	}
+	if a.Output.APIServer.Dir != "" {
+		packages[fixed.Aggregated] = a.Output.APIServer.Below(fixed.Aggregated)
+	}
 	return packages
 }
 
