@@ -56,6 +56,7 @@ func TestReleases(t *testing.T) {
 			}
 			t.Run("validate", j.checkValidate)
 			t.Run("guards", j.checkGuards)
+			t.Run("extract", func(t *testing.T) { checkExtract(t, j.Server) })
 			t.Run("helm", j.checkHelm)
 		})
 	}
