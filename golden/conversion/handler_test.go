@@ -2,7 +2,6 @@ package conversion
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -17,14 +16,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	crconversion "sigs.k8s.io/controller-runtime/pkg/webhook/conversion"
 	"sigs.k8s.io/yaml"
 
 	jobs "github.com/kindsmith/kindsmith/golden/cases/apply/api/install"
 	pipes "github.com/kindsmith/kindsmith/golden/cases/moves/api/install"
 	retired "github.com/kindsmith/kindsmith/golden/cases/retired/api/install"
 	tasks "github.com/kindsmith/kindsmith/golden/cases/versions/api/install"
-	tasksv1 "github.com/kindsmith/kindsmith/golden/cases/versions/api/tasks/v1"
 )
 
 func parse(tb testing.TB, apiVersion, kind, fields string) *unstructured.Unstructured {
@@ -190,26 +187,16 @@ func TestHandlerRefusesBadReviews(t *testing.T) {
 	}
 }
 
-// schemeConverter is what a converter costs at the least: the functions for Go types, and nothing more.
-type schemeConverter struct{ *runtime.Scheme }
-
-func (c schemeConverter) ConvertObject(_ context.Context, in, out runtime.Object) error {
-	return c.Convert(in, out, nil)
-}
-
+// BenchmarkReview converts 500 objects, to the version that lacks some of their fields and back.
 func BenchmarkReview(b *testing.B) {
-	objects := make([]*unstructured.Unstructured, 500)
-	for i := range objects {
-		objects[i] = object(b, task, "v1", fullTask)
-	}
-	review := reviewOf(b, "v1alpha1", objects...)
-	registry, scheme := crconversion.NewRegistry(), tasks.NewScheme()
-	must(b, registry.RegisterConverter(tasksv1.TaskGVK.GroupKind(), schemeConverter{scheme}))
-	for name, handler := range map[string]http.Handler{
-		"ConversionHandler":  tasks.ConversionHandler(),
-		"controller-runtime": crconversion.NewWebhookHandler(scheme, registry),
-	} {
-		b.Run(name, func(b *testing.B) {
+	newest := object(b, task, "v1", fullTask)
+	for _, trip := range []struct {
+		name, to string
+		object   *unstructured.Unstructured
+	}{{"hide", "v1alpha1", newest}, {"restore", "v1", convert(b, newest, "v1alpha1")}} {
+		handler := tasks.ConversionHandler()
+		review := reviewOf(b, trip.to, slices.Repeat([]*unstructured.Unstructured{trip.object}, 500)...)
+		b.Run(trip.name, func(b *testing.B) {
 			for b.Loop() {
 				if answer := post(handler, bytes.NewReader(review)); !bytes.Contains(answer.Body.Bytes(), []byte(`"Success"`)) {
 					b.Fatal(answer.Body)

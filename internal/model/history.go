@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model/naming"
 	"github.com/kindsmith/kindsmith/internal/openapi"
@@ -25,6 +27,16 @@ func (s Side) Other() Side { return 1 - s }
 type Link struct {
 	Kinds [2]*Kind
 	Root  *StructPair
+}
+
+// HasGeneratedWebhook reports whether the API server calls the generated code to convert the kind.
+func (r *Resource) HasGeneratedWebhook() bool {
+	return r.Converts && r.Conversion["strategy"] == "Webhook"
+}
+
+// HidesFields reports whether that webhook may have to keep a value in the annotation.
+func (r *Resource) HidesFields() bool {
+	return r.HasGeneratedWebhook() && slices.ContainsFunc(r.Links, func(link *Link) bool { return link.Root.Lossy })
 }
 
 // StructPair is a struct in two neighbouring versions, with its fields paired.

@@ -1,11 +1,15 @@
 package model
 
-import "path"
+import (
+	"path"
+	"slices"
+)
 
 // NeedsValidation reports whether the validation package is written: because the spec asks for it, or because
 // another output imports it.
 func (a *API) NeedsValidation() bool {
-	return a.Output.ValidationIsStated || a.Output.Fake.Dir != ""
+	return a.Output.ValidationIsStated || a.Output.Fake.Dir != "" ||
+		slices.ContainsFunc(a.Resources(), (*Resource).HidesFields)
 }
 
 // Below returns the place of a package in a subdirectory.

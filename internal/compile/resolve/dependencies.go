@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/version"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,7 +36,8 @@ func (l *layout) checkDependencies() {
 	} else if l.api.NeedsValidation() {
 		l.checkOldest(l.moduleOf(out.Validation.Dir))
 	}
-	if l.api.NeedsValidation() {
+	// Nearly every webhook has hidden fields to validate. Only a later pass knows for sure.
+	if l.api.NeedsValidation() || slices.ContainsFunc(l.api.Resources(), (*model.Resource).HasGeneratedWebhook) {
 		l.checkCompanion(out.Validation, "k8s.io/apiextensions-apiserver", 0)
 	}
 	if out.Fake.Dir != "" {

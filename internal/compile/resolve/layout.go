@@ -34,7 +34,7 @@ type layout struct {
 	taken  map[string]string
 }
 
-func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule bool) {
+func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule bool) *layout {
 	output := parsed.Documents[0].Block.Block("output")
 	l := &layout{
 		keyReader: r, packages: packages, withoutModule: withoutModule,
@@ -70,7 +70,7 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 	}
 	l.locateClient(output)
 	l.locateValidation(output)
-	l.checkDependencies()
+	return l
 }
 
 func (l *layout) locateClient(output spec.Block) {

@@ -33,7 +33,7 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	// Sort the documents into Go packages.
 	readSettings(keys, parsed)
 	packages := readPackages(keys, parsed, options.Types)
-	layOut(keys, parsed, packages, options.WithoutModule)
+	layout := layOut(keys, parsed, packages, options.WithoutModule)
 	if len(packages) > 0 {
 		specDir := filepath.Dir(parsed.Documents[0].Node.Pos.File)
 		options.Types.UseModuleOf(filepath.Join(specDir, filepath.FromSlash(packages[0].Dir)))
@@ -69,6 +69,7 @@ func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	index.markBroken()
 	gatherResources(api, index, diags)
 	warn(index, diags)
+	layout.checkDependencies()
 	if options.Gates != nil {
 		options.Gates.leaveOut(api, index, diags)
 	}

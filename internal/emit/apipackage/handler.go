@@ -20,6 +20,8 @@ type Handler struct {
 	Name, Converter string
 	// Tables has the table of each conversion package.
 	Tables []string
+	// Validators has, for a table, the function that validates its hidden fields.
+	Validators map[string]string
 }
 
 func handlerPaths(in emit.Input) []string {
@@ -36,13 +38,17 @@ func renderHandler(wanted []emit.Wanted, diags *diag.List) []byte {
 func handlerJob(wanted []emit.Wanted) gofile.Job {
 	location := wanted[0].API.Output.Install
 	data := func(file *gofile.File, _ *diag.List) any {
-		handler := &Handler{Name: location.Name}
+		handler := &Handler{Name: location.Name, Validators: map[string]string{}}
 		handler.Converter = file.ImportPackage(wanted[0].API.FixedPackages()[fixed.Converter])
 		var packages []model.Location
 		for _, by := range wanted {
 			for _, group := range by.API.Groups {
 				if group.Converts() {
 					packages = append(packages, group.Conversion)
+				}
+				if slices.ContainsFunc(group.Resources, (*model.Resource).HidesFields) {
+					validate := file.Name(by.API.Output.Validation, "Kinds.ValidateConverted")
+					handler.Validators[file.Name(group.Conversion, "Table")] = validate
 				}
 			}
 		}

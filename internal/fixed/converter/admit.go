@@ -97,13 +97,11 @@ func (a *admission) written() map[string]any {
 
 // admitted returns the request's object with the changes that admission makes.
 func (a *admission) admitted() map[string]any {
-	result := maps.Clone(a.Object)
-	if a.Subresource != "" {
-		// The API server ignores all other changes, and keeps the stored annotation.
-		return result
-	}
-	annotated := a.after.object
+	result, annotated := maps.Clone(a.Object), a.after.object
 	switch {
+	case a.Subresource != "":
+		// The API server keeps the stored annotation itself, but takes the request's managedFields.
+		annotated = a.Old
 	case a.bringsAnnotation && a.after.unhid:
 		// Values in the annotation have become fields of the object, and are validated as such.
 		result = maps.Clone(annotated)

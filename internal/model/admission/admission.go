@@ -4,7 +4,6 @@ package admission
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/fixed/converter"
@@ -14,9 +13,7 @@ import (
 
 // IsNeeded reports whether a kind has the generated webhook, and can have hidden fields or is retiring a version.
 func IsNeeded(resource *model.Resource) bool {
-	return resource.Converts && resource.Conversion["strategy"] == "Webhook" &&
-		(slices.ContainsFunc(resource.Links, func(link *model.Link) bool { return link.Root.Lossy }) ||
-			len(retired(resource)) > 0)
+	return resource.HidesFields() || resource.HasGeneratedWebhook() && len(retired(resource)) > 0
 }
 
 // retired lists, as CEL strings, the apiVersions that are not served.

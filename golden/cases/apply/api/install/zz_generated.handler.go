@@ -7,13 +7,20 @@ import (
 
 	converter "github.com/kindsmith/kindsmith/golden/cases/apply/api/converter"
 	manyconversion "github.com/kindsmith/kindsmith/golden/cases/apply/api/many/conversion"
+	validation "github.com/kindsmith/kindsmith/golden/cases/apply/api/validation"
 )
 
-// ConversionHandler returns the conversion webhook of every kind. With controller-runtime:
+// ConversionHandler returns the webhook of every kind. It converts objects, and admits the writes that could lose a
+// field of another version. With controller-runtime:
 //
 //	manager.GetWebhookServer().Register("/convert", install.ConversionHandler())
 func ConversionHandler() http.Handler {
-	return converter.Handler{Tables: []*converter.Table{
-		manyconversion.Table,
-	}}
+	return converter.Handler{
+		Tables: []*converter.Table{
+			manyconversion.Table,
+		},
+		Validators: map[*converter.Table]converter.Validator{
+			manyconversion.Table: validation.Kinds.ValidateConverted,
+		},
+	}
 }

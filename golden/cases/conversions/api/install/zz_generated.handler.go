@@ -7,13 +7,20 @@ import (
 
 	converter "github.com/kindsmith/kindsmith/golden/cases/conversions/api/converter"
 	storesconversion "github.com/kindsmith/kindsmith/golden/cases/conversions/api/stores/conversion"
+	validation "github.com/kindsmith/kindsmith/golden/cases/conversions/api/validation"
 )
 
-// ConversionHandler returns the conversion webhook of every kind. With controller-runtime:
+// ConversionHandler returns the webhook of every kind. It converts objects, and admits the writes that could lose a
+// field of another version. With controller-runtime:
 //
 //	manager.GetWebhookServer().Register("/convert", install.ConversionHandler())
 func ConversionHandler() http.Handler {
-	return converter.Handler{Tables: []*converter.Table{
-		storesconversion.Table,
-	}}
+	return converter.Handler{
+		Tables: []*converter.Table{
+			storesconversion.Table,
+		},
+		Validators: map[*converter.Table]converter.Validator{
+			storesconversion.Table: validation.Kinds.ValidateConverted,
+		},
+	}
 }

@@ -7,13 +7,20 @@ import (
 
 	converter "github.com/kindsmith/kindsmith/golden/cases/moves/api/converter"
 	pipesconversion "github.com/kindsmith/kindsmith/golden/cases/moves/api/pipes/conversion"
+	validation "github.com/kindsmith/kindsmith/golden/cases/moves/api/validation"
 )
 
-// ConversionHandler returns the conversion webhook of every kind. With controller-runtime:
+// ConversionHandler returns the webhook of every kind. It converts objects, and admits the writes that could lose a
+// field of another version. With controller-runtime:
 //
 //	manager.GetWebhookServer().Register("/convert", install.ConversionHandler())
 func ConversionHandler() http.Handler {
-	return converter.Handler{Tables: []*converter.Table{
-		pipesconversion.Table,
-	}}
+	return converter.Handler{
+		Tables: []*converter.Table{
+			pipesconversion.Table,
+		},
+		Validators: map[*converter.Table]converter.Validator{
+			pipesconversion.Table: validation.Kinds.ValidateConverted,
+		},
+	}
 }

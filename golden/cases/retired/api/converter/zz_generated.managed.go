@@ -35,14 +35,19 @@ func (a *admission) versionOf(entry map[string]any) *Version {
 
 // changesApplyVersion reports whether the write is an apply by a manager that last applied another version. Only
 // such an apply can remove a hidden field. A review does not say which verb it is for, but no other write moves the
-// manager's entry.
+// manager's entry to the request's version.
 func (a *admission) changesApplyVersion() bool {
-	appliedElsewhere := func(entry map[string]any) bool {
-		return entry["manager"] == a.FieldManager && entry["operation"] == string(metav1.ManagedFieldsOperationApply) &&
-			isBlank(entry["subresource"]) && a.versionOf(entry) != a.version
+	appliedIn := func(object map[string]any) *Version {
+		for _, entry := range a.entriesOf(object) {
+			if entry["manager"] == a.FieldManager && isBlank(entry["subresource"]) &&
+				entry["operation"] == string(metav1.ManagedFieldsOperationApply) {
+				return a.versionOf(entry)
+			}
+		}
+		return nil
 	}
-	return slices.ContainsFunc(a.entriesOf(a.Old), appliedElsewhere) &&
-		!slices.ContainsFunc(a.entriesOf(a.Object), appliedElsewhere)
+	before := appliedIn(a.Old)
+	return before != nil && before != a.version && appliedIn(a.Object) == a.version
 }
 
 // managedFields returns those of the admitted object, or absent.

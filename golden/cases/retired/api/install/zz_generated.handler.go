@@ -7,13 +7,20 @@ import (
 
 	converter "github.com/kindsmith/kindsmith/golden/cases/retired/api/converter"
 	tasksconversion "github.com/kindsmith/kindsmith/golden/cases/retired/api/tasks/conversion"
+	validation "github.com/kindsmith/kindsmith/golden/cases/retired/api/validation"
 )
 
-// ConversionHandler returns the conversion webhook of every kind. With controller-runtime:
+// ConversionHandler returns the webhook of every kind. It converts objects, and admits the writes that could lose a
+// field of another version. With controller-runtime:
 //
 //	manager.GetWebhookServer().Register("/convert", install.ConversionHandler())
 func ConversionHandler() http.Handler {
-	return converter.Handler{Tables: []*converter.Table{
-		tasksconversion.Table,
-	}}
+	return converter.Handler{
+		Tables: []*converter.Table{
+			tasksconversion.Table,
+		},
+		Validators: map[*converter.Table]converter.Validator{
+			tasksconversion.Table: validation.Kinds.ValidateConverted,
+		},
+	}
 }

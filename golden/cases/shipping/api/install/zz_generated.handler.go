@@ -7,13 +7,20 @@ import (
 
 	converter "github.com/kindsmith/kindsmith/golden/cases/shipping/api/converter"
 	shippingconversion "github.com/kindsmith/kindsmith/golden/cases/shipping/api/shipping/conversion"
+	validation "github.com/kindsmith/kindsmith/golden/cases/shipping/api/validation"
 )
 
-// ConversionHandler returns the conversion webhook of every kind. With controller-runtime:
+// ConversionHandler returns the webhook of every kind. It converts objects, and admits the writes that could lose a
+// field of another version. With controller-runtime:
 //
 //	manager.GetWebhookServer().Register("/convert", install.ConversionHandler())
 func ConversionHandler() http.Handler {
-	return converter.Handler{Tables: []*converter.Table{
-		shippingconversion.Table,
-	}}
+	return converter.Handler{
+		Tables: []*converter.Table{
+			shippingconversion.Table,
+		},
+		Validators: map[*converter.Table]converter.Validator{
+			shippingconversion.Table: validation.Kinds.ValidateConverted,
+		},
+	}
 }

@@ -22,8 +22,9 @@ const maxReviewBytes = 256 << 20
 
 // Handler is the webhook for the kinds of some tables. It takes ConversionReviews and AdmissionReviews.
 type Handler struct {
-	Tables   []*Table
-	Validate Validator
+	Tables []*Table
+	// Validators has one for each table whose kinds can have hidden fields.
+	Validators map[*Table]Validator
 }
 
 // review is a ConversionReview or an AdmissionReview, with the fields that the handler needs.
@@ -97,7 +98,8 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // does not change it, so the validating one gets no patch. If it did, the API server would refuse the write.
 func (h Handler) admit(ctx context.Context, r *request) *admissionResponse {
 	write := Write{Object: r.Object, Old: r.OldObject, Subresource: r.SubResource, FieldManager: r.Options.FieldManager}
-	admitted, err := h.table(kindOf(r.Object).GroupKind()).Admit(ctx, write, h.Validate)
+	table := h.table(kindOf(r.Object).GroupKind())
+	admitted, err := table.Admit(ctx, write, h.Validators[table])
 	if status := new(apierrors.StatusError); errors.As(err, &status) {
 		return &admissionResponse{UID: r.UID, Status: &status.ErrStatus}
 	}
