@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,10 @@ func (s *Session) editSpec(specPath string, target scaffold.Target, e specEdit) 
 	loaded, err := s.loadToRead(specPath)
 	if err != nil {
 		return err
+	}
+	if loaded.API.FromCRDs {
+		return fmt.Errorf("%s lists plain CRDs, and has no kinds to edit; `kindsmith import crd` writes a full spec",
+			loaded.Path)
 	}
 	if loaded.Failed() {
 		defer s.summaryf("nothing was %s: fix the spec first", e.verb)

@@ -35,6 +35,9 @@ func (s *Session) eject(specPath string, dryRun bool) error {
 	if err != nil {
 		return err
 	}
+	if p.API.FromCRDs {
+		return fmt.Errorf("%s lists plain CRDs, which are yours already", p.Path)
+	}
 	var target output.Target
 	var handover string
 	if files := render.Files(p, render.Options{Eject: true}); !p.Failed() {

@@ -62,14 +62,17 @@ func (s *Session) addInputFlags(command *cobra.Command, takesSpec bool) {
 			return err
 		})
 	command.PreRunE = func(_ *cobra.Command, args []string) error {
-		old, _ := command.Flags().GetStringArray("old") // Only validate has it.
+		others, _ := command.Flags().GetStringArray("old") // Only validate has it.
+		if against := command.Flags().Lookup("against"); against != nil {
+			others = append(others, against.Value.String())
+		}
 		switch {
 		case s.crds == nil:
 		case takesSpec && len(args) > 0 || command.Flags().Changed("spec"):
 			return errors.New("--crd takes the place of a spec; for several paths, repeat --crd or name their directory")
 		case slices.Contains(s.crds, ""):
 			return errors.New("--crd needs a file, a directory or -")
-		case slices.Contains(s.crds, "-") && slices.Contains(slices.Concat(args, old), "-"):
+		case slices.Contains(s.crds, "-") && slices.Contains(slices.Concat(args, others), "-"):
 			return errors.New("standard input can hold the CRDs or what is checked with them, not both")
 		}
 		return nil

@@ -175,6 +175,9 @@ func (p *Project) modelOf(group []*crd.Validated, diags *diag.List) *model.API {
 	// Its findings are about conversions that kindsmith would write.
 	history.Build(api, p.Dir, new(diag.List))
 	celcheck.Run(api, diags)
+	for _, group := range api.Groups {
+		group.Conversion = model.Location{}
+	}
 	return api
 }
 

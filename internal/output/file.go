@@ -28,6 +28,8 @@ type Target struct {
 	// Directories are the output directories, in the form of File.Path. Nothing outside them is generated.
 	Directories []string
 	Files       []File
+	// Inputs has the paths of the files that were read. They are never stale, even if the spec once generated them.
+	Inputs []string
 	// Share renders a file that several specs want, given all of them. It returns nil for a file that cannot be
 	// shared, and false if it has reported why it cannot tell. Without Share, no file can be shared.
 	Share func(path string, specs []string) (content []byte, ok bool)

@@ -119,6 +119,9 @@ func (p *Plan) compare() error {
 			}
 		}
 	}
+	for _, path := range p.target.Inputs {
+		p.wanted[absolute(path)] = true
+	}
 	if err := p.planStale(); err != nil {
 		return err
 	}

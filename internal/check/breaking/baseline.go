@@ -30,9 +30,7 @@ type Loader struct {
 // Errors in their content go to the project's diagnostics.
 // The baseline is empty if there is nothing to compare with.
 func (l Loader) Load(against string) (*Baseline, error) {
-	if against == "-" && slices.Contains(l.Project.CRDPaths, "-") {
-		return nil, errors.New("standard input can hold the CRDs or what they are compared with, not both")
-	} else if against == "-" {
+	if against == "-" {
 		return l.fromCRDs(against)
 	}
 	info, err := input.Disk{}.Stat(against)

@@ -110,7 +110,7 @@ func (c *comparison) properties(s schemaPair) {
 			continue
 		}
 		c.explainField(child)
-		c.report(fieldRemoved, s.declarationPos(), s.target, "field %q was removed", name)
+		c.report(fieldRemoved, s.declarationPos(), s.target, "field %q was removed", name).removed = name
 	}
 	if !s.before.PreserveUnknown {
 		return
@@ -153,9 +153,18 @@ var impliedFormats = map[string]string{"integer": "int64", "number": "double"}
 
 func (c *comparison) format(s schemaPair) {
 	implied := impliedFormats[typeOf(s.before)]
-	if cmp.Or(s.before.Format, implied) != cmp.Or(s.after.Format, implied) {
+	if cmp.Or(s.before.Format, implied) != cmp.Or(s.after.Format, implied) && !s.widensFormatOnly() {
 		c.keywordChanged(formatChanged, s, "format")
 	}
+}
+
+// widensFormatOnly reports whether an int32 became an int64 with the same bounds, which let no new value in.
+func (s schemaPair) widensFormatOnly() bool {
+	isKept := func(bound string) bool {
+		return s.before.Keyword(bound) != nil && jsonval.Equal(s.before.Keyword(bound), s.after.Keyword(bound))
+	}
+	return s.before.Format == "int32" && cmp.Or(s.after.Format, "int64") == "int64" && isKept("minimum") &&
+		isKept("maximum")
 }
 
 func (c *comparison) pattern(s schemaPair) {

@@ -70,7 +70,8 @@ func (r *valueReader) typedKeyword(entry spec.Entry, s *model.Schema) any {
 			r.diags.Warnf(bad.node.Pos, diag.Unsatisfiable,
 				"the default has %s where its schema takes %s", bad.node.Describe(), bad.want).
 				WithHint("the server installs this default unchecked, and Go does not set it: write a value of the " +
-					"field's type")
+					"field's type").
+				WithCRDHint("the server installs this default unchecked: write a value of the field's type")
 		} else if bad != nil {
 			r.diags.Errorf(bad.node.Pos, diag.InvalidValue,
 				"the default has %s where its schema takes %s", bad.node.Describe(), bad.want).

@@ -2,6 +2,7 @@
 package render
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -89,6 +90,7 @@ func emitterInput(p *compile.Project, diags *diag.List) emit.Input {
 func Target(p *compile.Project, files []output.File) output.Target {
 	return output.Target{
 		Spec: p.Path, Directories: directories(p), Files: files, Share: newSharer(p).share, Recorded: true,
+		Inputs: slices.Collect(maps.Keys(p.Sources)),
 	}
 }
 

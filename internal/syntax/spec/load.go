@@ -96,7 +96,7 @@ func (l *loader) add(f file) {
 			return
 		}
 		document := Doc{node, Read(node, Document, l.diags)}
-		for _, key := range []string{"kubernetes", "gates", "output", "check"} {
+		for _, key := range []string{"crds", "kubernetes", "gates", "output", "check"} {
 			if len(l.documents) > 0 && document.Has(key) {
 				l.diags.Errorf(document.Get(key).Pos, diag.Conflict, "%q belongs in the first document of the root file", key).
 					WithHint("move it there")
