@@ -170,7 +170,7 @@ func TestAnEditWins(t *testing.T) {
 func TestAFieldGoesWithItsMarker(t *testing.T) {
 	table := tableOf([]Field{{Before: "a"}}, nil)
 	converted := convertTo(t, table, thing(t, "{a: {b: 1, c: 2}}"), "v2")
-	delete(annotationsOf(converted), (&conversion{table: table}).marker("v1>v2", Path{"spec", "a", "b"}, int64(1)))
+	delete(annotationsOf(converted), marker(table.Annotation()+".", "v1>v2", Path{"spec", "a", "b"}, int64(1)))
 	expect(t, "the spec", convertTo(t, table, converted, "v1")["spec"], "{a: {c: 2}}")
 }
 

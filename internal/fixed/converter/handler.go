@@ -1,11 +1,11 @@
 package converter
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 
@@ -65,9 +65,10 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var in review
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxReviewBytes))
+	var body bytes.Buffer
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, maxReviewBytes))
 	if err == nil {
-		err = utiljson.Unmarshal(body, &in)
+		err = utiljson.Unmarshal(body.Bytes(), &in)
 	}
 	out, isAdmission := review{TypeMeta: in.TypeMeta}, in.Kind == "AdmissionReview"
 	switch tooLarge := new(http.MaxBytesError); {

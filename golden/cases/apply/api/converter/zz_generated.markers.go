@@ -53,13 +53,14 @@ func (c *conversion) addMarkers(annotations map[string]any, room int) (markerDep
 
 // filterSaved calls keep with the marker of each saved field, at any depth, and removes those that it refuses.
 func (c *conversion) filterSaved(keep func(marker string, depth int) bool) {
+	prefix := c.table.Annotation() + "."
 	for step, entries := range c.saved {
 		name, _, _ := strings.Cut(step, ">")
 		source := c.kind.version(name)
 		if source == nil {
 			source = &Version{}
 		}
-		keepField := func(path Path, value any) bool { return keep(c.marker(step, path, value), len(path)) }
+		keepField := func(path Path, value any) bool { return keep(marker(prefix, step, path, value), len(path)) }
 		for key, value := range entries {
 			if path := parsePath(key); !keepField(path, value) {
 				delete(entries, key)
@@ -75,7 +76,7 @@ func (v *Version) filter(path Path, value any, keep func(Path, any) bool) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, inner := range value {
-			if at := path.field(name); keep(at, inner) {
+			if at := append(path, segmentOf(name)); keep(at, inner) {
 				value[name] = v.filter(at, inner, keep)
 			} else {
 				delete(value, name)
@@ -85,7 +86,7 @@ func (v *Version) filter(path Path, value any, keep func(Path, any) bool) any {
 		if list := v.list(path); list != nil {
 			kept := value[:0]
 			for _, item := range value {
-				if at := path.child(list.label(item)); keep(at, item) {
+				if at := append(path, list.label(item)); keep(at, item) {
 					kept = append(kept, v.filter(at, item, keep))
 				}
 			}
@@ -96,11 +97,11 @@ func (v *Version) filter(path Path, value any, keep func(Path, any) bool) any {
 }
 
 // marker names the marker of a field. A zero value has another, since Go gives that to a field that was removed.
-func (c *conversion) marker(step string, path Path, value any) string {
-	name := step + " " + path.String()
+func marker(prefix, step string, path Path, value any) string {
+	name := path.appendText(append(append(make([]byte, 0, 128), step...), ' '))
 	if isBlank(value) {
-		name += "="
+		name = append(name, '=')
 	}
-	sum := sha256.Sum256([]byte(name))
-	return c.table.Annotation() + "." + hex.EncodeToString(sum[:5])
+	sum := sha256.Sum256(name)
+	return string(hex.AppendEncode(append(name[:0], prefix...), sum[:5]))
 }

@@ -14,7 +14,7 @@ const Each = ""
 // HasPrefix reports whether the path leads to or through a value that the pattern matches.
 func (p Path) HasPrefix(pattern Path) bool {
 	return len(p) >= len(pattern) && slices.EqualFunc(p[:len(pattern)], pattern, func(segment, wanted string) bool {
-		return wanted == Each || fieldName(segment) == fieldName(wanted)
+		return wanted == Each || segment == wanted || fieldName(segment) == fieldName(wanted)
 	})
 }
 

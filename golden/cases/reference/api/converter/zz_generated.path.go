@@ -14,7 +14,10 @@ import (
 
 // parsePath splits the text of a path, in which [*] stands for Each.
 func parsePath(text string) Path {
-	var path Path
+	if text == "" {
+		return nil
+	}
+	path := make(Path, 0, 8)
 	for text = strings.TrimLeft(text, "."); text != ""; text = strings.TrimLeft(text, ".") {
 		end := strings.IndexAny(text, ".[")
 		if end == 0 {
@@ -47,12 +50,17 @@ func closingBracket(text string) int {
 	return -1
 }
 
-func (p Path) String() (text string) {
-	for _, segment := range p {
+func (p Path) String() string { return string(p.appendText(nil)) }
+
+func (p Path) appendText(text []byte) []byte {
+	for i, segment := range p {
 		if segment == Each {
 			segment = "[*]"
 		}
-		text = join(text, segment)
+		if i > 0 && segment[0] != '[' {
+			text = append(text, '.')
+		}
+		text = append(text, segment...)
 	}
 	return text
 }
@@ -72,11 +80,14 @@ func (p Path) parent() Path { return p[:len(p)-1] }
 func (p Path) isIn(outer Path) bool { return len(p) > len(outer) && p.HasPrefix(outer) }
 
 // field returns the path of an object's field.
-func (p Path) field(name string) Path {
+func (p Path) field(name string) Path { return p.child(segmentOf(name)) }
+
+// segmentOf returns the segment for a field's name.
+func segmentOf(name string) string {
 	if name == "" || strings.ContainsAny(name, `.[]"!?#+*`) {
-		return p.child(label(name))
+		return label(name)
 	}
-	return p.child(name)
+	return name
 }
 
 // name returns the name of the field that the path ends in.
@@ -95,7 +106,13 @@ func fieldName(segment string) string {
 }
 
 // label returns the segment for the entry or item with these keys.
-func label(keys ...any) string { return encode(keys) }
+func label(keys ...any) string {
+	needsEscape := func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }
+	if name, isName := keys[0].(string); isName && len(keys) == 1 && !strings.ContainsFunc(name, needsEscape) {
+		return `["` + name + `"]`
+	}
+	return encode(keys)
+}
 
 func indexSegment(i int) string { return "[" + strconv.Itoa(i) + "]" }
 

@@ -64,7 +64,10 @@ func annotationsOf(object map[string]any) map[string]any {
 func (c *conversion) readAnnotation() {
 	annotations := annotationsOf(c.object)
 	text, _ := annotations[c.table.Annotation()].(string)
-	content, _ := decode(text).(map[string]any)
+	var content map[string]any
+	if text != "" {
+		content, _ = decode(text).(map[string]any)
+	}
 	c.saved = saved{}
 	if content["version"] == formatVersion {
 		lost, _ := content["lost"].(map[string]any)

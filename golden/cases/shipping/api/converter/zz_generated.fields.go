@@ -64,7 +64,9 @@ func (s *structStep) at(f *fieldPlan) place {
 // take removes the listed fields from the object, and keeps their values.
 func (s *structStep) take() {
 	for _, f := range s.targets {
-		s.fields[f.index].note = s.at(f).suffixed(presenceKey).peek()
+		if s.fields[f.index].note = absent; len(s.kept) > 0 {
+			s.fields[f.index].note = s.at(f).suffixed(presenceKey).peek()
+		}
 	}
 	for _, f := range s.sources {
 		state, owner := &s.fields[f.index], f.from.owner(s.object)

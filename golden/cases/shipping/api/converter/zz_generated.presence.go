@@ -25,12 +25,14 @@ func (s *structStep) assumesZero(f *fieldPlan) bool {
 // and lacks, stays absent: during an apply, the API server converts objects that are not whole.
 func (s *structStep) fillRequired() {
 	for _, f := range s.targets {
+		if f.zeroTo.Use != Written || f.zeroTo.HasDefault && !s.typed {
+			continue
+		}
 		state, owner := &s.fields[f.index], f.to.owner(s.object)
 		wasLacking := f.zeroFrom.Use == Written && state.hadParent && state.value == absent && state.note != false ||
 			f.from == nil && state.note == false
 		switch {
-		case f.zeroTo.HasDefault && !s.typed:
-		case f.zeroTo.Use != Written || owner == nil || wasLacking || fieldOf(owner, f.to.name()) != absent:
+		case owner == nil || wasLacking || fieldOf(owner, f.to.name()) != absent:
 		case f.Open:
 			// Each of its fields that needs a value is listed, and gets one in turn.
 			owner[f.to.name()] = map[string]any{}

@@ -99,6 +99,9 @@ func (a *admission) written() map[string]any {
 
 // admitted returns the request's object with the changes that admission makes.
 func (a *admission) admitted() map[string]any {
+	if a.after.overflows[a.version] == "" {
+		_ = a.after.writeAnnotation() // It fails only for its size.
+	}
 	result, annotated := maps.Clone(a.Object), a.after.object
 	switch {
 	case a.Subresource != "":
@@ -172,8 +175,6 @@ func (t *tour) visitAll(trusted *tour) {
 	}
 	if t.hasOverflow() {
 		t.overflows[t.from] = t.largestSaved()
-	} else {
-		_ = t.writeAnnotation() // It fails only for its size.
 	}
 }
 

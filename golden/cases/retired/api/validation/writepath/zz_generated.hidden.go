@@ -3,10 +3,12 @@
 package writepath
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -21,16 +23,29 @@ func (k *Kinds) ValidateConverted(ctx context.Context, object, old Object, subre
 }
 
 // ValidateConverted is [Kinds.ValidateConverted] for an object of this version.
-func (v *Version) ValidateConverted(ctx context.Context, object, old Object, subresource string) (errs field.ErrorList) {
+func (v *Version) ValidateConverted(ctx context.Context, object, old Object, subresource string) field.ErrorList {
 	// Admission ignores some errors, so none of them may keep a rule from running.
-	switch v = v.WithAllRules(); {
-	case old == nil:
-		_, errs = v.Create(ctx, object)
-	case subresource == "status":
-		_, errs = v.UpdateStatus(ctx, object, old)
-	default:
-		_, errs = v.Update(ctx, object, old)
+	v = v.WithAllRules()
+	// The request's own version checks the metadata. Rules can read only these two names.
+	meta := metaOf(object)
+	metadata := Object{"name": cmp.Or(meta.GetName(), meta.GetGenerateName()+generatedSuffix), "resourceVersion": "1"}
+	if prefix := meta.GetGenerateName(); prefix != "" {
+		metadata["generateName"] = prefix
 	}
-	// The API server prunes a converted object, and refuses nothing for that.
-	return slices.DeleteFunc(errs, func(err *field.Error) bool { return err.Origin == OriginUnknownField })
+	if v.resource.namespaced() {
+		metadata["namespace"] = metav1.NamespaceDefault
+	}
+	prepared := func(object Object) Object {
+		object = runtime.DeepCopyJSON(withoutMetadata(object))
+		object["metadata"] = metadata
+		v.Default(object)
+		return object
+	}
+	switch {
+	case old == nil:
+		return v.Validate(ctx, prepared(object))
+	case subresource == "status":
+		return v.ValidateStatusUpdate(ctx, prepared(object), prepared(old))
+	}
+	return v.ValidateUpdate(ctx, prepared(object), prepared(old))
 }
