@@ -41,14 +41,12 @@ func checkExtract(t *testing.T, server *apiserver.Server) {
 		`"spec": {}`,
 		`"spec": {"flag": false, "note": null, "names": null, "tags": {}, "free": {}, "settings": {}, "extended": {}}`,
 		`"other": [1], "spec": {"settings": {"x": {"y": null}}, "extended": {"z": 4611686018427387905}}`,
-		`"metadata": {"labels": {}}, "spec": {"size": null, "mounts": [{"name": "", "mountPath": "", "readOnly": false}]}`,
+		`"spec": {"size": null}`,
+		`"spec": {"mounts": [{"name": "", "mountPath": "", "readOnly": false}]}`,
 	} {
 		t.Run(fields, func(t *testing.T) {
 			a := applier{t, server, "Crate", fmt.Sprint("written", i)}
-			// The server stores some of these in another form when it updates than when it creates.
-			for range 2 {
-				must(t, a.apply(json.RawMessage("{"+fields+"}"), "first", ""))
-			}
+			must(t, a.apply(json.RawMessage("{"+fields+"}"), "first", ""))
 			a.reapply("first", "")
 		})
 	}

@@ -65,8 +65,7 @@ func TestClientsHaveUpstreamsAPI(t *testing.T) {
 	if got, want := slices.Sorted(maps.Keys(ours)), slices.Sorted(maps.Keys(theirs)); !slices.Equal(got, want) {
 		t.Fatalf("the packages are\n%s\nand upstream's\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
-	allowed := regexp.MustCompile(`^(Extract\w+|.*\.(ExtractedJSON|MarshalJSON|UnmarshalJSON)): added$|` +
-		`ApplyConfiguration: old is comparable, new is not$`)
+	allowed := regexp.MustCompile(`^(Extract\w+|.*\.(ExtractedJSON|MarshalJSON|UnmarshalJSON)): added$`)
 	for path, pkg := range theirs {
 		for _, change := range apidiff.Changes(pkg, ours[path]).Changes {
 			if !allowed.MatchString(change.Message) {

@@ -11,7 +11,7 @@ import (
 // Unmarshal decodes data into the fields of a configuration. If they would not give the same JSON again, it also keeps
 // the data in extracted. That happens with unknown fields, with null, and with the structs of other packages, which
 // leave out some zero values and write others.
-func Unmarshal(data []byte, fields any, extracted *[]byte) error {
+func Unmarshal(data []byte, fields any, extracted *string) error {
 	var exact map[string]any
 	if err := json.Unmarshal(data, &exact); err != nil || exact == nil {
 		return err
@@ -22,21 +22,23 @@ func Unmarshal(data []byte, fields any, extracted *[]byte) error {
 		return err
 	}
 	decoded, err := toJSON(fields)
-	if *extracted = nil; err == nil && !reflect.DeepEqual(decoded, exact) {
-		*extracted, err = json.Marshal(exact)
+	if *extracted = ""; err != nil || reflect.DeepEqual(decoded, exact) {
+		return err
 	}
+	data, err = json.Marshal(exact)
+	*extracted = string(data)
 	return err
 }
 
 // Marshal encodes the fields of a configuration. Wherever they have not changed since Unmarshal, it writes what
 // extracted has. empty is a new value of the same type as fields.
-func Marshal(fields, empty any, extracted []byte) ([]byte, error) {
-	if len(extracted) == 0 {
+func Marshal(fields, empty any, extracted string) ([]byte, error) {
+	if extracted == "" {
 		return json.Marshal(fields)
 	}
 	var exact any
 	for _, target := range []any{&exact, empty} {
-		if err := json.Unmarshal(extracted, target); err != nil {
+		if err := json.Unmarshal([]byte(extracted), target); err != nil {
 			return nil, err
 		}
 	}

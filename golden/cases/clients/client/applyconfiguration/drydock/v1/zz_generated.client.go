@@ -20,7 +20,7 @@ type BerthApplyConfiguration struct {
 	Status                                    *BerthStatusApplyConfiguration `json:"status,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // Berth returns a configuration that names one object.

@@ -25,7 +25,7 @@ type ShipApplyConfiguration struct {
 	Status                                    *ShipStatusApplyConfiguration `json:"status,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // Ship returns a configuration that names one object.
@@ -383,7 +383,7 @@ type ShipSpecExtraApplyConfiguration struct {
 	Note *string `json:"note,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // ShipSpecExtra returns an empty configuration.
@@ -448,7 +448,7 @@ type TestApplyConfiguration struct {
 	Spec                                      *TestSpecApplyConfiguration `json:"spec,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // Test returns a configuration that names one object.

@@ -26,7 +26,7 @@ type CrateApplyConfiguration struct {
 	Status                                    *CrateStatusApplyConfiguration `json:"status,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // Crate returns a configuration that names one object.
@@ -412,7 +412,7 @@ type CrateSpecExtendedApplyConfiguration struct {
 	Level                      *int32 `json:"level,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // CrateSpecExtended returns an empty configuration.
@@ -482,7 +482,7 @@ type JobApplyConfiguration struct {
 	Spec                                      *JobSpecApplyConfiguration `json:"spec,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // Job returns a configuration that names one object.
@@ -759,7 +759,7 @@ type SettingsApplyConfiguration struct {
 	Name *string `json:"name,omitempty"`
 
 	// ExtractedJSON is what the fields were read from, if they cannot hold all of it. The rest is applied with them.
-	ExtractedJSON []byte `json:"-"`
+	ExtractedJSON string `json:"-"`
 }
 
 // Settings returns an empty configuration.
