@@ -60,6 +60,7 @@ func Compare(old *Baseline, p *compile.Project, gates []string) {
 	}
 	if old.API != nil {
 		c.goAPI()
+		c.protobuf()
 	}
 	for _, pair := range pairs {
 		c.old, c.project, c.set = pair.old, pair.project, pair.name

@@ -49,7 +49,7 @@ func TestEveryRuleFiresAndSparesANearMiss(t *testing.T) {
 				if len(found) == 0 || slices.ContainsFunc(found, isWrong) {
 					t.Errorf("from\n%s\nto\n%s\nwant only this rule, got\n%s", e.before, e.after, diag.Text(found, false))
 				}
-				needsSpec := r == moveChanged || strings.HasPrefix(string(r.code), "go-")
+				needsSpec := r == moveChanged || r == protobufChanged || strings.HasPrefix(string(r.code), "go-")
 				if crdsOnly := findings(t, e, false); !needsSpec && len(crdsOnly) != len(found) {
 					t.Errorf("from the CRDs of\n%s\nto\n%s\ngot\n%s", e.before, e.after, diag.Text(crdsOnly, false))
 				}

@@ -441,6 +441,13 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			whole(head + "«|go: {omitEmpty: true}\n»kinds: {Box: {spec: {properties: {a: string}}}}"),
 		},
 	},
+	protobufChanged: {
+		fire: []edit{whole(head + "output: {protobuf: «true|false»}\nkinds: {Box: {}}")},
+		pass: []edit{
+			whole(head + "output: {protobuf: «false|true»}\nkinds: {Box: {}}"),
+			whole(head + "output: {protobuf: true}\nkinds: {Box: {spec: {" + grown + "}}}"),
+		},
+	},
 	goRetyped: {
 		fire: []edit{
 			field("{type: string«, required: true|»}"),

@@ -274,6 +274,11 @@ var (
 		advice:   "take `omitEmpty` out again",
 		warnOnly: true,
 	})
+	protobufChanged = define("protobuf-changed", rule{
+		summary: "A protobuf field number or the encoding of a field changed, or protobuf was turned off.",
+		breaks:  "objects that are stored as protobuf, and clients that use it",
+		advice:  "restore the file of field numbers, and change an encoding only in a new version",
+	})
 )
 
 // baselineInvalid is about the comparison itself.

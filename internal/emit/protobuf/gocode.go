@@ -142,8 +142,20 @@ func (g goCode) isSet(f wire.Field, in string) string {
 		return in
 	case form == wire.Int, form == wire.Float:
 		return in + " != 0"
+	case form != wire.JSON && g.isComparable(f.Schema):
+		return fmt.Sprintf("%s != (%s{})", in, g.file.Type(f.Schema))
 	}
 	return fmt.Sprintf("!%s.IsZero(&%s)", g.protobuf, in)
+}
+
+// isComparable reports whether Go's == surely works on a value.
+func (g goCode) isComparable(s *model.Schema) bool {
+	if s.Pointer || g.file.IsPlain(s) {
+		return true
+	}
+	value := wire.Of(s)
+	return value.Form == wire.Object && !value.Type.KeepsUnknown &&
+		!slices.ContainsFunc(s.GoStructure().Fields, func(f *model.Field) bool { return !g.isComparable(f.Schema) })
 }
 
 // calls returns the three calls for a value. in and out are pointers to it.
@@ -166,6 +178,9 @@ func takesElement(value wire.Value) bool { return value.IsCollection() && value.
 func (g goCode) function(v verb, value wire.Value) string {
 	if name, isDeclared := g.names[value.Type]; isDeclared {
 		return "proto" + string(v) + name
+	}
+	if v == read && value.Form == wire.Message && !value.Type.Opaque {
+		return g.protobuf + ".ReadAndFill"
 	}
 	return g.protobuf + "." + string(v) + string(value.Form)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 )
 
 // maxDepth is how deeply objects, lists and maps may nest. encoding/json has the same limit.
@@ -29,8 +30,10 @@ type Cursor struct{ pos, end, depth int }
 // Unmarshal reads a message into out, which keeps no reference to data.
 func Unmarshal[T any](data []byte, out *T, read func(*Reader, *T)) error {
 	r := Reader{data: data, wireType: delimitedType, content: Cursor{end: len(data)}}
-	read(&r, out)
-	return r.err
+	if read(&r, out); r.err != nil {
+		return fmt.Errorf("reading protobuf field %d: %w", r.Field, r.err)
+	}
+	return nil
 }
 
 // Message returns a cursor for the fields inside this field.
@@ -47,44 +50,52 @@ func (r *Reader) Next(c *Cursor) bool {
 	if c.pos == c.end || r.err != nil {
 		return false
 	}
-	tag := r.varint(c)
+	data := r.data[c.pos:c.end]
+	tag, size := varint(data)
 	r.Field, r.wireType = int(tag>>3), tag&7
+	if size == 0 || tag > math.MaxUint32 {
+		return r.fail(errNumber)
+	}
+	var length uint64
 	switch r.wireType {
-	case varintType:
-		r.number = r.varint(c)
-	case delimitedType:
-		r.take(c, r.varint(c))
+	case varintType, delimitedType:
+		number, numberSize := varint(data[size:])
+		if numberSize == 0 {
+			return r.fail(errNumber)
+		}
+		r.number, size = number, size+numberSize
+		if r.wireType == delimitedType {
+			length = number
+		}
 	case fixed64Type:
-		r.take(c, 8)
+		length = 8
 	case fixed32Type:
-		r.take(c, 4)
+		length = 4
 	default:
-		r.fail(fmt.Errorf("the wire type %d is not supported", r.wireType))
+		return r.fail(fmt.Errorf("the wire type %d is not supported", r.wireType))
 	}
-	if tag>>32 != 0 {
-		r.fail(errors.New("the field number is too large"))
+	if length > uint64(len(data)-size) {
+		return r.fail(io.ErrUnexpectedEOF)
 	}
-	return r.err == nil
+	start := c.pos + size
+	c.pos = start + int(length)
+	r.content = Cursor{start, c.pos, c.depth + 1}
+	return true
 }
 
-func (r *Reader) varint(c *Cursor) uint64 {
-	number, size := binary.Uvarint(r.data[c.pos:c.end])
-	if size <= 0 {
-		r.fail(errors.New("a number is cut off or too long"))
-		return 0
+// varint returns the number at the start of data and its size, which is 0 if there is none. Unlike binary.Uvarint,
+// it is small enough to be inlined.
+func varint(data []byte) (number uint64, size int) {
+	for i, b := range data {
+		if i == binary.MaxVarintLen64 {
+			break
+		}
+		number |= uint64(b&0x7f) << (7 * i & 63)
+		if b < 0x80 {
+			return number, i + 1
+		}
 	}
-	c.pos += size
-	return number
-}
-
-// take makes the next bytes of a message the content of the field.
-func (r *Reader) take(c *Cursor, size uint64) {
-	if size > uint64(c.end-c.pos) {
-		r.fail(io.ErrUnexpectedEOF)
-		return
-	}
-	r.content = Cursor{c.pos, c.pos + int(size), c.depth + 1}
-	c.pos = r.content.end
+	return 0, 0
 }
 
 // Skip passes over a field that the type does not have. No property has a low number, so such a field is from another
@@ -101,13 +112,13 @@ func (r *Reader) Retyped(property string) {
 }
 
 func (r *Reader) expect(wireType uint64) bool {
-	if r.wireType != wireType {
-		r.fail(errWireType)
-	}
-	return r.err == nil
+	return r.wireType == wireType || r.fail(errWireType)
 }
 
-var errWireType = errors.New("the value has the wrong wire type")
+var (
+	errWireType = errors.New("the value has the wrong wire type")
+	errNumber   = errors.New("a number is cut off or too long")
+)
 
 // bytes returns the content of the field, which is part of the input.
 func (r *Reader) bytes(wireType uint64) []byte {
@@ -117,9 +128,10 @@ func (r *Reader) bytes(wireType uint64) []byte {
 	return r.data[r.content.pos:r.content.end]
 }
 
-// fail keeps the first error. err may be nil.
-func (r *Reader) fail(err error) {
-	if err != nil && r.err == nil {
-		r.err = fmt.Errorf("reading protobuf field %d: %w", r.Field, err)
+// fail keeps the first error, and returns false. err may be nil.
+func (r *Reader) fail(err error) bool {
+	if r.err == nil {
+		r.err = err
 	}
+	return false
 }

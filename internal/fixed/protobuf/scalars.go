@@ -11,14 +11,12 @@ type integer interface {
 }
 
 // SizeString returns the size of a string field.
-func SizeString[T ~string](field int, in *T) int { return SizeField(field, len(*in)) }
+func SizeString[T ~string](field int, in *T) int {
+	return sizeTag(field) + sizeVarint(uint64(len(*in))) + len(*in)
+}
 
 // WriteString writes a string field.
-func WriteString[T ~string](w *Writer, field int, in *T) {
-	w.Pos -= len(*in)
-	copy(w.buffer[w.Pos:], *in)
-	w.tagged(field, delimitedType, uint64(len(*in)))
-}
+func WriteString[T ~string](w *Writer, field int, in *T) { w.text(field, string(*in)) }
 
 // ReadString reads a string field.
 func ReadString[T ~string](r *Reader, out *T) { *out = T(r.bytes(delimitedType)) }

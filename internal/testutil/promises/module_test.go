@@ -97,9 +97,10 @@ func (w *workspace) write(t *testing.T, name string, data []byte) {
 	}
 }
 
-// generate writes the output of a spec, and checks that another run gives the same bytes.
+// generate writes the output of a spec with protobuf, and checks that another run gives the same bytes.
 func (w *workspace) generate(t *testing.T, name string) {
 	t.Helper()
+	w.addProtobuf(t, name)
 	var runs [2][]output.File
 	for i := range runs {
 		p, err := compile.Load(filepath.Join(w.dir, name, "kindsmith.yaml"), compile.Options{})

@@ -98,8 +98,8 @@ func SizeMap[M ~map[K]T, K ~string, T any](field int, in *M, size func(int, *T) 
 	}
 	// One variable serves every entry, because taking its address allocates.
 	total, element := 0, new(T)
-	for name := range *in {
-		*element = (*in)[name]
+	for name, v := range *in {
+		*element = v
 		if n := size(value, element); n > 0 {
 			total += SizeField(elements, SizeString(key, &name)+n)
 		} else {
@@ -120,8 +120,8 @@ func WriteMap[M ~map[K]T, K ~string, T any](w *Writer, field int, in *M, write f
 	}
 	slices.Sort(names)
 	end, element := w.Pos, new(T)
-	for _, name := range slices.Backward(names) {
-		entryEnd := w.Pos
+	for i := len(names) - 1; i >= 0; i-- {
+		name, entryEnd := names[i], w.Pos
 		*element = (*in)[name]
 		if write(w, value, element); w.Pos == entryEnd {
 			WriteString(w, nulls, &name)

@@ -55,8 +55,11 @@ func WriteMessage[M Message](w *Writer, field int, in M) {
 }
 
 // ReadMessage reads a field that has a type of Kubernetes.
-func ReadMessage[M Message](r *Reader, out M) {
-	r.fail(out.Unmarshal(r.bytes(delimitedType)))
+func ReadMessage[M Message](r *Reader, out M) { r.fail(out.Unmarshal(r.bytes(delimitedType))) }
+
+// ReadAndFill is ReadMessage for a type that may hold lists and maps. It restores the empty ones.
+func ReadAndFill[M Message](r *Reader, out M) {
+	ReadMessage(r, out)
 	pointer := reflect.ValueOf(out)
 	fill, known := fillers.Load(pointer.Type())
 	if !known {

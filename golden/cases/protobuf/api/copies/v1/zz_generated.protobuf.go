@@ -3,6 +3,8 @@
 package v1
 
 import (
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	protobuf "github.com/kindsmith/kindsmith/golden/cases/protobuf/api/protobuf"
 )
 
@@ -424,7 +426,7 @@ func protoSizeServiceSpecPorts(field int, in *ServiceSpecPorts) int {
 	if in.Name != "" {
 		n += protobuf.SizeString(1083, &in.Name)
 	}
-	if !protobuf.IsZero(&in.TargetPort) {
+	if in.TargetPort != (intstr.IntOrString{}) {
 		n += protobuf.SizeMessage(1448, &in.TargetPort)
 	}
 	if in.AppProtocol != nil {
@@ -438,7 +440,7 @@ func protoWriteServiceSpecPorts(w *protobuf.Writer, field int, in *ServiceSpecPo
 	if in.AppProtocol != nil {
 		protobuf.WriteString(w, 1857, in.AppProtocol)
 	}
-	if !protobuf.IsZero(&in.TargetPort) {
+	if in.TargetPort != (intstr.IntOrString{}) {
 		protobuf.WriteMessage(w, 1448, &in.TargetPort)
 	}
 	if in.Name != "" {
@@ -557,7 +559,7 @@ func protoReadServiceStatus(r *protobuf.Reader, out *ServiceStatus) {
 	for c := r.Message(); r.Next(&c); {
 		switch r.Field {
 		case 141:
-			protobuf.ReadList(r, &out.Conditions, protobuf.ReadMessage)
+			protobuf.ReadList(r, &out.Conditions, protobuf.ReadAndFill)
 		case 395:
 			r.Retyped("conditions")
 		case 1130:
@@ -706,7 +708,7 @@ func protoSizeEndpointSliceEndpoints(field int, in *EndpointSliceEndpoints) int 
 	if in.NodeName != nil {
 		n += protobuf.SizeString(275, in.NodeName)
 	}
-	if !protobuf.IsZero(&in.Conditions) {
+	if in.Conditions != (EndpointSliceEndpointsConditions{}) {
 		n += protoSizeEndpointSliceEndpointsConditions(395, &in.Conditions)
 	}
 	if in.TargetRef != nil {
@@ -744,7 +746,7 @@ func protoWriteEndpointSliceEndpoints(w *protobuf.Writer, field int, in *Endpoin
 	if in.TargetRef != nil {
 		protoWriteEndpointSliceEndpointsTargetRef(w, 412, in.TargetRef)
 	}
-	if !protobuf.IsZero(&in.Conditions) {
+	if in.Conditions != (EndpointSliceEndpointsConditions{}) {
 		protoWriteEndpointSliceEndpointsConditions(w, 395, &in.Conditions)
 	}
 	if in.NodeName != nil {

@@ -374,7 +374,7 @@ func protoReadSampleSpec(r *protobuf.Reader, out *SampleSpec) {
 		case 508:
 			protobuf.ReadString(r, protobuf.Ensure(&out.AIoB))
 		case 549:
-			protobuf.ReadMessage(r, protobuf.Ensure(&out.Nodes))
+			protobuf.ReadAndFill(r, protobuf.Ensure(&out.Nodes))
 		case 709:
 			protobuf.ReadInt(r, &out.Count)
 		case 843:
