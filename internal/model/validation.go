@@ -8,7 +8,7 @@ import (
 // NeedsValidation reports whether the validation package is written: because the spec asks for it, or because
 // another output imports it.
 func (a *API) NeedsValidation() bool {
-	return a.Output.ValidationIsStated || a.Output.Fake.Dir != "" ||
+	return a.Output.ValidationIsStated || a.Output.Fake.Dir != "" || a.Output.APIServer.Dir != "" ||
 		slices.ContainsFunc(a.Resources(), (*Resource).HidesFields)
 }
 

@@ -69,6 +69,7 @@ func layOut(r keyReader, parsed *spec.Spec, packages packageList, withoutModule 
 		l.claim(r.api.Output.BesideInstall(fixed.Protobuf).Dir, "the protobuf package", l.patternPos)
 	}
 	l.locateClient(output)
+	l.locateAPIServer(output)
 	l.locateValidation(output)
 	return l
 }

@@ -18,11 +18,12 @@ import (
 // resourceReader joins the versions of each kind, and reads the keys that they share.
 type resourceReader struct {
 	*schemaIndex
-	diags *diag.List
+	diags  *diag.List
+	output model.Output
 }
 
 func gatherResources(api *model.API, index *schemaIndex, diags *diag.List) {
-	r := &resourceReader{index, diags}
+	r := &resourceReader{index, diags, api.Output}
 	for _, group := range api.Groups {
 		byKind := map[string]*model.Resource{}
 		for _, pkg := range slices.Backward(group.Versions) {
@@ -86,6 +87,9 @@ func (r *resourceReader) readResourceKeys(resource *model.Resource) {
 	resource.Labels = jsonval.Get[jsonval.Object](values["labels"])
 	resource.Annotations = jsonval.Get[jsonval.Object](values["annotations"])
 	resource.Conversion = jsonval.Get[jsonval.Object](values["conversion"])
+	if resource.Conversion == nil {
+		resource.Conversion = impliedConversion(r.output, resource)
+	}
 	hasWebhook := resource.Conversion["strategy"] == "Webhook" && len(resource.Versions) > 1
 	resource.Converts = !ownConversion && (hasWebhook || resource.Internal != nil)
 	resource.MayConvert = !ownConversion && !resource.Converts && resource.Conversion == nil && len(resource.Versions) > 1
@@ -115,6 +119,11 @@ func (r *resourceReader) conversion(entry spec.Entry, kind *model.Kind) jsonval.
 		r.diags.Errorf(pos, diag.Conflict, "`service` stands for the whole conversion block").
 			WithHint("keep either it or `strategy` and `webhook`")
 	}
+	return webhookAt(namespace, name)
+}
+
+// webhookAt returns the conversion block for the generated webhook behind a Service.
+func webhookAt(namespace, name string) jsonval.Object {
 	return jsonval.Object{"strategy": "Webhook", "webhook": jsonval.Object{
 		"conversionReviewVersions": []any{"v1"},
 		"clientConfig": jsonval.Object{

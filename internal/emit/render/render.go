@@ -10,6 +10,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit"
 	"github.com/kindsmith/kindsmith/internal/emit/apipackage"
+	"github.com/kindsmith/kindsmith/internal/emit/apiserver"
 	"github.com/kindsmith/kindsmith/internal/emit/client"
 	"github.com/kindsmith/kindsmith/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/internal/emit/crds"
@@ -38,6 +39,7 @@ type Options struct {
 // emitters has one entry for each output.
 var emitters = []emit.Emitter{
 	apipackage.Emitter{},
+	apiserver.Emitter{},
 	client.Emitter{},
 	conversion.Emitter{},
 	crds.Emitter{},
