@@ -60,7 +60,9 @@ type Field struct {
 // Constant is a typed constant.
 type Constant struct{ Name, Value, Doc string }
 
-func newPackage(api *model.API, pkg *model.Package, file *gofile.File, plan func() *markers.Plan, opts Options) Package {
+func newPackage(
+	api *model.API, pkg *model.Package, file *gofile.File, plan func() *markers.Plan, opts Options,
+) Package {
 	lines := withOwn(markers.Package(pkg), pkg.Markers)
 	if opts.Ejected {
 		lines = append(lines, plan().PackageRemainder(pkg)...)
