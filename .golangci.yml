@@ -92,6 +92,7 @@ linters:
             - github.com/kindsmith/kindsmith/internal/diag
             - github.com/kindsmith/kindsmith/internal/openapi
             - github.com/kindsmith/kindsmith/internal/model
+            - github.com/kindsmith/kindsmith/internal/output
             - github.com/kindsmith/kindsmith/internal/syntax
         compile:
           list-mode: lax
@@ -190,6 +191,9 @@ linters:
         - fmt.Fprintln
     lll:
       line-length: 120
+    misspell:
+      # Kubernetes spells runtime.ObjectCreater this way.
+      ignore-rules: [creater]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -133,7 +133,7 @@ func (e *editor) finish(verb string) (*Edit, *compile.Project, error) {
 	}
 	edited, err := compile.Load(e.project.Path, compile.Options{Files: result, WithoutModule: true})
 	if err == nil && edited.Failed() {
-		err = refusal(verb+" "+e.Target.String(), edited)
+		err = refusal(verb+" "+e.String(), edited)
 	}
 	if err != nil {
 		return nil, nil, err

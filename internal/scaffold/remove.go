@@ -246,7 +246,7 @@ func (r *remover) rewrite() error {
 	if r.Kind == "" {
 		r.removeDocuments()
 	}
-	r.note(cmp.Or(removed.stating("kinds", r.Kind), removed.documents[0]), "removed "+r.Target.String())
+	r.note(cmp.Or(removed.stating("kinds", r.Kind), removed.documents[0]), "removed "+r.String())
 	for _, pkg := range r.group.Versions {
 		version := r.versions[pkg.Version]
 		if version == removed && r.Kind == "" || !version.changed && !version.extendedRemoved {

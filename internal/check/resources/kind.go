@@ -91,7 +91,7 @@ func (k *Kind) Version(name string) *model.Kind {
 
 // Read returns an object as a client of a version gets it. The object lacks the values that only a hook could give,
 // and there is a failure for each of those.
-func (k *Kind) Read(object jsonval.Object, version string) (jsonval.Object, []converter.Failure, error) {
+func (k *Kind) Read(object jsonval.Object, version string) (jsonval.Object, []converter.ValueError, error) {
 	if server.VersionOf(object) == version {
 		return object, nil, nil
 	}
@@ -99,9 +99,9 @@ func (k *Kind) Read(object jsonval.Object, version string) (jsonval.Object, []co
 	if err != nil {
 		return nil, nil, err
 	}
-	var unconverted []converter.Failure
+	var unconverted []converter.ValueError
 	if k.Converted != nil {
-		unconverted = slices.DeleteFunc(k.table().Failures(object, version), func(f converter.Failure) bool {
+		unconverted = slices.DeleteFunc(k.table().Failures(object, version), func(f converter.ValueError) bool {
 			return !errors.As(f, new(convtable.HookError))
 		})
 	}

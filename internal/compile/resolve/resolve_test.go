@@ -105,7 +105,7 @@ func TestKeywords(t *testing.T) {
 
 func TestEachMistakeHasOneDiagnostic(t *testing.T) {
 	for schema, want := range map[string]diag.Code{
-		"Nmae":                                         diag.UnknownType,
+		"Naem":                                         diag.UnknownType,
 		"{description: No type.}":                      diag.MissingKey,
 		"{type: int32, default: many}":                 diag.InvalidValue,
 		"{type: duration, minimum: 1d}":                diag.InvalidValue,

@@ -119,7 +119,8 @@ func TestAFieldThatTheOtherVersionHasGainedIsRestored(t *testing.T) {
 
 func TestAVersionCanBePutBetweenTwo(t *testing.T) {
 	original := thing(t, "{a: [{id: 1, extra: 1}], b: 2, c: 3}")
-	stored := convertTo(t, tableOf(append(withoutKeys, Field{Before: "b"}, Field{Before: "c"}), lacksExtra), original, "v2")
+	stored := convertTo(t, tableOf(append(withoutKeys, Field{Before: "b"}, Field{Before: "c"}), lacksExtra), original,
+		"v2")
 	structs := func(spec, item []Field) map[string][]Field { return tableOf(spec, item).Kinds[0].Links[0].Structs }
 	later := &Table{Group: group, Kinds: []*Kind{{
 		Name: "Thing", Versions: []*Version{{Name: "v1"}, {Name: "v2beta1"}, {Name: "v2"}},

@@ -74,7 +74,7 @@ func (v *Version) filter(path Path, value any, keep func(Path, any) bool) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, inner := range value {
-			if at := append(path, segmentOf(name)); keep(at, inner) {
+			if at := path.field(name); keep(at, inner) {
 				value[name] = v.filter(at, inner, keep)
 			} else {
 				delete(value, name)
@@ -84,7 +84,7 @@ func (v *Version) filter(path Path, value any, keep func(Path, any) bool) any {
 		if list := v.list(path); list != nil {
 			kept := value[:0]
 			for _, item := range value {
-				if at := append(path, list.label(item)); keep(at, item) {
+				if at := path.child(list.label(item)); keep(at, item) {
 					kept = append(kept, v.filter(at, item, keep))
 				}
 			}

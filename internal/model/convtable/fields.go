@@ -43,8 +43,10 @@ func (l *fieldLister) structs(kind string, root *model.StructPair) map[string][]
 	}
 	l.names, l.used = map[*model.StructPair]string{root: kind}, []*model.StructPair{root}
 	structs := map[string][]converter.Field{}
-	for i := 0; i < len(l.used); i++ {
-		structs[l.names[l.used[i]]] = l.fields(l.used[i])
+	// Listing the fields of one struct may add others.
+	for len(structs) < len(l.used) {
+		next := l.used[len(structs)]
+		structs[l.names[next]] = l.fields(next)
 	}
 	return structs
 }

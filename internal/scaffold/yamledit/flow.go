@@ -54,7 +54,7 @@ func (p *printer) withAdditions(e *entry, want *yamldoc.Node) (string, bool) {
 		return "", false
 	}
 	a := &additions{entry: e, lines: slices.Clone(e.text), isJSON: yamldoc.IsJSON(strings.Join(e.text, ""))}
-	ok := false
+	var ok bool
 	if e.syntax != nil && e.syntax.Kind == yaml.AliasNode {
 		ok = a.addToAlias(want)
 	} else {

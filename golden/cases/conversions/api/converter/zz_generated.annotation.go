@@ -210,19 +210,19 @@ func (at place) holdsSaved() bool {
 	return false
 }
 
-// Failure is a value that a step could not convert as it should.
-type Failure struct {
+// ValueError is a value that a step could not convert as it should.
+type ValueError struct {
 	// Path is the value's place in the version From.
 	Path, From, To string
 	Err            error
 }
 
-func (f Failure) Error() string { return f.Path + ": " + f.Err.Error() }
+func (f ValueError) Error() string { return f.Path + ": " + f.Err.Error() }
 
-func (f Failure) Unwrap() error { return f.Err }
+func (f ValueError) Unwrap() error { return f.Err }
 
-func (at place) failure(err error) Failure {
-	return Failure{at.from, at.step.source.Name, at.step.target.Name, err}
+func (at place) failure(err error) ValueError {
+	return ValueError{at.from, at.step.source.Name, at.step.target.Name, err}
 }
 
 // fail records that a value has no form in the target. The value itself is saved, so the step goes on.

@@ -29,9 +29,9 @@ type conversion struct {
 	// fingerprints has those of lists in another form than the object now has them in.
 	fingerprints map[string]bool
 	// failures are about values that have no form in the target, and so are only in the annotation.
-	failures []Failure
+	failures []ValueError
 	// doubts are about lists whose hidden fields were dropped, because it is not clear which item they belong to.
-	doubts []Failure
+	doubts []ValueError
 	// tooLarge names a field that the source lacks, and that did not fit into its annotation.
 	tooLarge string
 	// unhid is set if a value was restored that the source has a field for by now.
@@ -70,7 +70,7 @@ func (t *Table) ConvertUnstructured(
 }
 
 // Failures returns the errors that hooks give when an object is converted to a version.
-func (t *Table) Failures(object map[string]any, to string) []Failure {
+func (t *Table) Failures(object map[string]any, to string) []ValueError {
 	c, err := t.newConversion(runtime.DeepCopyJSON(object), kindOf(object), to)
 	if err != nil || c.run() != nil {
 		return nil
