@@ -38,7 +38,7 @@ func cannotRead(pos diag.Pos, version string, err error) *diag.Diagnostic {
 }
 
 // hookBehind returns an error if an expectation in a version has a field that a hook would have given its value.
-func (s *subject) hookBehind(want jsonval.Object, version string, unconverted []converter.Failure) error {
+func (s *subject) hookBehind(want jsonval.Object, version string, unconverted []converter.ValueError) error {
 	for _, failure := range unconverted {
 		for _, link := range s.Converted.Links {
 			for _, side := range model.Sides {
