@@ -11,6 +11,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
@@ -63,55 +64,91 @@ func kustomizationPaths(in emit.Input) []string {
 	return nil
 }
 
-// namesPaths has the file namesName if a kustomization lists a CRD that calls a Service.
 func namesPaths(in emit.Input) []string {
 	out := in.API.Output
-	w := newWriter(out.Sets[out.KustomizedSet])
-	callsService := func(definition *model.CRD) bool {
-		_, found := w.serviceOf(definition)
-		return found
-	}
-	if out.Kustomization.Value == "" || !slices.ContainsFunc(w.set.CRDs, callsService) {
+	if out.Kustomization.Value == "" || !callsService(out.Sets[out.KustomizedSet]) {
 		return nil
 	}
-	return []string{path.Join(path.Dir(out.Kustomization.Value), namesName)}
+	return []string{Names(path.Dir(out.Kustomization.Value)).Path}
+}
+
+func callsService(set model.CRDSet) bool {
+	return slices.ContainsFunc(set.CRDs, func(definition *model.CRD) bool {
+		_, found := newWriter(set).serviceOf(definition)
+		return found
+	})
 }
 
 // kustomization lists the files of the specs that share a directory.
 func kustomization(wanted []emit.Wanted, _ *diag.List) []byte {
-	var resources []string
-	var vars, patches, escapes []any
-	object := jsonval.Object{"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization"}
+	var k Kustomization
 	for _, by := range wanted {
-		w := newWriter(by.API.Output.Sets[by.API.Output.KustomizedSet])
-		for _, definition := range w.set.CRDs {
-			w.add(manifest{path: w.set.PathOf(definition)})
-			escapes = append(escapes, escapeDollars(definition)...)
-		}
-		if !w.set.IsInChart("crds") {
-			w.addCompanions(by.API)
-			for _, s := range w.services() {
-				ownVars, ownPatches := w.followService(s)
-				vars, patches = append(vars, ownVars...), append(patches, ownPatches...)
-			}
-		}
+		set := by.API.Output.Sets[by.API.Output.KustomizedSet]
 		dir, _ := filepath.Abs(filepath.Join(by.Dir, path.Dir(by.Path)))
-		for _, m := range w.manifests {
+		relative := func(name string) string {
 			// The spec was read from the working directory, and both paths start from the spec's.
-			file, _ := filepath.Abs(filepath.Join(by.Dir, m.path))
-			name, _ := filepath.Rel(dir, file)
-			resources = append(resources, filepath.ToSlash(name))
+			name, _ = filepath.Abs(filepath.Join(by.Dir, name))
+			name, _ = filepath.Rel(dir, name)
+			return filepath.ToSlash(name)
 		}
-		if namesPaths(by.Input) != nil {
-			object["configurations"] = []any{namesName}
+		for _, definition := range set.CRDs {
+			k.Resources = append(k.Resources, relative(set.PathOf(definition)))
 		}
+		k.AddCompanions(by.API, set, relative)
 	}
-	slices.Sort(resources)
-	object["resources"] = jsonval.List(slices.Compact(resources))
-	if vars != nil {
-		object["vars"], object["patches"] = vars, append(patches, escapes...)
+	return yamldoc.Marshal(k.Object())
+}
+
+// Kustomization is the content of a kustomization.yaml.
+type Kustomization struct {
+	Resources []string
+	Patches   []any
+	// NeedsNames is set if it refers to the file that Names returns.
+	NeedsNames    bool
+	vars, escapes []any
+}
+
+// Names returns the file that tells kustomize which fields hold names. It goes in the kustomization's directory.
+func Names(dir string) output.File {
+	return output.File{Path: path.Join(dir, namesName), Content: []byte(names)}
+}
+
+// AddCompanions adds all of a plain set but its CRDs. relative turns a path from the spec into one from the
+// kustomization.
+func (k *Kustomization) AddCompanions(api *model.API, set model.CRDSet, relative func(string) string) {
+	k.NeedsNames = k.NeedsNames || callsService(set)
+	for _, definition := range set.CRDs {
+		k.escapes = append(k.escapes, escapeDollars(definition)...)
 	}
-	return yamldoc.Marshal(object)
+	if set.IsInChart("crds") {
+		return
+	}
+	w := newWriter(set)
+	w.addCompanions(api)
+	for _, m := range w.manifests {
+		k.Resources = append(k.Resources, relative(m.path))
+	}
+	for _, s := range w.services() {
+		vars, patches := w.followService(s)
+		k.vars, k.Patches = append(k.vars, vars...), append(k.Patches, patches...)
+	}
+}
+
+// Object returns the kustomization as kustomize reads it.
+func (k *Kustomization) Object() jsonval.Object {
+	object := jsonval.Object{
+		"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization",
+		"resources": jsonval.List(slices.Compact(slices.Sorted(slices.Values(k.Resources)))),
+	}
+	if k.NeedsNames {
+		object["configurations"] = []any{namesName}
+	}
+	if k.vars != nil {
+		object["vars"], object["patches"] = k.vars, slices.Concat(k.Patches, k.escapes)
+	} else if k.Patches != nil {
+		object["patches"] = k.Patches
+	}
+	return object
 }
 
 // followService returns what makes cert-manager's strings follow a Service that an overlay renames or moves.
@@ -131,7 +168,7 @@ func (w *writer) followService(s service) (vars, patches []any) {
 	}
 	namespace, name := variable("namespace"), variable("name")
 	certificate := jsonval.Object{"kind": "Certificate", "namespace": s.namespace, "name": s.name}
-	patches = []any{patch(certificate, "/spec/dnsNames/0", name+"."+namespace+".svc")}
+	patches = []any{patch(certificate, "/spec/dnsNames", []any{name + "." + namespace + ".svc"})}
 	for _, definition := range w.set.CRDs {
 		if own, _ := w.serviceOf(definition); own.String() == s.String() {
 			// The admission configurations have the CRD's name too.
@@ -154,7 +191,8 @@ func escapeDollars(definition *model.CRD) (patches []any) {
 	return patches
 }
 
-func patch(target jsonval.Object, pointer, value string) jsonval.Object {
-	operation := jsonval.Object{"op": "replace", "path": pointer, "value": value}
+// patch sets a field. It also works on a CRD that lacks the field, as controller-gen's does after `eject`.
+func patch(target jsonval.Object, pointer string, value any) jsonval.Object {
+	operation := jsonval.Object{"op": "add", "path": pointer, "value": value}
 	return jsonval.Object{"target": target, "patch": string(yamldoc.Marshal([]any{operation}))}
 }

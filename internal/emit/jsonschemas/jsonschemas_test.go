@@ -55,7 +55,7 @@ var beyondJSONSchema = regexp.MustCompile(
 		`|\.(apiVersion|kind|metadata)\b.*: `)
 
 // brokenUnion matches the messages of the CEL rules that a JSON Schema checks too.
-var brokenUnion = regexp.MustCompile(`(exactly|at most|at least) one of .* be set|must be set when .*, and only then`)
+var brokenUnion = regexp.MustCompile(`one of \w+(, \w+)* (must|may) be set|must be set when .*, and only then`)
 
 // compare reports whether the server accepts an object.
 func (j judges) compare(t *testing.T, object jsonval.Object) bool {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/kindsmith/kindsmith/internal/compile"
+	"github.com/kindsmith/kindsmith/internal/emit/crds"
 	"github.com/kindsmith/kindsmith/internal/emit/markers"
 	"github.com/kindsmith/kindsmith/internal/output"
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
@@ -30,9 +31,9 @@ func AddPatches(p *compile.Project, target *output.Target) string {
 		directory, bases = path.Dir(directory), "bases"
 	}
 	plan := markers.New(p.API)
-	var resources, patches []any
+	var k crds.Kustomization
 	for _, definition := range p.CRDs {
-		resources = append(resources, path.Join(bases, definition.FileName()))
+		k.Resources = append(k.Resources, path.Join(bases, definition.FileName()))
 		gaps := plan.Gaps(definition)
 		if len(gaps) == 0 {
 			continue
@@ -40,15 +41,20 @@ func AddPatches(p *compile.Project, target *output.Target) string {
 		name := path.Join("patches", definition.FileName())
 		content := append([]byte(patchComment), yamldoc.Marshal(markers.Patch(definition, gaps))...)
 		target.Files = append(target.Files, output.File{Path: path.Join(directory, name), Content: content})
-		patches = append(patches, jsonval.Object{"path": name, "target": jsonval.Object{
+		k.Patches = append(k.Patches, jsonval.Object{"path": name, "target": jsonval.Object{
 			"group": "apiextensions.k8s.io", "kind": "CustomResourceDefinition", "name": definition.Resource.Name(),
 		}})
 		fmt.Fprintf(&text, "No marker can say this of %s; it is in %s:\n%s\n",
 			definition.Resource.Name(), target.Locate(path.Join(directory, name)), list(gaps))
 	}
-	if patches != nil {
+	if k.Patches != nil {
+		for _, set := range p.API.Output.Sets {
+			if set.Path == p.API.Output.CRDDirectory() && set.Helm == nil {
+				k.AddCompanions(p.API, set, func(name string) string { return path.Join(bases, path.Base(name)) })
+			}
+		}
 		target.Directories = append(target.Directories, directory)
-		text.WriteString(addKustomization(target, path.Join(directory, "kustomization.yaml"), resources, patches))
+		text.WriteString(addKustomization(target, directory, k))
 	}
 	if len(p.API.Gates) > 0 || len(p.API.Output.Sets) > 1 {
 		text.WriteString("Markers have no gates and no sets: " +
@@ -75,22 +81,27 @@ func list(gaps []markers.Gap) string {
 }
 
 // addKustomization writes a kustomization, unless the user has one: it then says what to add to that.
-func addKustomization(target *output.Target, name string, resources, patches []any) string {
-	content := yamldoc.Marshal(jsonval.Object{
-		"apiVersion": "kustomize.config.k8s.io/v1beta1", "kind": "Kustomization",
-		"resources": resources, "patches": patches,
-	})
-	generated := slices.IndexFunc(target.Files, func(file output.File) bool { return file.Path == name })
+func addKustomization(target *output.Target, dir string, k crds.Kustomization) string {
+	object := k.Object()
+	name, content := path.Join(dir, "kustomization.yaml"), yamldoc.Marshal(object)
+	indexOf := func(name string) int {
+		return slices.IndexFunc(target.Files, func(file output.File) bool { return file.Path == name })
+	}
+	if names := crds.Names(dir); k.NeedsNames && indexOf(names.Path) < 0 {
+		target.Files = append(target.Files, names)
+	}
 	switch old, err := os.ReadFile(target.Locate(name)); {
-	case generated >= 0:
-		target.Files[generated].Content = content
+	case indexOf(name) >= 0:
+		target.Files[indexOf(name)].Content = content
 	case err == nil && !bytes.Equal(old, content):
-		return fmt.Sprintf("%s is yours, and stays as it is. Add to it:\n%s\n",
-			target.Locate(name), yamldoc.Marshal(jsonval.Object{"patches": patches}))
+		delete(object, "apiVersion")
+		delete(object, "kind")
+		return fmt.Sprintf("%s is yours, and stays as it is. Add to it what it lacks of this:\n%s\n",
+			target.Locate(name), yamldoc.Marshal(object))
 	default:
 		target.Files = append(target.Files, output.File{Path: name, Content: content})
 	}
-	return fmt.Sprintf("Install the CRDs with their patches:\n  kubectl apply -k %s\n\n", target.Locate(path.Dir(name)))
+	return fmt.Sprintf("Install the CRDs with their patches:\n  kubectl apply -k %s\n\n", target.Locate(dir))
 }
 
 func nextSteps(p *compile.Project, target *output.Target) string {

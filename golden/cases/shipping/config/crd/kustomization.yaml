@@ -5,15 +5,16 @@ configurations:
 kind: Kustomization
 patches:
 - patch: |
-    - op: replace
-      path: /spec/dnsNames/0
-      value: $(SYSTEM_WEBHOOK_NAME).$(SYSTEM_WEBHOOK_NAMESPACE).svc
+    - op: add
+      path: /spec/dnsNames
+      value:
+      - $(SYSTEM_WEBHOOK_NAME).$(SYSTEM_WEBHOOK_NAMESPACE).svc
   target:
     kind: Certificate
     name: webhook
     namespace: system
 - patch: |
-    - op: replace
+    - op: add
       path: /metadata/annotations/cert-manager.io~1inject-ca-from
       value: $(SYSTEM_WEBHOOK_NAMESPACE)/$(SYSTEM_WEBHOOK_NAME)
   target:
