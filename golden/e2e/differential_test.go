@@ -62,7 +62,9 @@ func TestVersionsCannotBeNoticed(t *testing.T) {
 	compareVersions(t, apiserver.Start(t), serveHandler(t, jobs.ConversionHandler()), false)
 }
 
-func compareVersions(t *testing.T, server *apiserver.Server, webhook *apiextensionsv1.WebhookClientConfig, admits bool) {
+func compareVersions(
+	t *testing.T, server *apiserver.Server, webhook *apiextensionsv1.WebhookClientConfig, admits bool,
+) {
 	for i, stored := range jobVersions {
 		t.Run("stored as "+stored, func(t *testing.T) {
 			crds := webhookCRDs(t, "apply", webhook, stored)

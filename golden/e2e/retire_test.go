@@ -68,8 +68,9 @@ func retireAVersion(t *testing.T, server *apiserver.Server) {
 	apply("v1beta1", "{replicas: 4, steps: [{name: lint, retries: 7}]}")
 	apply("v1alpha1", "{debug: true, steps: [{name: lint, cmd: [vet]}]}")
 	// Another has one manager, in the version that goes.
-	only := apiserver.ParseObjects(t, []byte("{apiVersion: tasks.example.com/v1beta1, kind: Task, metadata: {name: only}, "+
-		"spec: {image: a, replicas: 2, steps: [{name: a, command: [b], retries: 1}, {name: c}]}}"))[0]
+	only := apiserver.ParseObjects(t, []byte("{apiVersion: tasks.example.com/v1beta1, kind: Task, "+
+		"metadata: {name: only}, spec: {image: a, replicas: 2, "+
+		"steps: [{name: a, command: [b], retries: 1}, {name: c}]}}"))[0]
 	task.must(task.in("v1beta1").Apply(t.Context(), "only", only, metav1.ApplyOptions{FieldManager: "only"}))
 	want := map[string]any{"v1": task.get("v1").Object["spec"], "v1alpha1": task.get("v1alpha1").Object["spec"]}
 

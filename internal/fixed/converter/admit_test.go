@@ -119,8 +119,8 @@ func TestAFieldThatTheOtherVersionHasGainedIsRestored(t *testing.T) {
 
 func TestAVersionCanBePutBetweenTwo(t *testing.T) {
 	original := thing(t, "{a: [{id: 1, extra: 1}], b: 2, c: 3}")
-	stored := convertTo(t, tableOf(append(withoutKeys, Field{Before: "b"}, Field{Before: "c"}), lacksExtra), original,
-		"v2")
+	earlier := tableOf(append(withoutKeys, Field{Before: "b"}, Field{Before: "c"}), lacksExtra)
+	stored := convertTo(t, earlier, original, "v2")
 	structs := func(spec, item []Field) map[string][]Field { return tableOf(spec, item).Kinds[0].Links[0].Structs }
 	later := &Table{Group: group, Kinds: []*Kind{{
 		Name: "Thing", Versions: []*Version{{Name: "v1"}, {Name: "v2beta1"}, {Name: "v2"}},
@@ -146,5 +146,20 @@ func TestAnObjectThatIsTooLargeCanBeReadAndNotStored(t *testing.T) {
 	if _, err := table.ConvertUnstructured(incomplete, kindOf(incomplete), "v2"); err == nil ||
 		!strings.Contains(err.Error(), "spec.a of v2 is too large") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestACreateCannotHideAFieldThatItsVersionHas(t *testing.T) {
+	table, object := tableOf(nil, nil), thing(t, "{}")
+	for _, version := range table.Kinds[0].Versions {
+		version.Status = true
+	}
+	metadataOf(object)["annotations"] = map[string]any{
+		table.Annotation(): `{"version":1,"lost":{"v2>v1":{"spec.a":1,"status":{"b":2},"metadata.uid":"c"},
+			"v9>v1":{"d":3}}}`,
+	}
+	admitted, err := table.Admit(t.Context(), Write{Object: object}, nil)
+	if difference := cmp.Diff(thing(t, "{a: 1}"), admitted); err != nil || difference != "" {
+		t.Errorf("got %v (-want +got):\n%s", err, difference)
 	}
 }

@@ -11,10 +11,9 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// IsNeeded reports whether a kind has the generated webhook, and can have hidden fields or is retiring a version.
-func IsNeeded(resource *model.Resource) bool {
-	return resource.HidesFields() || resource.HasGeneratedWebhook() && len(retired(resource)) > 0
-}
+// IsNeeded reports whether a kind has the generated webhook. It needs admission even if it hides no field today,
+// because conversion restores from the annotation the fields that were once hidden.
+func IsNeeded(resource *model.Resource) bool { return resource.HasGeneratedWebhook() }
 
 // retired lists, as CEL strings, the apiVersions that are not served.
 func retired(resource *model.Resource) (apiVersions []string) {
@@ -41,17 +40,21 @@ func Webhooks(resource *model.Resource) (mutating, validating []jsonval.Object) 
 	// Another webhook may replace the annotations after this one.
 	keep["reinvocationPolicy"] = "IfNeeded"
 	check := webhook(resource, "check", "Fail", condition("touches-hidden-fields", touches))
-	fit := webhook(resource, "fit", "Ignore",
-		condition("has-no-hidden-fields", "!("+hasHiddenFields(resource)+")"), condition("changes-fields", changes))
-	fit["timeoutSeconds"] = int64(3)
-	mutating = []jsonval.Object{keep}
+	mutating, validating = []jsonval.Object{keep}, []jsonval.Object{check}
+	if resource.HidesFields() {
+		// This one refuses what another version cannot hold.
+		fit := webhook(resource, "fit", "Ignore",
+			condition("has-no-hidden-fields", "!("+hasHiddenFields(resource)+")"), condition("changes-fields", changes))
+		fit["timeoutSeconds"] = int64(3)
+		validating = append(validating, fit)
+	}
 	if apiVersions := retired(resource); apiVersions != nil {
 		// This one moves the entries of managedFields to a served version. A later write can do that too.
 		mutating = append(mutating, webhook(resource, "retire", "Ignore", condition("has-retired-manager",
 			"has(object.metadata.managedFields) && object.metadata.managedFields.exists(m, m.apiVersion in ["+
 				strings.Join(apiVersions, ", ")+"])")))
 	}
-	return mutating, []jsonval.Object{check, fit}
+	return mutating, validating
 }
 
 func webhook(resource *model.Resource, verb, failurePolicy string, conditions ...any) jsonval.Object {
@@ -90,7 +93,5 @@ func touchesHiddenFields(resource *model.Resource) string {
 		"p[0].metadata.annotations.all(k, !k.startsWith('%s') || has(p[1].metadata.annotations) && "+
 		"k in p[1].metadata.annotations && p[0].metadata.annotations[k] == p[1].metadata.annotations[k]))",
 		annotation(resource))
-	return strings.Join([]string{
-		hasHiddenFields(resource), "!(oldObject != null && " + sameFields + " && " + sameAnnotations + ")",
-	}, " && ")
+	return hasHiddenFields(resource) + " && !(oldObject != null && " + sameFields + " && " + sameAnnotations + ")"
 }

@@ -240,7 +240,8 @@ func ConvertValue(v *model.ValuePair, from model.Side, value any) (any, bool) {
 	table := &converter.Table{Kinds: []*converter.Kind{{
 		Name: "Value", Versions: []*converter.Version{{Name: versions[model.Before]}, {Name: versions[model.After]}},
 		Links: []converter.Link{{
-			Before: versions[model.Before], After: versions[model.After], Structs: map[string][]converter.Field{"Value": {field}},
+			Before: versions[model.Before], After: versions[model.After],
+			Structs: map[string][]converter.Field{"Value": {field}},
 		}},
 	}}}
 	converted, err := table.ConvertUnstructured(jsonval.Object{"value": runtime.DeepCopyJSONValue(value)},

@@ -77,6 +77,9 @@ func (l ListAndMap) toMap(at place, items []any) map[string]any {
 	entries, keys := map[string]any{}, make([]string, len(items))
 	for i, item := range items {
 		fields, _ := runtime.DeepCopyJSONValue(item).(map[string]any)
+		if fields == nil {
+			fields = map[string]any{}
+		}
 		key, hasKey := fields[l.Key].(string)
 		entry := at.child(label(key))
 		if !hasKey {
