@@ -22,7 +22,7 @@ test: ## Run every test, those on a real API server included.
 .PHONY: test-quick
 test-quick: ## Run the unit, golden and command tests, without the slow ones and without an API server.
 	go test -short -vet=off ./...
-	cd golden && go test -short -vet=off ./cases ./compat ./conversion
+	cd golden && go test -short -vet=off ./cases ./compat ./conversion ./protobuf
 
 # The older servers. SERVERS=dir names a directory with one for each release, which has kube-apiserver and etcd.
 RELEASES := 1.29 1.30 1.32 1.34
@@ -97,8 +97,8 @@ FUZZTIME ?= 10m
 # Inputs are slow to run, so by default Go would spend most of the time shrinking them.
 .PHONY: fuzz
 fuzz: ## Run each fuzzer in turn: make fuzz [FUZZTIME=10m].
-	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' internal | while IFS=': ' read -r file _ name; do \
-		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x || exit; \
+	grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z]*' internal golden | while IFS=': ' read -r file _ name; do \
+		go test -C "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x || exit; \
 	done
 
 .PHONY: catalog
