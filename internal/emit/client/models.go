@@ -14,9 +14,7 @@ import (
 
 // objectMetaModel is what server-side apply has to know of ObjectMeta. It deduces the other fields.
 var objectMetaModel = jsonval.Object{"type": "object", "properties": jsonval.Object{
-	"labels":      jsonval.Object{"type": "object", apply.GoZero: jsonval.Object{}},
-	"annotations": jsonval.Object{"type": "object", apply.GoZero: jsonval.Object{}},
-	"finalizers":  jsonval.Object{"type": "array", "items": jsonval.Object{"type": "string"}, openapi.ListType: "set"},
+	"finalizers": jsonval.Object{"type": "array", "items": jsonval.Object{"type": "string"}, openapi.ListType: "set"},
 	"ownerReferences": jsonval.Object{
 		"type": "array", openapi.ListType: "map", openapi.ListMapKeys: []any{"uid"},
 		"items": jsonval.Object{

@@ -84,7 +84,8 @@ func (s *Server) Tracker() testing.ObjectTracker { return writer{ObjectTracker: 
 // React is a testing.ReactionFunc.
 func (s *Server) React(action testing.Action) (bool, runtime.Object, error) {
 	resource, isKnown := s.resources[action.GetResource()]
-	w := writer{s.objects, s, action.GetSubresource(), resource.HasStatus}
+	w := writer{ObjectTracker: s.objects, server: s, subresource: action.GetSubresource()}
+	w.statusApart = resource.HasStatus && (w.subresource == "" || w.subresource == "status")
 	patch, isPatch := action.(testing.PatchActionImpl)
 	var err error
 	switch {

@@ -9,7 +9,7 @@ import (
 
 // Models has the schemas, with only the keywords that matter to an apply.
 var Models = apply.NewModels(`{
-"ObjectMeta": {"properties":{"annotations":{"type":"object","x-go-zero":{}},"finalizers":{"items":{"type":"string"},"type":"array","x-kubernetes-list-type":"set"},"labels":{"type":"object","x-go-zero":{}},"ownerReferences":{"items":{"properties":{"uid":{"type":"string"}},"type":"object","x-kubernetes-map-type":"atomic"},"type":"array","x-kubernetes-list-map-keys":["uid"],"x-kubernetes-list-type":"map"}},"type":"object"},
+"ObjectMeta": {"properties":{"finalizers":{"items":{"type":"string"},"type":"array","x-kubernetes-list-type":"set"},"ownerReferences":{"items":{"properties":{"uid":{"type":"string"}},"type":"object","x-kubernetes-map-type":"atomic"},"type":"array","x-kubernetes-list-map-keys":["uid"],"x-kubernetes-list-type":"map"}},"type":"object"},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.Berth": {"properties":{"apiVersion":{"type":"string","x-go-zero":""},"kind":{"type":"string","x-go-zero":""},"metadata":{"$ref":"#/definitions/ObjectMeta"},"status":{"$ref":"#/definitions/github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.BerthStatus","x-go-zero":{}}},"type":"object","x-kubernetes-group-version-kind":[{"group":"dry-dock.example.com","kind":"Berth","version":"v1"}]},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.drydock.v1.BerthStatus": {"properties":{"free":{"type":"boolean"}},"type":"object"},
 "github.com.kindsmith.kindsmith.golden.cases.clients.api.fleet.v1.Deck": {"properties":{"cabins":{"type":"integer"},"level":{"type":"integer"},"name":{"type":"string","x-go-zero":""}},"type":"object"},

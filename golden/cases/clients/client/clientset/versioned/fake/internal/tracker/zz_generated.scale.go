@@ -42,7 +42,8 @@ func (w writer) scale(resource Resource, action testing.Action) (runtime.Object,
 	if scale.Spec, err = requestedSpec(scale, action); err != nil {
 		return nil, err
 	}
-	if err := unstructured.SetNestedField(fields, int64(scale.Spec.Replicas), steps(resource.SpecReplicas)...); err != nil {
+	err = unstructured.SetNestedField(fields, int64(scale.Spec.Replicas), steps(resource.SpecReplicas)...)
+	if err != nil {
 		return nil, err
 	}
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(fields, parent); err != nil {
