@@ -20,7 +20,10 @@ func (p *Project) buildSets() {
 	if len(p.API.Gates) > 0 {
 		p.checkGatedPairs()
 		// A mistake under a gate should not wait for the first set that turns it on.
-		p.WithGates(p.API.GateNames())
+		p.checkGoAgrees(p.WithGates(p.API.GateNames()))
+		for _, set := range p.API.Output.Sets {
+			p.checkGoAgrees(p.WithGates(set.Gates))
+		}
 	}
 	written := map[string]diag.Pos{}
 	for i := range p.API.Output.Sets {

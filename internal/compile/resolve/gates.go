@@ -55,10 +55,26 @@ func (r *keyReader) patched(node *yamldoc.Node) *yamldoc.Node {
 		case r.gates == nil:
 			node = spec.Widen(node, pair.Value, r.diags)
 		case r.gates.allow(name):
-			node = spec.Patch(node, pair.Value, r.diags)
+			node = spec.PatchGate(node, name, r.diags)
 		}
 	}
 	return node
+}
+
+// checkGatedUse reports a key that gates change both on a named type and on its use, whose value replaces the type's.
+func (r *keyReader) checkGatedUse(ofUse, ofType *yamldoc.Node) {
+	for _, use := range ofUse.Entries() {
+		for _, pair := range use.Value.Entries() {
+			key := spec.ShortKey(pair.Key)
+			isLost := func(other yamldoc.Pair) bool { return other.Key != use.Key && other.Value.Get(pair.Key) != nil }
+			i := slices.IndexFunc(ofType.Entries(), isLost)
+			if i >= 0 && key != "validations" && key != "required" && !model.IsAnnotation(key) {
+				r.diags.Errorf(pair.Pos, diag.Gate, "this would undo the %q that the gate %s gives the type, at %s",
+					pair.Key, ofType.Pairs[i].Key, ofType.Pairs[i].Pos).
+					WithHint("put both gates under the type's `with`")
+			}
+		}
+	}
 }
 
 // relaxGated makes gated fields optional, as a cluster may not have them.

@@ -44,6 +44,7 @@ func (r *schemaReader) reference(s *model.Schema, use *typeUse, block spec.Block
 	case changesStructure(block) || at.isRoot():
 		return r.derive(s, found, block, at)
 	}
+	r.checkGatedUse(block.Get("with").Node, found.node.Get("with"))
 	s.Shape, s.Type, s.Base = model.Ref, found.typ, found.typ.Schema
 	r.refineElements(s, block, at)
 	return block

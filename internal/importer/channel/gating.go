@@ -46,7 +46,12 @@ func (g Gating) Apply(node *yamldoc.Node) *yamldoc.Node {
 		node.Set("gate", yamldoc.FromJSON(g.Gate))
 	}
 	for _, key := range jsonval.Keys(g.Patch) {
-		node.Ensure("with", g.Gate).Set(key, yamldoc.FromJSON(g.Patch[key]))
+		value := g.Patch[key]
+		if rules, isList := value.([]any); isList && key == "validations" && node.Get(key) != nil {
+			// Without the null, the gate's rules would add to the node's.
+			value = append([]any{nil}, rules...)
+		}
+		node.Ensure("with", g.Gate).Set(key, yamldoc.FromJSON(value))
 	}
 	return node
 }

@@ -53,7 +53,9 @@ func extend(base, document *yamldoc.Node) *yamldoc.Node {
 				old = inherited(old)
 			}
 			change := spec.Diff(old, now)
-			isExact = isExact && (change == nil || spec.IsSameSchema(spec.Patch(old, change, new(diag.List)), now))
+			var diags diag.List
+			isExact = isExact && (change == nil || spec.IsSameSchema(spec.Patch(old, change, &diags), now)) &&
+				diags.Errors() == 0
 			return change
 		}
 		changes := spec.DiffEntries(base.Get(section), document.Get(section), diffDeclaration)

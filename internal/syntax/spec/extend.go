@@ -21,7 +21,7 @@ func Inherit(kind *yamldoc.Node) *yamldoc.Node {
 
 // Patch applies a JSON merge patch to a kind or a schema, and changes neither. base may be nil.
 func Patch(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
-	return patcher{diags}.schema(base, patch)
+	return patcher{diags: diags}.schema(base, patch)
 }
 
 // AsMapping returns a schema as a mapping: a bare type stands for {type: …}.
@@ -34,7 +34,11 @@ func AsMapping(node *yamldoc.Node) *yamldoc.Node {
 	}
 }
 
-type patcher struct{ diags *diag.List }
+type patcher struct {
+	diags *diag.List
+	// addsRules is set for the patch of a gate.
+	addsRules bool
+}
 
 func (p patcher) schema(base, patch *yamldoc.Node) *yamldoc.Node {
 	if _, isFlag := patch.Bool(); isFlag || base.IsNull() || patch.Kind == yamldoc.Sequence {
@@ -51,7 +55,7 @@ func (p patcher) schema(base, patch *yamldoc.Node) *yamldoc.Node {
 		})
 		base = &kept
 	}
-	return merge(base, patch, ShortKey, func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
+	patched := merge(base, patch, ShortKey, func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
 		switch {
 		case pair.Value.IsNull() && old == nil && Kind.Key(pair.Key) == nil:
 			// Kept, so that the misspelt key is reported.
@@ -60,6 +64,8 @@ func (p patcher) schema(base, patch *yamldoc.Node) *yamldoc.Node {
 			return nil
 		case pair.Key == "properties":
 			return p.properties(old, pair.Value)
+		case p.addsRules && ShortKey(pair.Key) == "validations" && pair.Value.Kind == yamldoc.Sequence:
+			return addRules(old, pair.Value)
 		case pair.Key == "union":
 			return patchUnion(old, pair.Value)
 		case pair.Key == "known":
@@ -69,6 +75,7 @@ func (p patcher) schema(base, patch *yamldoc.Node) *yamldoc.Node {
 		}
 		return plain(old, pair)
 	})
+	return p.rebaseGates(base, patch, patched)
 }
 
 // ShortKey returns the short name of a key of a kind or schema.

@@ -22,13 +22,13 @@ var Document = &Section{Name: "document", Keys: []Key{
 	},
 	{
 		Name: "kubernetes", Value: Value{Form: ScalarForm},
-		Doc: "The oldest Kubernetes release that the CRDs must work on, such as `\"1.30\"`. Setting it also turns on " +
-			"guards, which refuse values that Go cannot decode. It goes in the first document of the root file.",
+		Doc: "The oldest Kubernetes release that the CRDs must work on, such as `\"1.30\"`. It goes in the " +
+			"first document of the root file.",
 	},
 	{
 		Name: "guards", Value: flag,
-		Doc: "`false` leaves the guards out of this document's schemas. In a first document that has no group, " +
-			"`false` applies to the whole spec.",
+		Doc: "Guards refuse values that Go cannot decode, and `false` leaves them out of this document's schemas. " +
+			"In a first document that has no group, `false` applies to the whole spec.",
 	},
 	{
 		Name: "gates", Value: mapOf(text),

@@ -48,7 +48,7 @@ var Schema = &Section{Name: "schema", Keys: []Key{
 	{
 		Name: "with", Value: mapOf(json),
 		Doc: "A map from gate to a merge patch. The patch is applied to this node in the sets of CRDs that turn the " +
-			"gate on.",
+			"gate on. Its `validations` add to the node's, unless the list starts with `null`.",
 	},
 	{
 		Name: "minimum", Plain: true, Value: either(number, text),

@@ -20,12 +20,14 @@ func Widen(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
 	base, patch = AsMapping(base), AsMapping(patch)
 	return merge(base, patch, ShortKey, func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
 		switch key := ShortKey(pair.Key); key {
-		case "type", "go", "embeds", "partial":
+		case "type", "go", "embeds", "partial", "moved", "joined", "computed":
 			if key != "type" || typeOf(base) != typeOf(patch) {
 				diags.Errorf(pair.Pos, diag.Gate, "`with` cannot change %q: one Go type serves every set of CRDs", key).
 					WithHint("add another property, with a `gate`")
 			}
-		case "spec", "status", "items", "additionalProperties":
+		case "spec", "status":
+			return widenProperty(old, pair.Value, diags)
+		case "items", "additionalProperties":
 			return Widen(old, pair.Value, diags)
 		case "properties":
 			return widenProperties(old, pair.Value, diags)
@@ -33,7 +35,7 @@ func Widen(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
 			return unite(old, pair.Value)
 		case "required":
 			return requiredByBoth(old, pair.Value)
-		case "nullable", "preserveUnknownFields":
+		case "nullable", "preserveUnknownFields", "embeddedResource", "served":
 			if on, _ := pair.Value.Bool(); on {
 				return pair.Value
 			}
@@ -43,8 +45,10 @@ func Widen(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
 			if old != nil {
 				return withPair(old, "members", members)
 			}
-		case "known":
-			return merge(old, pair.Value, sameKey, keepOld)
+		case "known", "subresources":
+			if !pair.Value.IsNull() {
+				return merge(old, pair.Value, sameKey, keepOld)
+			}
 		}
 		return old
 	})
@@ -52,24 +56,28 @@ func Widen(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
 
 func keepOld(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node { return cmp.Or(old, pair.Value) }
 
-// widenProperties makes a property optional if only one of base and patch has it.
 func widenProperties(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
 	if patch.IsNull() {
 		return base
 	}
 	return merge(base, patch, sameKey, func(old *yamldoc.Node, pair yamldoc.Pair) *yamldoc.Node {
-		if old != nil && !pair.Value.IsNull() {
-			return Widen(old, pair.Value, diags)
-		}
-		only := AsMapping(cmp.Or(old, pair.Value))
-		if _, isFlag := only.Get("required").Bool(); isFlag {
-			return withPair(only, "required", yamldoc.FromJSON(false))
-		}
-		if only.IsNull() {
-			return nil
-		}
-		return only
+		return widenProperty(old, pair.Value, diags)
 	})
+}
+
+// widenProperty makes a property optional if only one of base and patch has it.
+func widenProperty(base, patch *yamldoc.Node, diags *diag.List) *yamldoc.Node {
+	if base != nil && !patch.IsNull() {
+		return Widen(base, patch, diags)
+	}
+	only := AsMapping(cmp.Or(base, patch))
+	if _, isFlag := only.Get("required").Bool(); isFlag {
+		return withPair(only, "required", yamldoc.FromJSON(false))
+	}
+	if only.IsNull() {
+		return nil
+	}
+	return only
 }
 
 func unite(base, patch *yamldoc.Node) *yamldoc.Node {
