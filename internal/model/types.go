@@ -14,6 +14,7 @@ const (
 	Time         = MetaV1 + ".Time"
 	MicroTime    = MetaV1 + ".MicroTime"
 	Duration     = MetaV1 + ".Duration"
+	GroupVersion = MetaV1 + ".GroupVersion"
 	Quantity     = "k8s.io/apimachinery/pkg/api/resource.Quantity"
 	IntStr       = "k8s.io/apimachinery/pkg/util/intstr.IntOrString"
 	RawExtension = RuntimePkg + ".RawExtension"

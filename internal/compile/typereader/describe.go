@@ -112,6 +112,9 @@ func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc
 		return node, err
 	}
 	if _, ok := ast.Unparen(d.source.Type).(*ast.StructType); ok {
+		if scalar := embeddedScalar(typ); scalar != "" {
+			return nil, fmt.Errorf("it embeds %s, whose JSON methods read no object", scalar)
+		}
 		return d.structure(typ, set)
 	}
 	// gengo looks through every name on the way to the underlying type, so only the syntax shows the B of `type A B`.
@@ -131,6 +134,22 @@ func (d describer) defined(typ *types.Type, set kubebuilder.MarkerSet) (*yamldoc
 		return node, err
 	}
 	return d.redefined(use.named, node)
+}
+
+// embeddedScalar returns the name of a library type such as metav1.Time from which a struct has its JSON form, or "".
+func embeddedScalar(typ *types.Type) string {
+	for _, member := range typ.Members {
+		embedded := member.Type
+		if embedded.Kind == types.Pointer {
+			embedded = embedded.Elem
+		}
+		known := Known(embedded.Name.Package, embedded.Name.Name)
+		if member.Embedded && known != nil && typ.Methods["UnmarshalJSON"] == nil &&
+			(known.Schema.Get("type").String() == "string" || known.Schema.Get("anyOf") != nil) {
+			return embedded.Name.String()
+		}
+	}
+	return ""
 }
 
 // selfMarshalled describes a type that marshals itself. Only its markers tell its schema, so the result is nil

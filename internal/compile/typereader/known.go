@@ -15,7 +15,8 @@ const (
 
 var quantity = `{` + intOrString + `,"pattern":` + strconv.Quote(shorthand.UpstreamQuantityPattern) + `}`
 
-// knownTypes have a JSON form that their source does not show. The schemas equal controller-gen's where it has one.
+// knownTypes have a JSON form that their source does not show. The schemas equal controller-gen's where it has a
+// right one.
 var knownTypes = map[string]struct {
 	schema string
 	copy   model.CopyMode
@@ -23,6 +24,7 @@ var knownTypes = map[string]struct {
 	model.Time:         {dateTime, model.CopyMethod},
 	model.MicroTime:    {dateTime, model.CopyMethod},
 	model.Duration:     {`{"type":"string"}`, model.CopyAssign},
+	model.GroupVersion: {`{"type":"string"}`, model.CopyAssign},
 	model.Quantity:     {quantity, model.CopyMethod},
 	model.IntStr:       {`{` + intOrString + `}`, model.CopyAssign},
 	model.RawExtension: {`{"type":"object","x-kubernetes-preserve-unknown-fields":true}`, model.CopyMethod},

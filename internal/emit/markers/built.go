@@ -26,8 +26,9 @@ type built struct {
 func (p *Plan) fromGoType(s *model.Schema, from *model.Package) *built {
 	switch held := s.Go(); held.Shape {
 	case model.Ref:
-		// controller-gen reads time.Time as a struct, and fails on its fields.
-		if held.Type.ID() == "time.Time" || held.Type.Package.External && p.isRecursive(held.Type) {
+		// controller-gen reads time.Time as a struct, and fails on its fields. It takes a GroupVersion for an object.
+		if id := held.Type.ID(); id == "time.Time" || id == model.GroupVersion ||
+			held.Type.Package.External && p.isRecursive(held.Type) {
 			return nil
 		}
 		return p.reference(held.Type, from)

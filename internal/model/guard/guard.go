@@ -15,12 +15,13 @@ import (
 
 // libraryTypes has the guards of the types that have a JSON form of their own.
 var libraryTypes = map[string]*openapi.Schema{
-	model.Time:      {Format: "date-time", Pattern: timePattern},
-	model.MicroTime: {Format: "date-time", Pattern: microTimePattern},
-	"time.Time":     {Format: "date-time", Pattern: goTimePattern},
-	model.Duration:  {Pattern: durationPattern},
-	model.Quantity:  {Pattern: quantityPattern},
-	model.IntStr:    {Minimum: openapi.Int(math.MinInt32), Maximum: openapi.Int(math.MaxInt32)},
+	model.Time:         {Format: "date-time", Pattern: timePattern},
+	model.MicroTime:    {Format: "date-time", Pattern: microTimePattern},
+	"time.Time":        {Format: "date-time", Pattern: goTimePattern},
+	model.Duration:     {Pattern: durationPattern},
+	model.Quantity:     {Pattern: quantityPattern},
+	model.GroupVersion: {Pattern: groupVersionPattern},
+	model.IntStr:       {Minimum: openapi.Int(math.MinInt32), Maximum: openapi.Int(math.MaxInt32)},
 }
 
 // For returns the guard of a value s that Go holds in the type of held, or nil if it needs none.

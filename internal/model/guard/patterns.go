@@ -16,6 +16,8 @@ const (
 	nanos  = `(\.\d{1,9})?`
 	// goTimePattern is for time.Time, which writes back the offset that it read.
 	goTimePattern = `^\d{4}` + clock + nanos + `(Z|[-+]` + offset + `)$`
+
+	groupVersionPattern = `^([^/]+/)?[^/]*$`
 )
 
 var (
@@ -88,6 +90,7 @@ var accepted = func() map[string]string {
 	words := map[string]string{
 		timePattern:               anyTime + ", a year from 1000",
 		microTimePattern:          "a time with six digits of fraction, such as 2024-01-02T03:04:05.000000Z",
+		groupVersionPattern:       "a version with or without its group, such as apps/v1 or v1",
 		goTimePattern:             anyTime,
 		durationPattern:           duration,
 		shorthand.DurationPattern: duration,
