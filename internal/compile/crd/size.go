@@ -18,10 +18,26 @@ const (
 	// applyLimit bounds an object's annotations, where client-side apply keeps a copy of it.
 	applyLimit = 256 << 10
 	etcdLimit  = 1536 << 10
+	// requestLimit bounds the body of a request to the API server.
+	requestLimit = 3 << 20
 )
 
 // FitsInEtcd reports whether a cluster can store a CRD.
-func FitsInEtcd(definition *model.CRD) bool { return definition.Size() <= etcdLimit }
+func FitsInEtcd(definition *model.CRD) bool { return fits(definition, definition.Size()) }
+
+// fits is FitsInEtcd for a CRD of a known size. If all its versions have one schema, the server stores that once.
+func fits(c *model.CRD, size int) bool {
+	if size <= etcdLimit || size > requestLimit {
+		return size <= etcdLimit
+	}
+	first := c.Schemas[c.Spec.Versions[0].Name]
+	for _, schema := range c.Schemas {
+		if !schema.Equal(first) {
+			return false
+		}
+	}
+	return first != nil && size-(len(c.Schemas)-1)*first.Size() <= etcdLimit
+}
 
 // CheckSizes reports the CRDs that are too large as some set writes them, each once.
 func CheckSizes(sets []model.CRDSet, diags *diag.List) {
@@ -55,18 +71,22 @@ func descriptionLimit(set model.CRDSet) int {
 // checkLargest takes the forms of one CRD, and measures each once.
 func checkLargest(forms []*model.CRD, diags *diag.List) {
 	var c *model.CRD
-	size := 0
+	size, isStored := 0, true
 	for _, form := range forms {
-		if measured := form.Size(); measured > size {
-			c, size = form, measured
+		measured := form.Size()
+		if formFits := fits(form, measured); isStored && (measured > size || !formFits) {
+			c, size, isStored = form, measured, formFits
 		}
 	}
 	if size <= applyLimit {
 		return
 	}
 	report, code, limit := diags.Warnf, diag.CRDSize, "the 256 KiB that `kubectl apply` takes without --server-side"
-	if size > etcdLimit {
+	if !isStored {
 		report, code, limit = diags.Errorf, diag.CRDRefused, "the 1.5 MiB that etcd stores"
+	}
+	if size > requestLimit {
+		limit = "the 3 MiB that the server takes in a request"
 	}
 	var largest []subtree
 	for _, kind := range c.Resource.Versions {

@@ -23,6 +23,8 @@ const (
 	TwoVariableComprehensions Feature = 33
 	// OptionalLists are first(), last() and their kin, which came with a release of cel-go (environment.baseOpts).
 	OptionalLists Feature = 33
+	// DynSize lets the result of dyn() keep the estimated size of its argument (cel-go v0.23, checker/cost.go).
+	DynSize Feature = 33
 	// IntOrStringLength makes maxLength lower the estimated size of an int-or-string (common.SchemaDeclType).
 	IntOrStringLength Feature = 34
 	// NameFormats are k8s-short-name and k8s-long-name (supportedVersionedFormats).

@@ -10,6 +10,7 @@ import (
 	celast "github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
 	utilversion "k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/cel/environment"
 
@@ -91,6 +92,9 @@ func newEnvironment(target release.Release) *environment.EnvSet {
 	if !target.Has(release.OptionalLists) {
 		options = append(options, celgo.ASTValidators(undeclared{"first", "last", "unwrapOpt", "optional.unwrap"}))
 	}
+	if !target.Has(release.DynSize) {
+		options = append(options, sizelessDyn()...)
+	}
 	if !target.Has(release.ComprehensionSize) {
 		options = append(options, celgo.ASTValidators(chainedComprehensions{}))
 	}
@@ -105,6 +109,19 @@ func newEnvironment(target release.Release) *environment.EnvSet {
 		panic(err) // The options are fixed, and a test builds every environment.
 	}
 	return extended
+}
+
+// sizelessDyn gives dyn() a name that the built-in estimator does not look through.
+func sizelessDyn() []celgo.EnvOption {
+	const name = "@dyn"
+	rename := func(helper celgo.MacroExprFactory, _ celast.Expr, args []celast.Expr) (celast.Expr, *celgo.Error) {
+		return helper.NewCall(name, args...), nil
+	}
+	return []celgo.EnvOption{
+		celgo.Macros(celgo.GlobalMacro("dyn", 1, rename)),
+		celgo.Function(name, celgo.Overload(name, []*celgo.Type{celgo.TypeParamType("T")}, celgo.DynType,
+			celgo.UnaryBinding(func(value ref.Val) ref.Val { return value }))),
+	}
 }
 
 // undeclared refuses functions that the built-in libraries declare for every release.
