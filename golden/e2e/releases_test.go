@@ -57,6 +57,9 @@ func TestReleases(t *testing.T) {
 			t.Run("validate", j.checkValidate)
 			t.Run("guards", j.checkGuards)
 			t.Run("extract", func(t *testing.T) { checkExtract(t, j.Server) })
+			t.Run("default guards", j.checkDefaultGuards)
+			t.Run("immutable", j.checkImmutable)
+			t.Run("equal versions", j.checkEqualVersions)
 			t.Run("helm", j.checkHelm)
 		})
 	}

@@ -90,6 +90,7 @@ func Load(path string, options Options) (*Project, error) {
 	if p.Failed() {
 		p.CRDs = p.options.buildCRDs(p.API, p.Diags, func() {})
 	} else {
+		lower.CheckVersions(p.API, p.Diags)
 		p.buildAndCheck()
 		fieldnumbers.Assign(p.API, p.Spec, options.Files, p.Sources, p.Diags)
 	}

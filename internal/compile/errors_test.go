@@ -128,6 +128,31 @@ func TestEachMistakeGetsOneDiagnosticAtItsLine(t *testing.T) {
 		},
 		"inert default": {withField("{type: bool, default: true}"), diag.InertDefault, 5, "default: {}"},
 		"bare metadata": {withSpec("{properties: {metadata: object}}"), diag.PrunedMetadata, 5, "ObjectMeta"},
+		"bare object":   {withField("object"), diag.PrunedObject, 5, "preserveUnknownFields"},
+		"bare items":    {withField("list<object>"), diag.PrunedObject, 5, "preserveUnknownFields"},
+		"immutable embedded": {
+			withSpec("{embeds: [A]}") + "types: {A: {immutable: true, properties: {a: bool}}}",
+			diag.Immutable, 5, "embedded",
+		},
+		"immutable below maxDepth": {
+			withField("{type: A, immutable: true}") + "types: {A: {maxDepth: 1, belowMaxDepth: preserve, properties: {a: A}}}",
+			diag.Immutable, 5, "undeclared",
+		},
+		"immutable in one version": {
+			head + "kinds: {A: {storage: true, conversion: {strategy: None}, spec: {properties: {a: bool}}}}\n---\n" +
+				"{group: test.example.com, version: v2, extends: v1, kinds: {A: {spec: {properties: {a: {immutable: true}}}}}}",
+			diag.ImmutableVersion, 6, "through v1",
+		},
+		"embedded quantity": {withField("resource.QuantityValue"), diag.GoType, 5, "embeds"},
+		"dyn on 1.30": {
+			withField(`{type: list<string>, maxItems: 8, validations: ["dyn(self).all(x, x != '')"]}`) + `kubernetes: "1.30"`,
+			diag.CELCost, 5, "from 1.33",
+		},
+		"column filter": {
+			head + "kinds:\n  Thing: {printerColumns: [{name: A, jsonPath: '.c[?(@.typ==\"A\")].status'}], " +
+				"properties: {c: conditions}}",
+			diag.UnknownPath, 5, `"type"`,
+		},
 		"column path": {
 			head + "kinds:\n  Thing: {printerColumns: [{name: A, jsonPath: .spec.sise}], spec: {properties: {size: int32}}}",
 			diag.UnknownPath, 5, `"size"`,

@@ -58,10 +58,11 @@ var (
 			"inside its module.")
 	Immutable = Define(AreaError, "immutable", "CEL cannot keep this field unchanged.",
 		"The server pairs old and new values only through objects, maps and list maps. CEL also cannot see untyped "+
-			"values, or fields with some names. Move `immutable` to the ancestor that the hint names.")
+			"values or fields with some names, and it cannot compare undeclared fields. The hint says what to mark instead.")
 	Gate = Define(AreaError, "gate", "A gate is not declared, or stands where it cannot work.",
 		"Declare each gate under `gates` in the first document. `gate` goes on a property, a kind, a version's "+
-			"document or a validation rule, and `with` may change anything but the Go type.")
+			"document or a validation rule, and `with` may change only what the Go code does not depend on. Two gates "+
+			"must not give one key values that contradict each other.")
 	Union = Define(AreaError, "union", "A union names something other than optional properties of its object.",
 		"The members of exactlyOneOf, atMostOneOf and atLeastOneOf must be distinct properties that are not required.")
 	Storage = Define(AreaError, "storage-version", "A kind does not have exactly one storage version.",
@@ -127,7 +128,7 @@ var (
 		"The server fills in the defaults of an object's fields only when the object is present. Give the parent "+
 			"`default: {}`, or waive this warning if an absent parent has a meaning of its own.")
 	Canonical = Define(AreaWarning, "canonical-form",
-		"A pattern or enum constrains the text of a duration or quantity.",
+		"A value is checked as text, and Go may write it in another form.",
 		"Go writes 4h as 4h0m0s and 1000m as 1, so a controller's update can be refused. Constrain the value with "+
 			"a CEL rule instead.")
 	IgnoredByRelease = Define(AreaWarning, "ignored-by-release", "The target release drops or ignores a key.",
@@ -139,14 +140,21 @@ var (
 	PrunedMetadata = Define(AreaWarning, "pruned-metadata",
 		"A nested `metadata` object has no properties, so the server empties it.",
 		"Use metav1.ObjectMeta, which declares name, namespace, labels, annotations and finalizers.")
+	PrunedObject = Define(AreaWarning, "pruned-object", "An object has no properties, so the server empties it.",
+		"The server keeps only the fields that a schema declares. Write `preserveUnknownFields: true` for free content, "+
+			"or `properties: {}` for an object that is meant to be empty.")
 	HiddenProperty = Define(AreaWarning, "hidden-property",
 		"A property hides an embedded property, and lacks some of its keys.",
 		"Only the schema of the nearer property counts, just as only its Go field does. The server still requires "+
 			"the property if the embedded one is required. Repeat the missing keys on the nearer property, or remove "+
 			"one of the two.")
-	ImmutableStatus = Define(AreaWarning, "immutable-status", "An immutable field is under the status subresource.",
-		"The server drops status on creation, so the field can never be set. Use a rule such as `self == oldSelf`, "+
-			"which applies only once the field is set.")
+	ImmutableStatus = Define(AreaWarning, "immutable-status",
+		"A type with an immutable field is used in the status and elsewhere.",
+		"In a status, an immutable field can be set once. A shared type has one set of rules, so the field can be set "+
+			"only together with the object around it. Give the status a type of its own.")
+	ImmutableVersion = Define(AreaWarning, "immutable-version", "An immutable field is not so in another served version.",
+		"The server runs only the rules of the version that a request names. Make the field immutable in each served "+
+			"version, or waive this warning while clients of the other version still have to change it.")
 	LossyConversion = Define(AreaWarning, "conversion-none", "Versions differ and are not converted.",
 		"With strategy None the server only rewrites apiVersion and prunes what the other version lacks.")
 	LikelyRename = Define(AreaWarning, "likely-rename", "A field seems to be renamed, and has no entry in `moved`.",

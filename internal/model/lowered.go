@@ -17,6 +17,12 @@ func (s *Schema) AddLoweredRule(rule Rule) {
 	s.Rules = append(s.Rules, rule)
 }
 
+// SetLoweredRule replaces a written rule with another form of it, until ResetLowered.
+func (s *Schema) SetLoweredRule(i int, rule Rule) {
+	s.saveUnlowered()
+	s.Rules[i] = rule
+}
+
 // SetLoweredKeyword sets a keyword that a shorthand stands for, until ResetLowered.
 func (s *Schema) SetLoweredKeyword(name string, keyword Located[any]) {
 	s.saveUnlowered()

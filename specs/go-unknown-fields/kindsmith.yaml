@@ -22,7 +22,7 @@ kinds:
         port: {x-kubernetes-int-or-string: true}
         ports: {type: array, items: {x-kubernetes-int-or-string: true}}
         open: {type: object, additionalProperties: true}
-        nothing: {type: object}
+        nothing: {properties: {}}
 types:
   Settings:
     preserveUnknownFields: true

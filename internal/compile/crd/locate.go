@@ -34,6 +34,15 @@ func (p schemaLocation) subject() string { return p.steps[len(p.steps)-1].path.D
 // isShorthandRule reports whether the location is a rule that kindsmith wrote for a shorthand.
 func (p schemaLocation) isShorthandRule() bool { return p.rule != nil && p.rule.Origin != "" }
 
+// mapsOptional reports whether the rule calls optMap or optFlatMap, which have a cheaper form.
+func (p schemaLocation) mapsOptional() bool {
+	if p.rule == nil {
+		return false
+	}
+	text := p.rule.Rule + p.rule.MessageExpression
+	return strings.Contains(text, "optMap") || strings.Contains(text, "optFlatMap")
+}
+
 func (p schemaLocation) describe() string {
 	switch {
 	case p.steps == nil:

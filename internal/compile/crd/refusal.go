@@ -57,10 +57,10 @@ func withoutConsequences(errs field.ErrorList) field.ErrorList {
 func isNotAboutName(err *field.Error) bool { return err.Field != "metadata.name" }
 
 func (c *check) reportRefusal(err *field.Error, at schemaLocation) {
-	if at.isShorthandRule() {
+	cause := server.CauseOf(err)
+	if at.isShorthandRule() || cause.IsCost() && at.mapsOptional() {
 		c.refusedShorthands = append(c.refusedShorthands, at.rule.Pos)
 	}
-	cause := server.CauseOf(err)
 	if at.rule != nil && cause.IsCost() {
 		c.diags.Errorf(at.pos, diag.CELCost, "the rule on %s costs too much: %s", at.subject(), server.Detail(err)).
 			WithHint("%s", costHint(at))

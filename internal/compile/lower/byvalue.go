@@ -71,10 +71,6 @@ func (j *conjunction) add(format string, args ...any) {
 }
 
 func (j *conjunction) addPair(celType, a, b string) {
-	if celType == "" {
-		j.add("[%s] == [%s]", a, b)
-		return
-	}
 	if j.pairs == nil {
 		j.pairs = map[string][2][]string{}
 	}
@@ -143,17 +139,36 @@ func (c *comparison) add(j *conjunction, h held, a, b operand) {
 // addText compares with ==. absent is the literal that an absent value stands for, if any.
 func (c *comparison) addText(j *conjunction, h held, a, b operand, absent string) {
 	switch celType := celScalar(h.Schema); {
+	case celType == "" && (c.form != direct || hasNullableField(h.Schema)):
+		j.add("%s", equalAsLists(h.Schema, a.or(absent), b.or(absent)))
 	case c.form == direct && !a.mayBeAbsent():
 		j.add("%s == %s", a.path, b.path)
 	case c.form == direct && absent == "":
 		j.add("%s == %s && (!%[1]s || %[3]s == %[4]s)", a.has(), b.has(), a.path, b.path)
 	case c.form == direct && (celType == "boolean" || celType == "integer"):
 		j.add("%s == %s", a.or(absent), b.or(absent))
-	case a.mayBeAbsent() && absent == "" && celType != "":
+	case a.mayBeAbsent() && absent == "":
 		j.addPair("optional "+celType, a.optional, b.optional)
+	case celType == "":
+		j.add("%s", equalAsLists(h.Schema, a.or(absent), b.or(absent)))
 	default:
 		j.addPair(celType, a.or(absent), b.or(absent))
 	}
+}
+
+// equalAsLists compares two values at a fixed cost. The server's == skips the null fields on its left side, and would
+// take {a: null} for {b: 1}, so a value that may have one is compared both ways.
+func equalAsLists(s *model.Schema, a, b string) string {
+	if hasNullableField(s) {
+		return fmt.Sprintf("[%s, %s] == [%[2]s, %[1]s]", a, b)
+	}
+	return fmt.Sprintf("[%s] == [%s]", a, b)
+}
+
+func hasNullableField(s *model.Schema) (found bool) {
+	isNullable := func(field *model.Field) bool { return field.Schema.Flag("nullable") }
+	s.Reach(map[*model.Schema]bool{}, func(s *model.Schema) { found = found || slices.ContainsFunc(s.Fields, isNullable) })
+	return found
 }
 
 // addTimes lets the fraction of a second go, as Go drops it, and come back, as the next apply sends it.
@@ -209,7 +224,7 @@ func (c *comparison) addWhole(j *conjunction, h held, a, b operand) {
 		return
 	}
 	isEmpty := func(o operand) string { return fmt.Sprintf("(!%s || size(dyn(%s)) == 0)", o.has(), o.path) }
-	j.add("([%s] == [%s] || %s && %s)", a.optional, b.optional, isEmpty(a), isEmpty(b))
+	j.add("(%s || %s && %s)", equalAsLists(h.Schema, a.optional, b.optional), isEmpty(a), isEmpty(b))
 }
 
 func (c *comparison) isCutOff(bounded []*model.Schema) bool {

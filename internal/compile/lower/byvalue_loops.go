@@ -67,7 +67,7 @@ func (c *comparison) addElements(j *conjunction, h held, a, b operand, absent st
 		if !isBounded || most > count {
 			loop = fmt.Sprintf("size(%s) <= %d && %s", a.path, count, loop)
 		}
-		j.add("([%s] == [%s] || %s)", a.or(absent), b.or(absent), sameSizeAnd(loop, a, b, absent))
+		j.add("(%s || %s)", equalAsLists(h.Schema, a.or(absent), b.or(absent)), sameSizeAnd(loop, a, b, absent))
 		return
 	}
 	j.add("%s", sameSizeAnd(loop, a, b, absent))

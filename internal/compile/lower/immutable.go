@@ -30,14 +30,15 @@ type immutableRules struct {
 	// shown has the schemas that showBytesAsText has visited.
 	shown map[*model.Schema]bool
 	// below caches the paths from an object to its immutable fields.
-	below map[*model.Schema][][]*model.Field
+	below  map[*model.Schema][][]*model.Field
+	status statusUse
 }
 
 // lowerImmutable gives each immutable value a rule against changes. That rule runs only while the value is set,
 // so the objects around an optional one get rules against setting and unsetting it.
-func lowerImmutable(schemas []*model.Schema, target release.Release, options Options, diags *diag.List) {
+func lowerImmutable(api *model.API, schemas []*model.Schema, options Options, diags *diag.List) {
 	r := immutableRules{
-		Options: options, target: target, diags: diags, written: writtenRules(schemas),
+		Options: options, target: api.Target, diags: diags, written: writtenRules(schemas), status: findStatusUse(api),
 		below: map[*model.Schema][][]*model.Field{}, shown: map[*model.Schema]bool{},
 	}
 	for _, s := range schemas {
@@ -76,6 +77,9 @@ func writtenRules(schemas []*model.Schema) string {
 func (r immutableRules) forbidChange(h held, subject string) {
 	r.showBytesAsText(h.Schema, subject, false)
 	rule := shorthand.ImmutableRule(subject)
+	if hasNullableField(h.Schema) {
+		rule.Rule = equalAsLists(h.Schema, "self", "oldSelf")
+	}
 	if h.isRewritten() {
 		byValue, exact := r.compare(h, variable("self"), variable("oldSelf"))
 		rule.Rule = cmp.Or(byValue, rule.Rule)
@@ -114,7 +118,7 @@ func (r immutableRules) compare(h held, a, b operand) (rule string, exact bool) 
 	return "", false
 }
 
-// presenceRule forbids setting or unsetting the field at the end of a path.
+// presenceRule forbids setting or unsetting the field at the end of a path. In a status, it only forbids unsetting.
 func (r immutableRules) presenceRule(path []*model.Field) model.Rule {
 	var names, escaped, tests []string
 	current, old := variable("self"), variable("oldSelf")
@@ -131,14 +135,22 @@ func (r immutableRules) presenceRule(path []*model.Field) model.Rule {
 		present = "(" + present + ")"
 	}
 	rule := fmt.Sprintf(present, "self") + " == " + fmt.Sprintf(present, "oldSelf")
-	last := heldField(path[len(path)-1])
+	last, subject, forbidden := heldField(path[len(path)-1]), strings.Join(names, "."), "set or unset after creation"
+	switch inStatus := r.status.inside[path[0]]; {
+	case inStatus && !r.status.outside[path[0]]:
+		rule, forbidden = "!"+fmt.Sprintf(present, "oldSelf")+" || "+fmt.Sprintf(present, "self"), "unset"
+	case inStatus && last.Pos.File != "":
+		r.diags.Warnf(last.Pos, diag.ImmutableStatus,
+			"%s is immutable in a type that the status shares, so only the write that adds its object can set it", subject).
+			WithHint("give the status a type of its own, in which an immutable field can be set once at any time")
+	}
 	if mayComeAndGo(path) {
 		if byValue, _ := r.compare(last, current, old); byValue != "" {
 			rule += " || " + byValue
 		}
 	}
 	return model.Rule{Pos: last.Pos, Origin: immutableOrigin, ValidationRule: openapi.Rule{
-		Rule: rule, Message: strings.Join(names, ".") + " is immutable: it cannot be set or unset after creation",
+		Rule: rule, Message: subject + " is immutable: it cannot be " + forbidden,
 	}}
 }
 

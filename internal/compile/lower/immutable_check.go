@@ -9,6 +9,7 @@ import (
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
+	"github.com/kindsmith/kindsmith/internal/model/expand"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 )
 
@@ -22,8 +23,8 @@ func checkImmutable(api *model.API, diags *diag.List) {
 					"a whole kind cannot be immutable: its metadata and status have to change").
 					WithHint("mark its spec")
 			}
-			check := immutableCheck{diags, map[immutableVisit]bool{}, kind.HasStatusSubresource()}
-			check.visit(kind.Type.Schema, route{})
+			check := immutableCheck{diags, map[immutableVisit]bool{}}
+			check.visit(kind.Type.Schema, route{guarded: api.Guards})
 			kind.Broken = kind.Broken || diags.Errors() > errorsBefore
 		}
 	}
@@ -44,12 +45,12 @@ type route struct {
 	blocked, unnamed *obstacle
 	// optional is set if the value, or an object around it within its list item, may be absent.
 	optional bool
+	// covered is set inside an immutable value, and guarded where guards hold.
+	covered, guarded bool
 }
 
-func (r route) inStatus() bool { return r.path.HasPrefix(openapi.Path{"status"}) }
-
 func (r route) intoElement(collection *model.Schema) route {
-	inner := route{path: r.path.Child(openapi.Each), blocked: r.blocked}
+	inner := route{path: r.path.Child(openapi.Each), blocked: r.blocked, covered: r.covered, guarded: r.guarded}
 	if r.blocked == nil && collection.Underlying().Shape == model.List && collection.Text(openapi.ListType) != "map" {
 		reason := fmt.Sprintf("the server cannot pair the old and new items of %s, which has no listMapKeys", r.path)
 		inner.blocked = &obstacle{reason, r.path}
@@ -75,25 +76,29 @@ func (r route) intoField(object *model.Schema, field *model.Field) route {
 
 // immutableVisit is all that the result for a schema depends on.
 type immutableVisit struct {
-	schema                               *model.Schema
-	blocked, unnamed, optional, inStatus bool
+	schema                                       *model.Schema
+	blocked, unnamed, optional, covered, guarded bool
 }
 
 // immutableCheck walks one kind.
 type immutableCheck struct {
-	diags             *diag.List
-	seen              map[immutableVisit]bool
-	statusSubresource bool
+	diags *diag.List
+	seen  map[immutableVisit]bool
 }
 
 func (c immutableCheck) visit(s *model.Schema, at route) {
-	key := immutableVisit{s, at.blocked != nil, at.unnamed != nil, at.optional, at.inStatus()}
+	key := immutableVisit{s, at.blocked != nil, at.unnamed != nil, at.optional, at.covered, at.guarded}
 	if c.seen[key] {
 		return
 	}
 	c.seen[key] = true
+	at.guarded = s.Guarded(at.guarded)
 	if s.IsImmutable() && len(at.path) > 0 {
 		c.report(s, at)
+		at.covered = true
+	}
+	if !at.covered {
+		c.checkEmbedded(s)
 	}
 	if element := s.Element(); element != nil {
 		c.visit(element, at.intoElement(s))
@@ -111,9 +116,63 @@ func (c immutableCheck) report(s *model.Schema, at route) {
 		if len(found.ancestor) > 0 {
 			d.WithHint("put `immutable: true` on %s instead", found.ancestor)
 		}
-	case at.inStatus() && c.statusSubresource && !slices.Contains(at.path, openapi.Each):
-		c.diags.Warnf(s.Pos, diag.ImmutableStatus,
-			"%s is immutable, and status is empty when an object is created", at.path).
-			WithHint("write `validations: [self == oldSelf]`, which holds once the field is set")
+	case at.covered:
+	case at.path[len(at.path)-1] == openapi.Each && s.Flag("nullable"):
+		c.diags.Errorf(s.Pos, diag.Immutable, "%s cannot be immutable: no rule runs on an entry that is null", at.path).
+			WithHint("remove `nullable`")
+	default:
+		if part := (blindSpots{}).find(s, at.path, at.guarded, false); part != nil {
+			c.diags.Errorf(s.Pos, diag.Immutable,
+				"%s cannot be immutable: in %s, CEL does not notice when one undeclared field replaces another", at.path, part).
+				WithHint("mark the declared fields one by one, or hold free content in a field of the type `any`, which CEL " +
+					"compares exactly as part of its object; `validations: [self == oldSelf]` refuses most changes")
+		}
 	}
+}
+
+// checkEmbedded reports an immutable type that is embedded, where it has no value of its own for a rule to stand on.
+func (c immutableCheck) checkEmbedded(s *model.Schema) {
+	for _, field := range s.Underlying().Fields {
+		if !field.Inline() {
+			continue
+		}
+		if field.Schema.IsImmutable() {
+			c.diags.Errorf(field.Schema.Pos, diag.Immutable, "an embedded type cannot be immutable: it is no value of its own").
+				WithHint("mark its fields one by one, or the object that embeds it")
+		}
+		c.checkEmbedded(field.Schema)
+	}
+}
+
+// blindSpots finds the objects with fields that the server's == does not see: it compares the number of an object's
+// undeclared fields, and the values of those that both sides have. It holds the schemas that have been searched.
+type blindSpots map[*model.Schema]bool
+
+// find returns the path of such an object at or below s, or nil. isOpen is set in a list that preserves unknown fields.
+func (b blindSpots) find(s *model.Schema, path openapi.Path, guarded, isOpen bool) openapi.Path {
+	// The server compares a value without a type as JSON.
+	if b[s] || s.Text("type") == "" {
+		return nil
+	}
+	b[s], guarded, isOpen = true, s.Guarded(guarded), isOpen || s.Flag(openapi.PreserveUnknown)
+	isPreserved := func(typ *model.Schema) bool {
+		return typ.BelowMaxDepth == "preserve" || typ.BelowMaxDepth == "" && !guarded
+	}
+	isMisread := func(name string) bool {
+		read, _ := apiservercel.Unescape(name)
+		return read != name
+	}
+	switch isObject := s.Text("type") == "object" && s.Element() == nil; {
+	case isObject && (isOpen || s.Value("additionalProperties") == true), s.Flag(openapi.EmbeddedResource),
+		slices.ContainsFunc(expand.BoundedTypes(s, nil), isPreserved), slices.ContainsFunc(s.PropertyNames(), isMisread):
+		return path
+	case s.Element() != nil:
+		return b.find(s.Element(), path.Child(openapi.Each), guarded, isOpen && s.Text("type") == "array")
+	}
+	for _, property := range s.Properties() {
+		if found := b.find(property.Schema, path.Child(property.Name), guarded, false); found != nil {
+			return found
+		}
+	}
+	return nil
 }

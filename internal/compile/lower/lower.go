@@ -15,7 +15,7 @@ import (
 // Options choose among the forms of a shorthand.
 type Options struct {
 	// Rejected counts how often the API server has rejected the CEL rule of the shorthand at each position.
-	// A union then becomes OpenAPI keywords, and an immutable value takes its next form.
+	// A union then becomes OpenAPI keywords, an immutable value takes its next form, and optMap is spelled out.
 	Rejected map[diag.Pos]int
 }
 
@@ -48,10 +48,11 @@ func Apply(api *model.API, options Options, diags *diag.List) {
 	for _, s := range schemas {
 		s.ResetLowered()
 	}
+	lowerOptionalMaps(schemas, options)
 	lowerUnions(schemas, options)
 	lowerBounds(schemas, options)
 	if slices.ContainsFunc(schemas, saysImmutable) {
-		lowerImmutable(schemas, api.Target, options, diags)
+		lowerImmutable(api, schemas, options, diags)
 	}
 	// A spec that names no target may be installed anywhere, so its guards rely on no recent feature.
 	lowerGuards(schemas, cmp.Or(api.Target, release.Oldest))

@@ -60,6 +60,15 @@ func TestWhatTheServerAcceptsOnCreation(t *testing.T) {
 			"properties: {a: {type: quantity, maximum: 1Ki}}",
 			[]string{"{a: 1024}", "{a: 1k}"}, []string{"{a: 1025}", "{a: 1Mi}"},
 		},
+		{
+			"properties: {a: {type: quantity, enum: [1000m, 2]}}",
+			[]string{"{a: 1000m}", "{a: '1'}", "{a: '2'}"}, []string{"{a: 3}"},
+		},
+		{
+			`validations: ["self.?l.optFlatMap(l, l[?0].optMap(x, x.matches('^a+$'))).orValue(true)"], ` +
+				"properties: {l: {maxItems: 4, items: {type: string, maxLength: 9}}}",
+			[]string{"{}", "{l: []}", "{l: [aa, b]}"}, []string{"{l: [b]}"},
+		},
 		// A guard keeps out what the Go type cannot hold.
 		{"properties: {a: {type: int32, go: {type: uint8}}}", []string{"{a: 255}"}, []string{"{a: 256}", "{a: -1}"}},
 	} {
@@ -115,6 +124,15 @@ func TestShorthandsThatHaveNoForm(t *testing.T) {
 		"union: {discriminator: t, members: {A: a}}, properties: {t: int32, a: bool}": diag.Union,
 		"properties: {a: {type: any, immutable: true}}":                               diag.Immutable,
 		"properties: {a: {items: {properties: {b: {type: bool, immutable: true}}}}}":  diag.Immutable,
+
+		// The server's == misses a change in each of these.
+		"immutable: true, preserveUnknownFields: true, properties: {b: string}":             diag.Immutable,
+		"immutable: true, properties: {a: list<runtime.RawExtension>}":                      diag.Immutable,
+		"immutable: true, properties: {a: {embeddedResource: true, properties: {b: bool}}}": diag.Immutable,
+		"immutable: true, type: object, additionalProperties: true":                         diag.Immutable,
+		"immutable: true, preserveUnknownFields: true, items: {properties: {b: bool}}":      diag.Immutable,
+		"immutable: true, properties: {a__b__c: bool}":                                      diag.Immutable,
+		"additionalProperties: {type: bool, nullable: true, immutable: true}":               diag.Immutable,
 	} {
 		t.Run(schema, func(t *testing.T) {
 			if report := projecttest.Try(t, withSpec(schema)).Report(); len(report) != 1 || report[0].Code != want {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
@@ -37,11 +38,45 @@ func (r *valueReader) markUnguarded(s *model.Schema) {
 	}
 }
 
+func (r *valueReader) isGuarded(s *model.Schema) bool {
+	return s.Guarded(r.api.Guards && !r.unguarded[s]) && s.Pos.File != ""
+}
+
+// completeEnum lets an enum of durations or quantities accept each of its values as Go writes it back.
+func (r *valueReader) completeEnum(s *model.Schema) {
+	if enum, isStated := s.Keywords["enum"]; isStated && r.isGuarded(s) {
+		if missing := missingForms(s); missing != nil {
+			setKeyword(s, "enum", slices.Concat(jsonval.Get[[]any](enum.Value), missing), enum.Pos)
+		}
+	}
+}
+
+// missingForms returns the forms in which Go writes the values of an enum of durations or quantities, and that the
+// enum lacks.
+func missingForms(s *model.Schema) (missing []any) {
+	id, enum := s.GoID(), jsonval.Get[[]any](s.Value("enum"))
+	if id != model.Duration && id != model.Quantity {
+		return nil
+	}
+	for _, value := range enum {
+		text := strings.Trim(jsonval.Text(value), `"`)
+		number, err := shorthand.BoundValue(model.Bound{Limit: text, IsQuantity: id == model.Quantity})
+		var form any = number.String()
+		if id == model.Duration {
+			form = time.Duration(number.Value()).String()
+		}
+		if err == nil && !slices.Contains(enum, form) && !slices.Contains(missing, form) {
+			missing = append(missing, form)
+		}
+	}
+	return missing
+}
+
 // readBounds reads the bounds of a duration or a quantity, and checks those of anything else.
 func (r *valueReader) readBounds(s *model.Schema, block spec.Block) {
 	id := s.GoID()
 	// Without guards, plain numbers stay the keywords that the CRD is known to have.
-	byValue := slices.ContainsFunc(block, isTextBound) || s.Guarded(r.api.Guards && !r.unguarded[s]) && s.Pos.File != ""
+	byValue := slices.ContainsFunc(block, isTextBound) || r.isGuarded(s)
 	if id != model.Duration && id != model.Quantity || !byValue {
 		for _, entry := range block {
 			if isTextBound(entry) {

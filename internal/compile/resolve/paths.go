@@ -81,7 +81,11 @@ func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) s
 			WithHint(`write one such as .status.conditions[?(@.type=="Ready")].status`)
 		return ""
 	}
-	s := kind.Type.Schema
+	return r.follow(kind.Type.Schema, steps, path, pos)
+}
+
+// follow is pathType for some of a path's steps, which start at s.
+func (r *resourceReader) follow(s *model.Schema, steps []jsonpath.Node, path string, pos diag.Pos) string {
 	for i, step := range steps {
 		name, isField := step.(*jsonpath.FieldNode)
 		var next *model.Schema
@@ -101,6 +105,15 @@ func (r *resourceReader) pathType(kind *model.Kind, path string, pos diag.Pos) s
 			next = member(s, name.Value)
 		default:
 			next = s.Element()
+		}
+		if filter, isFilter := step.(*jsonpath.FilterNode); isFilter && next != nil {
+			r.follow(next, filter.Left.Nodes, path, pos)
+			r.follow(next, filter.Right.Nodes, path, pos)
+		}
+		if union, isUnion := step.(*jsonpath.UnionNode); isUnion {
+			for _, branch := range union.Nodes {
+				r.follow(s, branch.Nodes, path, pos)
+			}
 		}
 		if next != nil {
 			s = next

@@ -52,6 +52,7 @@ func readValues(keys keyReader, index *schemaIndex) {
 			}
 		}
 		r.readBounds(s, parsed.block)
+		r.completeEnum(s)
 		r.diags = outer
 	}
 	for _, parsed := range r.schemas {

@@ -36,6 +36,36 @@ func warn(index *schemaIndex, diags *diag.List) {
 		}
 		w.warnHiddenProperties(s)
 	})
+	w.warnPrunedObjects()
+}
+
+// warnPrunedObjects warns of `object` alone, which reads as any object and means an empty one.
+func (w *warner) warnPrunedObjects() {
+	// A use can make the server keep the content of its type, and a list that of its items.
+	isKept := map[*model.Schema]bool{}
+	for _, parsed := range w.schemas {
+		s := parsed.schema
+		for _, field := range s.Fields {
+			// This has a warning of its own.
+			isKept[field.Schema.Underlying()] = isKept[field.Schema.Underlying()] || field.Name == "metadata"
+		}
+		if s.Flag(openapi.PreserveUnknown) || s.Flag(openapi.EmbeddedResource) || s.Value("additionalProperties") != nil {
+			for ; s != nil && !isKept[s.Underlying()]; s = s.Element() {
+				if isKept[s.Underlying()] = true; s.Underlying().Shape != model.List {
+					break
+				}
+			}
+		}
+	}
+	for _, parsed := range w.schemas {
+		s := parsed.schema
+		isBare := s.Shape == model.Struct && len(s.Fields) == 0 &&
+			!parsed.block.Has("properties") && !parsed.block.Has("embeds")
+		if isBare && !isKept[s] && s.Text("type") == "object" && s.Pos.File != "" && s.Value("maxProperties") == nil {
+			w.diags.Warnf(s.Pos, diag.PrunedObject, "this object has no properties, so the server drops all its content").
+				WithHint("add `properties` or `preserveUnknownFields: true`; write `properties: {}` if it is meant to be empty")
+		}
+	}
 }
 
 func (w *warner) warnRequired(s *model.Schema) {
@@ -57,7 +87,8 @@ func (w *warner) warnCanonicalForm(s *model.Schema) {
 	for _, name := range []string{"pattern", "enum"} {
 		keyword := s.Keywords[name]
 		isBuiltIn := keyword.Value == any(shorthand.DurationPattern) || keyword.Value == any(shorthand.QuantityPattern)
-		if keyword.Value != nil && !isBuiltIn && keyword.Pos.File != "" {
+		isComplete := name == "enum" && len(missingForms(s)) == 0
+		if keyword.Value != nil && !isBuiltIn && !isComplete && keyword.Pos.File != "" {
 			w.diags.Warnf(keyword.Pos, diag.Canonical,
 				"Go reformats durations and quantities (4h as 4h0m0s, 1000m as 1), which this %s may reject", name).
 				WithHint("constrain the value with a rule such as `duration(self) >= duration('1m')`")

@@ -43,7 +43,7 @@ var valuesPerType = flag.Int("values", 8, "the number of random values of each o
 var withoutGoType = strings.Fields(`
 	admissionregistrationv1.ValidatingAdmissionPolicyConditionType storagemigrationv1.MigrationConditionType
 	corev1.BindMountOption corev1.IPFamilyPolicyType corev1.ServiceExternalTrafficPolicyType
-	corev1.ServiceInternalTrafficPolicyType metav1.ApplyOptions metav1.GroupVersion metav1.Patch metav1.Timestamp
+	corev1.ServiceInternalTrafficPolicyType metav1.ApplyOptions metav1.Patch metav1.Timestamp
 	resource.QuantityValue
 	runtime.Allocator runtime.Identifier runtime.KubeTypes runtime.MultiObjectTyper runtime.NoopDecoder
 	runtime.NoopEncoder runtime.Scheme runtime.SimpleAllocator runtime.WithoutVersionDecoder`)
@@ -139,7 +139,7 @@ func kubernetesTypes(t *testing.T) map[string]reflect.Type {
 		add(typ)
 	}
 	for _, value := range []any{
-		metav1.Duration{}, metav1.GroupKind{}, metav1.List{}, metav1.RootPaths{},
+		metav1.Duration{}, metav1.GroupKind{}, metav1.GroupVersion{}, metav1.List{}, metav1.RootPaths{},
 		corev1.AvoidPods{}, corev1.Preconditions{}, runtime.TypeMeta{}, types.JSONPatchType,
 		autoscalingv1.MetricSpec{}, autoscalingv1.MetricStatus{}, autoscalingv1.HorizontalPodAutoscalerCondition{},
 	} {
@@ -151,8 +151,13 @@ func kubernetesTypes(t *testing.T) map[string]reflect.Type {
 // checkType returns the number of random values that the server admitted.
 func checkType(t *testing.T, name string, goType reflect.Type, target release.Release) (admitted int64) {
 	const spec = `{kindsmith: v1, kubernetes: "%s", group: example.com, version: v1,
-  kinds: {Holder: {properties: {value: {type: %s, required: true, immutable: true}}}}}`
-	p := projecttest.Try(t, fmt.Sprintf(spec, target, name))
+  kinds: {Holder: {properties: {value: {type: %s, required: true, immutable: %t}}}}}`
+	p := projecttest.Try(t, fmt.Sprintf(spec, target, name, true))
+	// A type with undeclared fields cannot be immutable, and its values still have to pass through Go.
+	isOpen := strings.Contains(diag.Text(p.Report(), false), "one undeclared field replaces another")
+	if isOpen {
+		p = projecttest.Try(t, fmt.Sprintf(spec, target, name, false))
+	}
 	report := p.Report()
 	has := func(code diag.Code) bool {
 		return slices.ContainsFunc(report, func(d diag.Diagnostic) bool { return d.Code == code })
@@ -180,15 +185,14 @@ func checkType(t *testing.T, name string, goType reflect.Type, target release.Re
 		if found := (comparison{path: "value"}).difference(field.Schema, stored["value"], written["value"]); found != "" {
 			t.Fatalf("on %s: %s", target, found)
 		}
+		if isOpen {
+			continue
+		}
 		// The warning says that some parts can be compared only as text. Other problems come from the type's own rules.
 		problems := validator.Update(written, stored).Problems
 		if strings.Contains(fmt.Sprint(problems), "value is immutable") && !has(diag.Canonical) {
 			t.Fatalf("on %s, Go's copy is refused: %v\nstored: %s\nfrom Go: %s",
 				target, problems, jsonval.Text(stored["value"]), jsonval.Text(written["value"]))
-		}
-		// CEL misses a replaced key inside `any`, which is all that a List holds.
-		if strings.HasSuffix(name, "v1.List") {
-			continue
 		}
 		for range 4 {
 			updated := validator.Update(randobject.Mutate(stored, schema, "value", rng), stored).Stored

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 type object = map[string]any
@@ -136,7 +138,7 @@ func (m *maker) object(depth int) shape {
 			continue
 		}
 		property := m.asProperty(child)
-		if child.typed && i < celNames && m.oneIn(10) {
+		if child.typed && i < celNames && m.oneIn(10) && !m.keepsUnknown(property, map[string]bool{}) {
 			property["immutable"], child.transition = true, true
 		}
 		properties[name], s.transition = property, s.transition || child.transition
@@ -152,6 +154,21 @@ func (m *maker) object(depth int) shape {
 	}
 	m.decorate(&s, optional)
 	return s
+}
+
+var openKeyword = regexp.MustCompile(`(nknownFields|nknown-fields|embeddedResource|additionalProperties):true`)
+
+// keepsUnknown reports whether a schema, or a type that it names, has undeclared fields. It cannot be immutable then.
+func (m *maker) keepsUnknown(schema any, seen map[string]bool) bool {
+	text := fmt.Sprint(schema)
+	for name, named := range m.types {
+		if strings.Contains(text, name) && !seen[name] {
+			if seen[name] = true; m.keepsUnknown(named, seen) {
+				return true
+			}
+		}
+	}
+	return openKeyword.MatchString(text)
 }
 
 func (m *maker) decorate(s *shape, optional []string) {

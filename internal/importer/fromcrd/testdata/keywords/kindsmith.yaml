@@ -1,6 +1,6 @@
 kindsmith: v1
 guards: false
-waive: {unset-replicas: The imported CRDs were like this.}
+waive: {pruned-object: The imported CRDs were like this., unset-replicas: The imported CRDs were like this.}
 group: parts.example.com
 version: v1
 

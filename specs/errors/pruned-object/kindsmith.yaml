@@ -1,0 +1,9 @@
+kindsmith: v1
+group: shop.example.com
+version: v1
+kinds:
+  Cart:
+    spec:
+      properties:
+        options: object
+        giftWrap: {properties: {}}
