@@ -59,8 +59,9 @@ type Project struct {
 	// manifests has the plain CRDs, and faulty the files in which one could not be read or was refused.
 	manifests []*crd.Manifest
 	faulty    []string
-	// known counts the warnings that the baseline of plain CRDs has too.
-	known map[warningKey]int
+	// known counts the warnings that the baseline of plain CRDs has too, and unchanged has the files that it has too.
+	known     map[warningKey]int
+	unchanged map[string]bool
 }
 
 // Load reads a spec. It returns an error only if the root file cannot be read; all else goes to Diags.

@@ -105,14 +105,21 @@ func (p *Project) readCRDs() error {
 	return nil
 }
 
-// WithCRDs returns a project with the settings of p and other CRDs, whose text is in sources.
-func (p *Project) WithCRDs(manifests []*crd.Manifest, sources diag.Sources) *Project {
+// Earlier returns a project with the settings of p and earlier CRDs, whose text is in sources. It is for Know, and
+// leaves out the files that have not changed since, whose warnings are all old.
+func (p *Project) Earlier(manifests []*crd.Manifest, sources diag.Sources) *Project {
+	current := map[string]bool{}
+	for _, text := range p.Sources {
+		current[text] = true
+	}
 	api := *p.API
 	api.Packages, api.Groups, api.Output.Sets = nil, nil, slices.Clone(api.Output.Sets)
 	other := &Project{
 		Path: p.Path, Dir: p.Dir, Spec: p.Spec, API: &api, Sources: sources, Diags: new(diag.List), options: p.options,
 	}
-	other.compileCRDs(manifests)
+	other.compileCRDs(slices.DeleteFunc(slices.Clone(manifests), func(m *crd.Manifest) bool {
+		return current[sources[m.Node.Pos.File]]
+	}))
 	return other
 }
 

@@ -34,10 +34,12 @@ func (p *Project) Report(ran ...diag.Area) []diag.Diagnostic {
 			}
 		}
 		key := keyOf(d)
-		if seen[key]++; !waived && (d.Severity == diag.Error || seen[key] > p.known[key]) {
+		seen[key]++
+		explanation, _ := diag.Explain(d.Code)
+		isOld := seen[key] <= p.known[key] || p.unchanged[d.Pos.File] && explanation.Area != diag.AreaBreaking
+		if !waived && (d.Severity == diag.Error || !isOld) {
 			kept.Add(d)
 		}
-		explanation, _ := diag.Explain(d.Code)
 		if explanation.Area == diag.AreaError && d.Severity == diag.Error && d.Code != diag.Drift {
 			complete = false
 		}
@@ -88,7 +90,14 @@ func keyOf(d diag.Diagnostic) warningKey {
 
 // Know keeps Report from giving the warnings that an earlier state of the project's CRDs has too.
 func (p *Project) Know(earlier *Project) {
-	p.known = map[warningKey]int{}
+	p.known, p.unchanged = map[warningKey]int{}, map[string]bool{}
+	before := map[string]bool{}
+	for _, text := range earlier.Sources {
+		before[text] = true
+	}
+	for _, m := range p.manifests {
+		p.unchanged[m.Node.Pos.File] = before[p.Sources[m.Node.Pos.File]]
+	}
 	for _, d := range earlier.Diags.Sorted() {
 		d.Subject = earlier.subjectOf(d)
 		p.known[keyOf(d)]++

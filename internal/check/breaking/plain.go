@@ -118,7 +118,7 @@ func (l Loader) plainBaseline(manifests []*crd.Manifest, reader manifest.Reader)
 	p := l.Project
 	baseline := &Baseline{positions: map[string]diag.Pos{}}
 	baseline.Compile = func() *compile.Project {
-		old := p.WithCRDs(manifests, reader.Sources)
+		old := p.Earlier(manifests, reader.Sources)
 		old.Diags.Merge(reader.Diags)
 		return old
 	}

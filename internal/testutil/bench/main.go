@@ -21,6 +21,7 @@ type bench struct {
 	repository, crds, spec string
 	packages, edit         string
 	runs                   int
+	checks                 bool
 
 	// dir is the module that holds the API, and cache is kindsmith's cache.
 	dir, cache string
@@ -40,6 +41,7 @@ func main() {
 	flag.StringVar(&b.packages, "packages", "./api/...", "the Go packages of the API, as controller-gen takes them")
 	flag.StringVar(&b.edit, "edit", "is wanted", "words of a description in the spec, to change before each run")
 	flag.IntVar(&b.runs, "runs", 11, "runs of each process")
+	flag.BoolVar(&b.checks, "checks", false, "time check on the CRDs of -crds and on their spec, in place of generate")
 	flag.Parse()
 	if err := b.run(); err != nil {
 		log.Fatal(err)
@@ -60,6 +62,9 @@ func (b bench) run() (err error) {
 		return err
 	}
 	fmt.Printf("%s/%s, %d cores, median of %d runs\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), b.runs)
+	if b.checks {
+		return b.compareChecks()
+	}
 	if err := b.compareAfterEdits(); err != nil || b.generators == "" {
 		return err
 	}
