@@ -105,22 +105,32 @@ func (p *Project) readCRDs() error {
 	return nil
 }
 
-// Earlier returns a project with the settings of p and earlier CRDs, whose text is in sources. It is for Know, and
-// leaves out the files that have not changed since, whose warnings are all old.
+// ManifestsIn returns the project's CRDs that come from a file with some text.
+func (p *Project) ManifestsIn(text string) []*crd.Manifest {
+	return slices.DeleteFunc(slices.Clone(p.manifests), func(m *crd.Manifest) bool {
+		return p.Sources[m.Node.Pos.File] != text
+	})
+}
+
+// Earlier returns a project with the settings of p and an earlier state of its CRDs, whose text is in sources.
+// Those of them that are p's own have not changed, and are not compiled again.
 func (p *Project) Earlier(manifests []*crd.Manifest, sources diag.Sources) *Project {
-	current := map[string]bool{}
-	for _, text := range p.Sources {
-		current[text] = true
-	}
 	api := *p.API
 	api.Packages, api.Groups, api.Output.Sets = nil, nil, slices.Clone(api.Output.Sets)
-	other := &Project{
+	earlier := &Project{
 		Path: p.Path, Dir: p.Dir, Spec: p.Spec, API: &api, Sources: sources, Diags: new(diag.List), options: p.options,
+		unchanged: map[string]bool{},
 	}
-	other.compileCRDs(slices.DeleteFunc(slices.Clone(manifests), func(m *crd.Manifest) bool {
-		return current[sources[m.Node.Pos.File]]
-	}))
-	return other
+	var changed []*crd.Manifest
+	for _, m := range manifests {
+		if slices.Contains(p.manifests, m) {
+			earlier.unchanged[m.Node.Pos.File] = true
+		} else {
+			changed = append(changed, m)
+		}
+	}
+	earlier.compileCRDs(changed)
+	return earlier
 }
 
 // compileCRDs gives the project the model of its manifests, and checks them. It leaves out those that are refused.

@@ -90,14 +90,7 @@ func keyOf(d diag.Diagnostic) warningKey {
 
 // Know keeps Report from giving the warnings that an earlier state of the project's CRDs has too.
 func (p *Project) Know(earlier *Project) {
-	p.known, p.unchanged = map[warningKey]int{}, map[string]bool{}
-	before := map[string]bool{}
-	for _, text := range earlier.Sources {
-		before[text] = true
-	}
-	for _, m := range p.manifests {
-		p.unchanged[m.Node.Pos.File] = before[p.Sources[m.Node.Pos.File]]
-	}
+	p.known, p.unchanged = map[warningKey]int{}, earlier.unchanged
 	for _, d := range earlier.Diags.Sorted() {
 		d.Subject = earlier.subjectOf(d)
 		p.known[keyOf(d)]++

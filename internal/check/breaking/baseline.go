@@ -106,12 +106,10 @@ func (l Loader) reportErrors(diags *diag.List, sources diag.Sources) {
 
 func (l Loader) fromCRDs(path string) (*Baseline, error) {
 	reader := manifest.Reader{Stdin: l.Stdin, Sources: diag.Sources{}, Diags: &diag.List{}, Mention: manifest.CRDKind}
-	found, err := reader.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	all := decodeCRDs(found, reader.Diags)
+	all, err := l.read(reader, path)
 	switch {
+	case err != nil:
+		return nil, err
 	case reader.Diags.Errors() > 0:
 		l.reportErrors(reader.Diags, reader.Sources)
 		return &Baseline{}, nil
@@ -145,10 +143,21 @@ func (l Loader) hasGroupOf(c *openapi.CRD) bool {
 	return slices.ContainsFunc(l.Project.API.Groups, func(group *model.Group) bool { return group.Name == c.Spec.Group })
 }
 
-// decodeCRDs returns the CRDs that can be compared, and reports the others.
+// read returns the CRDs at some paths. For a file that the project has too, those are the project's own.
+func (l Loader) read(reader manifest.Reader, paths ...string) ([]*crd.Manifest, error) {
+	var unchanged []*crd.Manifest
+	reader.Skip = func(text string) bool {
+		own := l.Project.ManifestsIn(text)
+		unchanged = append(unchanged, own...)
+		return len(own) > 0
+	}
+	found, err := reader.Read(paths...)
+	return decodeCRDs(found, reader.Diags, unchanged...), err
+}
+
+// decodeCRDs returns the CRDs that can be compared, with some that are decoded already, and reports the others.
 // It skips a document that only has a CRD's name, such as a kustomize patch, and a copy with other labels.
-func decodeCRDs(found []manifest.Object, diags *diag.List) []*crd.Manifest {
-	var manifests []*crd.Manifest
+func decodeCRDs(found []manifest.Object, diags *diag.List, manifests ...*crd.Manifest) []*crd.Manifest {
 	for _, m := range crd.Decode(found, diags) {
 		isCopy := func(other *crd.Manifest) bool {
 			return other.Name() == m.Name() && sameSpec(other.CRD.Normalize(), m.CRD.Normalize())

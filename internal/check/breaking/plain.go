@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ func (l Loader) plainFromCommit(ref string, files *gitref.Files) (*Baseline, err
 		baseline.Note = fmt.Sprintf("%s has no CRD at %s, so nothing can break", strings.Join(p.CRDPaths, ", "), ref)
 	}
 	baseline.earlier = sync.OnceValue(func() (crds []*openapi.CRD) {
-		for _, earlier := range files.Changing("storage: true", slices.Collect(maps.Keys(reader.Sources))) {
+		for _, earlier := range files.Changing("storage", p.CRDPaths) {
 			older := manifest.Reader{Files: earlier, Sources: diag.Sources{}, Diags: new(diag.List), Mention: reader.Mention}
 			manifests, _ := l.readAt(older, earlier) // What cannot be read stored nothing that is known.
 			crds = append(crds, normalized(manifests)...)
@@ -64,14 +63,13 @@ func (l Loader) plainFromCommit(ref string, files *gitref.Files) (*Baseline, err
 // readAt returns the CRDs that a commit has at the project's paths, and those of its files that have been deleted or
 // moved since: they lay beside a file that the project names, or beside a CRD that it now has somewhere else.
 func (l Loader) readAt(reader manifest.Reader, files *gitref.Files) ([]*crd.Manifest, error) {
-	objects, err := reader.Read(slices.DeleteFunc(slices.Clone(l.Project.CRDPaths), func(path string) bool {
+	manifests, err := l.read(reader, slices.DeleteFunc(slices.Clone(l.Project.CRDPaths), func(path string) bool {
 		_, err := files.Stat(path)
 		return errors.Is(err, fs.ErrNotExist)
 	})...)
 	if err != nil {
 		return nil, err
 	}
-	manifests := decodeCRDs(objects, reader.Diags)
 	isMissing := func(name string) bool {
 		return !slices.ContainsFunc(manifests, func(m *crd.Manifest) bool { return m.Name() == name })
 	}

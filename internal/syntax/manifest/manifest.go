@@ -53,6 +53,8 @@ type Reader struct {
 	// Mention, if set, skips the files in directories that do not hold this text, so that unrelated files cannot
 	// fail a run.
 	Mention string
+	// Skip, if not nil, is given the text of each file, and returns true for one that need not be parsed.
+	Skip func(text string) bool
 }
 
 // Read returns the objects in files, in directories at any depth, and in "-". Each file is read once.
@@ -76,8 +78,7 @@ func (r Reader) Read(paths ...string) ([]Object, error) {
 			if f.name, f.data, err = r.load(name); err != nil {
 				return nil, err
 			}
-			if !inDir || r.Mention == "" || len(f.data) > yamldoc.MaxFileSize ||
-				strings.Contains(yamldoc.Decode(f.data), r.Mention) {
+			if !r.skips(f) {
 				files, seen[filepath.Clean(name)] = append(files, f), true
 			}
 		}
@@ -87,6 +88,14 @@ func (r Reader) Read(paths ...string) ([]Object, error) {
 		maps.Copy(r.Sources, f.sources)
 	}
 	return objects, nil
+}
+
+func (r Reader) skips(f file) bool {
+	if len(f.data) > yamldoc.MaxFileSize {
+		return false
+	}
+	text := yamldoc.Decode(f.data)
+	return f.inDir && !strings.Contains(text, r.Mention) || r.Skip != nil && r.Skip(text)
 }
 
 // file has sources of its own, so that several can be parsed at once.
