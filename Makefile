@@ -88,6 +88,10 @@ BENCH = go run ./internal/testutil/bench -kindsmith "$(abspath bin/kindsmith)" -
 bench: build $(CONTROLLER_GEN) ## Time kindsmith beside controller-gen: make bench [SPEC=file | CRDS=dir | REPOSITORY=dir] [EDIT=words] [BASELINE=program].
 	$(BENCH)
 
+.PHONY: bench-check
+bench-check: build ## Time check on plain CRDs and on their imported spec: make bench-check CRDS=dir EDIT=words.
+	$(BENCH) -checks
+
 .PHONY: bench-all
 bench-all: build $(CONTROLLER_GEN) bin/generators/client-gen ## Like bench, and also time more outputs and many kinds.
 	$(BENCH) -generators "$(abspath bin/generators)"
@@ -128,7 +132,7 @@ corpus: $(HELM) ## Import the CRDs of each project under CORPUS=dir, and check t
 	$(if $(CORPUS),,$(error name the directory of projects: make corpus CORPUS=dir))
 	go run ./internal/testutil/corpus "$(CORPUS)"
 	corpus=$$(cd "$(CORPUS)" && pwd) && cd golden && go test ./e2e -timeout 60m -run OnTheCorpus -corpus "$$corpus" -helm "$(abspath $(HELM))"
-	go test ./internal/emit/jsonschemas ./internal/check/apitest -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
+	go test ./internal/emit/jsonschemas ./internal/check/apitest ./internal/check/breaking -run OnTheCorpus -corpus "$(abspath $(CORPUS))"
 
 MODULE ?= sigs.k8s.io/cluster-api/api@v1.14.2
 PACKAGES ?= ...
