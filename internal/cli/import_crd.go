@@ -60,7 +60,9 @@ func (s *Session) ImportCRD(paths []string, target ImportTarget, adopt bool) err
 		}
 	default:
 		announce, done := s.progress()
-		options := fromcrd.Options{SpecPath: target.Spec, Adopt: adopt, Progress: announce, Channels: channelsOf(paths, crds)}
+		options := fromcrd.Options{
+			SpecPath: target.Spec, Adopt: adopt, Channels: channelsOf(paths, crds), Sources: reader.Sources, Progress: announce,
+		}
 		if adopt && options.Channels != nil {
 			return errors.New("--adopt-kubernetes-types changes the CRDs, and takes one channel at a time")
 		}

@@ -2,7 +2,6 @@ package breaking
 
 import (
 	"cmp"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -97,36 +96,14 @@ func implies(a, b *openapi.Schema) bool {
 		return true
 	}
 	a = cmp.Or(a, &openapi.Schema{})
-	for keyword, value := range withoutJunctors(b).Keywords() {
-		if !keywordImplies(keyword, a.Keyword(keyword), value) {
+	for keyword := range withoutJunctors(b).Keywords() {
+		if !openapi.KeywordImplies(keyword, a, b) {
 			return false
 		}
 	}
 	return implies(a.Items, b.Items) &&
 		every(b.PropertyNames(), func(name string) bool { return implies(a.Property(name), b.Property(name)) }) &&
 		every(conjuncts(b), func(j conjunct) bool { return slices.ContainsFunc(conjuncts(a), j.followsFrom) })
-}
-
-// keywordImplies is implies for two values of one keyword. a is nil where the keyword is not stated.
-func keywordImplies(keyword string, a, b any) bool {
-	contains := func(list, part any) bool {
-		return every(jsonval.Get[[]any](part), func(item any) bool {
-			return slices.ContainsFunc(jsonval.Get[[]any](list), func(other any) bool { return jsonval.Equal(item, other) })
-		})
-	}
-	first, isFirstNumber := new(big.Rat).SetString(jsonval.Text(a))
-	second, isSecondNumber := new(big.Rat).SetString(jsonval.Text(b))
-	switch {
-	case keyword == "required":
-		return contains(a, b)
-	case keyword == "enum":
-		return a != nil && contains(b, a)
-	case isFirstNumber && isSecondNumber && strings.HasPrefix(keyword, "min"):
-		return first.Cmp(second) >= 0
-	case isFirstNumber && isSecondNumber && strings.HasPrefix(keyword, "max"):
-		return first.Cmp(second) <= 0
-	}
-	return jsonval.Equal(a, b)
 }
 
 // isIntOrString reports whether j only repeats x-kubernetes-int-or-string.

@@ -10,19 +10,30 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// useExtends writes each document as changes to an earlier one of its group, where that is shorter.
+// useExtends writes each document as changes to an earlier one of its group, where that is shorter. A version that is
+// on its way out is no base for one that stays, and may extend that one instead.
 func (d *Draft) useExtends() {
 	lines := func(document *yamldoc.Node) int {
 		return specwrite.Lines(output.File{Content: specwrite.Marshal(document)})
 	}
 	whole := slices.Clone(d.Documents)
 	for i, document := range whole {
-		for _, base := range slices.Backward(whole[:i]) {
+		for j, base := range slices.Backward(whole) {
+			if isRetiring(base) == isRetiring(document) && j >= i || isRetiring(base) && !isRetiring(document) {
+				continue
+			}
 			if patch := extend(base, document); patch != nil && lines(patch) < lines(d.Documents[i]) {
 				d.Documents[i] = patch
 			}
 		}
 	}
+}
+
+func isRetiring(document *yamldoc.Node) bool {
+	return slices.ContainsFunc(document.Get("kinds").Entries(), func(kind yamldoc.Pair) bool {
+		return kind.Value.Get("deprecated").JSON() == true || kind.Value.Get("deprecationWarning") != nil ||
+			kind.Value.Get("served").JSON() == false
+	})
 }
 
 // extend returns a document as a patch on base, or nil if it is no later form of base or no patch can say it.

@@ -27,6 +27,8 @@ type Options struct {
 	Adopt bool
 	// Channels, if not nil, sorts the CRDs into two forms of one API, which become two sets and a gate.
 	Channels []Channel
+	// Sources has the text of the CRDs' files, for their licence notices.
+	Sources diag.Sources
 	// Progress, if not nil, hears of slow work before it starts.
 	Progress func(string)
 }
@@ -90,6 +92,7 @@ func Import(crds []manifest.Object, opts Options, diags *diag.List) (*Result, er
 		result.Adopted = im.adopt(library)
 	}
 	plain := writeDocuments(groupVersions(im.definitions), library)
+	im.keepNotices()
 	d := im.newDraft(plain, im.settings)
 	d.UseShortForms()
 	if fixNames(d); !d.Project.Failed() {

@@ -2,7 +2,14 @@ package fromgo
 
 import "github.com/kindsmith/kindsmith/internal/diag"
 
+const lossAdvice = "bring CRDs that are out of date up to date, and name the packages of all versions. What a script " +
+	"patches into a type of another package needs a Go type of your own, or a kustomize patch; " +
+	"`kindsmith import crd` keeps it too"
+
 var (
+	codeLoss = diag.Define(diag.AreaError, "import-go-loss",
+		"The imported spec would lose a version, a field or a validation rule that a CRD has.",
+		"Nothing was written. To go on, "+lossAdvice+".")
 	codeSource = diag.Define(diag.AreaError, "import-go", "Go source cannot be imported as it stands.",
 		"`import go` takes the packages that controller-gen builds CRDs from: a +groupName marker, and structs that "+
 			"embed metav1.TypeMeta and metav1.ObjectMeta. Fix the source and import again; nothing was written.")

@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/kindsmith/kindsmith/internal/compile"
-	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/model"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 )
@@ -84,24 +83,22 @@ func (im *importer) compareWithFiles(loaded *compile.Project) {
 					old.ObjectMeta, old.Spec.Conversion = ours.ObjectMeta, ours.Spec.Conversion
 				}
 				versions := im.versionsOf(ours.CRD)
-				for _, version := range old.Spec.Versions {
-					if ours.Schemas[version.Name] == nil {
-						im.diags.Warnf(diag.Pos{File: im.displayPath(file.Path)}, codeCRD,
-							"%s would lose its version %s", old.Name, version.Name).
-							WithHint("name the package of that version too, and import again")
-					}
-				}
 				im.compare(versions[len(versions)-1], im.displayPath(file.Path), old, ours.CRD)
 			}
 		}
 	}
 }
 
-// compare warns unless a kind's CRD equals an old one.
+// compare reports how a kind's CRD differs from an old one. It is an error if something is lost.
 func (im *importer) compare(kind *goType, oldName string, old, ours *openapi.CRD) (equal bool) {
 	differences := old.Differences(ours)
 	if len(differences) == 0 {
 		return true
+	}
+	if lost := losses(old.Normalize(), ours.Normalize()); lost != nil {
+		im.diags.Errorf(im.diagPos(kind.position()), codeLoss, "the CRD of %s would lose parts of %s", kind.Name, oldName).
+			WithHint("%d in all:\n%s\n%s", len(lost), strings.Join(lost[:min(len(lost), shownDifferences)], "\n"), lossAdvice)
+		return false
 	}
 	var lines []string
 	for _, difference := range differences[:min(len(differences), shownDifferences)] {

@@ -65,6 +65,28 @@ func (im *importer) followCRDs(first crdSet, others []*repository.Copy) []crdSet
 	return channels
 }
 
+// followPlurals gives a kind the plural that it has in the repository, if no CRD there has the one from its markers.
+// A new plural would be a new resource.
+func (im *importer) followPlurals() {
+	var all []*openapi.CRD
+	for _, copied := range im.repository.Copies {
+		all = append(all, copied.CRDs()...)
+	}
+	im.draft.Try(func() {
+		for _, ours := range im.draft.Project.CRDs {
+			i := slices.IndexFunc(all, func(c *openapi.CRD) bool {
+				return c.Spec.Group == ours.Spec.Group && c.Spec.Names.Kind == ours.Spec.Names.Kind
+			})
+			if i < 0 || slices.ContainsFunc(all, func(c *openapi.CRD) bool { return c.Name == ours.Name }) {
+				continue
+			}
+			for _, kind := range im.versionsOf(ours.CRD) {
+				kind.node.Set("plural", yamldoc.FromJSON(all[i].Spec.Names.Plural))
+			}
+		}
+	}, func(_, _ *compile.Project) bool { return true })
+}
+
 // follower changes the nodes of a spec. Its methods take a part of the CRD that the spec gives now, as ours, and the
 // same part of the repository's CRD, as theirs.
 type follower struct {
@@ -104,6 +126,11 @@ func (f *follower) value(node *yamldoc.Node, declared *model.Schema, ours, their
 	if ours == nil || theirs == nil || declared == nil {
 		return
 	}
+	isLeftOut := theirs.PreserveUnknown && theirs.Properties == nil && ours.Properties != nil
+	if isLeftOut && declared.Shape == model.Ref && node.Get("type") != nil {
+		dropSchema(node, theirs)
+		return
+	}
 	if !f.done[node] {
 		f.done[node] = true
 		f.keywords(node, f.types[declared.Type], ours, theirs)
@@ -127,6 +154,15 @@ func (f *follower) value(node *yamldoc.Node, declared *model.Schema, ours, their
 	if declared != nil {
 		f.fields(node, declared, ours, theirs)
 	}
+}
+
+// dropSchema makes a use of a struct take any content, as +kubebuilder:validation:Schemaless does.
+func dropSchema(node *yamldoc.Node, theirs *openapi.Schema) {
+	if node.Get("go", "type") == nil {
+		node.Ensure("go").Set("type", node.Get("type"))
+	}
+	node.Set("type", yamldoc.FromJSON(cmp.Or(theirs.Type, "any")))
+	node.Set("preserveUnknownFields", yamldoc.FromJSON(true))
 }
 
 func (f *follower) fields(node *yamldoc.Node, object *model.Schema, ours, theirs *openapi.Schema) {

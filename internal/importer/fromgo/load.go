@@ -64,6 +64,7 @@ func (im *importer) report(failures []failure) {
 }
 
 // draftValidSpec leaves in Go the types that no kind uses and that the spec refuses, such as a recursive helper.
+// A recursive type that a kind uses gets one level, as from controller-gen, and the levels below it are preserved.
 func (im *importer) draftValidSpec() error {
 	for {
 		im.writeDocuments()
@@ -72,8 +73,15 @@ func (im *importer) draftValidSpec() error {
 		}
 		failures, retry := im.resolve(), false
 		for _, f := range failures {
-			if f.origin != nil && !f.origin.used {
+			switch {
+			case f.origin == nil:
+			case !f.origin.used:
 				f.origin.role, retry = handWritten, true
+			case f.Code == diag.Cycle && f.origin.role == namedType && f.origin.Schema.Get("maxDepth") == nil:
+				f.origin.Schema = f.origin.Schema.Clone()
+				setDefault(f.origin.Schema, "maxDepth", int64(1))
+				setDefault(f.origin.Schema, "belowMaxDepth", "preserve")
+				retry = true
 			}
 		}
 		if !retry {
@@ -96,6 +104,7 @@ func (im *importer) finish() error {
 	}
 	if !d.Project.Failed() {
 		im.compareWithControllerGen(d.Project.CRDs)
+		im.followPlurals()
 		im.writeSets()
 	}
 	// Ejected code says all that its spec did.

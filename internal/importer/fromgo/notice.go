@@ -1,8 +1,7 @@
 package fromgo
 
 import (
-	"cmp"
-	"maps"
+	"go/ast"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,23 +13,28 @@ import (
 	"github.com/kindsmith/kindsmith/internal/syntax/yamldoc"
 )
 
-// setHeader points the spec at a file with the licence notice that most of the old files have, or writes one.
+// setHeader points the spec at a file with the licence notices of the files whose code it takes over, or writes one.
 func (im *importer) setHeader() {
-	counts, texts := map[string]int{}, map[string]string{}
+	// A generator's notice counts only if no other file has one.
+	var written, generated []string
 	for _, pkg := range im.packages {
 		for _, file := range pkg.files {
-			if notice := noticeOf(file); notice != "" && pkg.inPlace && !strings.Contains(file.base(), "generated") {
-				wording := repository.Wording(notice)
-				// Of several years, the first says when the work began.
-				counts[wording], texts[wording] = counts[wording]+1, min(notice, cmp.Or(texts[wording], notice))
+			isReplaced := slices.ContainsFunc(file.declarations, func(d *declaration) bool { return d.replaced })
+			switch notice := noticeOf(file); {
+			case notice == "" || strings.HasSuffix(file.path, "_test.go") || pkg.inPlace && !file.deleted && !isReplaced:
+			case strings.Contains(file.base(), "generated"):
+				generated = append(generated, notice)
+			default:
+				written = append(written, notice)
 			}
 		}
 	}
+	if written == nil {
+		written = generated
+	}
 	path := im.headerPath
-	if path == "" && len(counts) > 0 {
-		byCount := func(a, b string) int { return counts[a] - counts[b] }
-		notice := texts[slices.MaxFunc(slices.Sorted(maps.Keys(counts)), byCount)]
-		if path = im.repository.Notice(notice); path == "" && im.packages[0].document.Get("output", "header") == nil {
+	if notice := repository.JoinNotices(written); path == "" && notice != "" {
+		if path = im.repository.Notice(notice); path == "" {
 			path = filepath.Join(im.specDir, "hack", "boilerplate.go.txt")
 			for _, err := os.Lstat(path); err == nil; _, err = os.Lstat(path) {
 				path = filepath.Join(filepath.Dir(path), "api_"+filepath.Base(path))
@@ -44,15 +48,26 @@ func (im *importer) setHeader() {
 	}
 }
 
-var licenceWords = regexp.MustCompile(`(?i)copyright|licen[sc]e`)
+// claim matches the words that tell a notice from prose about an API that deals with licences.
+var claim = regexp.MustCompile(`(?i)(copyright|©)\W+(c\W+)?\d{4}|SPDX-|licensed (under|to)|rights reserved`)
 
-// noticeOf returns the licence notice above a file's package clause, or "".
+// noticeOf returns the licence notices of a file, or "". They stand above the package's comment, or are comments of
+// their own that are unmistakable.
 func noticeOf(file *goFile) string {
+	var notices []string
 	for _, group := range file.Comments {
-		text := string(file.text[file.offset(group.Pos()):file.offset(group.End())])
-		if group.End() < file.Package && licenceWords.MatchString(text) {
-			return strings.ReplaceAll(text, "\r\n", "\n")
+		var lines []string
+		for _, comment := range group.List {
+			if !isMachineHeader(&ast.CommentGroup{List: []*ast.Comment{comment}}) && !strings.HasPrefix(comment.Text, "//go:") {
+				lines = append(lines, comment.Text)
+			}
+		}
+		text := strings.Join(lines, "\n")
+		isAbove := group.End() < file.Package && group != file.Doc
+		isOwn := group == file.Doc || file.fset.Position(group.Pos()).Column == 1
+		if isAbove && repository.IsNotice(text) || isOwn && claim.MatchString(text) {
+			notices = append(notices, text)
 		}
 	}
-	return ""
+	return strings.Join(notices, "\n\n")
 }

@@ -79,8 +79,14 @@ func (im *importer) setNode(set crdSet, hasAll bool) (node *yamldoc.Node, reason
 	if set.options.NoEmbeddedMetadata {
 		setDefault(node, "embeddedMetadata", false)
 	}
-	if file.Header != "" {
-		setDefault(node, "header", file.Header)
+	headers := []string{file.Header}
+	for _, other := range set.Files {
+		if repository.IsNotice(other.Header) {
+			headers = append(headers, other.Header)
+		}
+	}
+	if header := repository.JoinNotices(headers); header != "" {
+		setDefault(node, "header", header+"\n")
 	}
 	if file.AsYQ {
 		setDefault(node, "style", "yq")

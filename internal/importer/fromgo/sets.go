@@ -189,8 +189,13 @@ func (im *importer) writeSets() {
 func (im *importer) chooseSets(copies []*repository.Copy) []crdSet {
 	first := im.nearest(copies[0], im.draft.Project.CRDs)
 	sets := []crdSet{first}
-	// Files that are just as controller-gen wrote them differ because they are out of date. Others were patched.
-	if first.differences > 0 && (!first.Files[0].ByControllerGen || first.Files[0].AsYQ || first.onlyOldUnions) {
+	// Files that look as controller-gen wrote them differ because they are out of date, unless they have more to say.
+	hasMore := func(old *openapi.CRD) bool {
+		ours := crd.ForSet(crdNamed(im.draft.Project.CRDs, old.Name), &first.options)
+		return losses(old.Normalize(), ours.Normalize()) != nil
+	}
+	isPatched := !first.Files[0].ByControllerGen || first.Files[0].AsYQ || slices.ContainsFunc(first.CRDs(), hasMore)
+	if first.differences > 0 && (isPatched || first.onlyOldUnions) {
 		sets = im.followCRDs(first, copies[1:])
 	}
 	for _, copied := range copies {

@@ -101,25 +101,3 @@ func (r *Repository) readCommands(path string) {
 		}
 	}
 }
-
-// Notice returns the path of a file that has a licence notice as a Go comment, whatever its years, or "". It prefers
-// the shortest path, such as boilerplate.go.txt to boilerplate.generatego.txt.
-func (r *Repository) Notice(notice string) string {
-	var found []string
-	for _, path := range r.notices {
-		data, _ := yamldoc.ReadFile(path)
-		text := strings.TrimSpace(yamldoc.Decode(data))
-		if strings.HasPrefix(text, "/") && Wording(text) == Wording(notice) {
-			found = append(found, path)
-		}
-	}
-	if found == nil {
-		return ""
-	}
-	return slices.MinFunc(found, func(a, b string) int { return len(a) - len(b) })
-}
-
-var notWording = regexp.MustCompile(`\bYEAR\b|[^\pL]+`)
-
-// Wording returns the letters of a notice, which stay when its years and its comment signs change.
-func Wording(notice string) string { return notWording.ReplaceAllString(notice, "") }
