@@ -15,6 +15,7 @@ kinds:
 ---
 group: jobs.example.com
 version: v1beta1
+extends: v1
 
 kinds:
   Queue:
@@ -23,18 +24,42 @@ kinds:
     spec:
       properties:
         a: string
+        b: null
 
   Task:
     shortNames: [tk]
     conversion: {service: jobs/webhook}
     deprecated: true
     deprecationWarning: Use v1.
+    subresources: null
+    spec:
+      properties:
+        image: {type: string, required: null, maxLength: 100}
+        size: {type: integer, description: null, minimum: 1}
+        debug: bool
+---
+group: jobs.example.com
+version: v1
+
+kinds:
+  Queue:
+    storage: true
+    spec:
+      properties:
+        b: string
+
+  Task:
+    storage: true
+    subresources: {status: {}}
     go: {conversion: false}
     spec:
       properties:
-        image: {type: string, description: What to run., maxLength: 100}
-        size: {type: integer, minimum: 1}
-        debug: bool
+        image:
+          required: true
+          description: What to run.
+          properties:
+            name: string
+        size: {type: string, description: How large.}
         pullSecretRef: SecretRef
         pushSecretRef: SecretRef
         a:
@@ -63,28 +88,3 @@ types:
     properties:
       key: string
       name: {type: string, required: true}
----
-group: jobs.example.com
-version: v1
-extends: v1beta1
-
-kinds:
-  Queue:
-    storage: true
-    spec:
-      properties:
-        b: string
-        a: null
-
-  Task:
-    storage: true
-    subresources: {status: {}}
-    spec:
-      properties:
-        image:
-          type: object
-          required: true
-          properties:
-            name: string
-        size: {type: string, description: How large.}
-        debug: null
