@@ -69,7 +69,6 @@ type Plan struct {
 
 // presentFile is a file of the target as it is on the disk.
 type presentFile struct {
-	dir     string
 	info    fs.FileInfo
 	content []byte
 }
@@ -182,7 +181,7 @@ func (p *Plan) changeFor(at filePath, file File) (change *Change, ok bool, err e
 	if err != nil {
 		return nil, false, at.directory.failure("read", at.name, err)
 	}
-	p.present = append(p.present, presentFile{filepath.Dir(at.full()), info, old})
+	p.present = append(p.present, presentFile{info, old})
 	content, ok := file.Content, true
 	if !sameText(old, content) && !file.Permanent {
 		content, ok = p.contentFor(at, file, old)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,7 +90,9 @@ func (p *Plan) planUnwanted(at filePath, last record) error {
 // The package would not compile with a stale one, so these are removed even without a record.
 func (p *Plan) isInPackage(at filePath) bool {
 	return strings.HasPrefix(filepath.Base(at.name), "zz_generated.") && filepath.Ext(at.name) == ".go" &&
-		slices.ContainsFunc(p.present, func(file presentFile) bool { return file.dir == filepath.Dir(at.full()) })
+		slices.ContainsFunc(p.target.Files, func(file File) bool {
+			return absolute(p.target.Locate(path.Dir(file.Path))) == filepath.Dir(at.full())
+		})
 }
 
 // isCopy reports whether a file that the spec generates has this content on the disk.
