@@ -42,6 +42,7 @@ func checkExtract(t *testing.T, server *apiserver.Server) {
 		`"spec": {"flag": false, "note": null, "names": null, "tags": {}, "free": {}, "settings": {}, "extended": {}}`,
 		`"other": [1], "spec": {"settings": {"x": {"y": null}}, "extended": {"z": 4611686018427387905}}`,
 		`"spec": {"size": null}`,
+		`"spec": {"sources": [{"name": ""}], "lamps": [{"color": null}]}`,
 		`"spec": {"mounts": [{"name": "", "mountPath": "", "readOnly": false}]}`,
 	} {
 		t.Run(fields, func(t *testing.T) {

@@ -33,6 +33,11 @@ kinds:
         byName: map<Slot>
         mounts: {type: list<corev1.VolumeMount>, listMapKeys: [mountPath], descriptions: false}
         probe: {type: corev1.Probe, descriptions: false}
+        sources: {type: list<corev1.SecretEnvSource>, descriptions: false}
+        lamps:
+          items:
+            properties:
+              color: {type: string, nullable: true, default: red}
     status:
       properties:
         count: int32
