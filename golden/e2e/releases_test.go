@@ -56,7 +56,7 @@ func TestReleases(t *testing.T) {
 			}
 			t.Run("validate", j.checkValidate)
 			t.Run("guards", j.checkGuards)
-			t.Run("extract", func(t *testing.T) { checkExtract(t, j.Server) })
+			t.Run("extract and apply", func(t *testing.T) { checkExtract(t, j.Server) })
 			t.Run("default guards", j.checkDefaultGuards)
 			t.Run("immutable", j.checkImmutable)
 			t.Run("equal versions", j.checkEqualVersions)
