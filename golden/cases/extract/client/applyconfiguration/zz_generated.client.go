@@ -23,6 +23,8 @@ func ForKind(kind schema.GroupVersionKind) any {
 		return &applyextractv1.CrateSpecApplyConfiguration{}
 	case extractv1.SchemeGroupVersion.WithKind("CrateSpecExtended"):
 		return &applyextractv1.CrateSpecExtendedApplyConfiguration{}
+	case extractv1.SchemeGroupVersion.WithKind("CrateSpecLamps"):
+		return &applyextractv1.CrateSpecLampsApplyConfiguration{}
 	case extractv1.SchemeGroupVersion.WithKind("CrateStatus"):
 		return &applyextractv1.CrateStatusApplyConfiguration{}
 	case extractv1.SchemeGroupVersion.WithKind("Job"):

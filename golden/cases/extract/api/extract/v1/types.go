@@ -107,6 +107,12 @@ type CrateSpec struct {
 
 	// +optional
 	Probe *corev1.Probe `json:"probe,omitempty"`
+
+	// +optional
+	Sources []corev1.SecretEnvSource `json:"sources,omitzero"`
+
+	// +optional
+	Lamps []CrateSpecLamps `json:"lamps,omitzero"`
 }
 
 type CrateSpecExtended struct {
@@ -118,6 +124,13 @@ type CrateSpecExtended struct {
 
 	// UnknownFields holds the fields that the schema preserves and does not name.
 	UnknownFields map[string]runtime.RawExtension `json:"-"`
+}
+
+type CrateSpecLamps struct {
+	// +optional
+	// +kubebuilder:default=red
+	// +nullable
+	Color *string `json:"color,omitempty"`
 }
 
 type CrateStatus struct {

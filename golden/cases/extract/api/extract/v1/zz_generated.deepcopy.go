@@ -138,6 +138,18 @@ func (in *CrateSpec) DeepCopyInto(out *CrateSpec) {
 		out.Probe = new(corev1.Probe)
 		in.Probe.DeepCopyInto(out.Probe)
 	}
+	if in.Sources != nil {
+		out.Sources = make([]corev1.SecretEnvSource, len(in.Sources))
+		for i := range in.Sources {
+			in.Sources[i].DeepCopyInto(&out.Sources[i])
+		}
+	}
+	if in.Lamps != nil {
+		out.Lamps = make([]CrateSpecLamps, len(in.Lamps))
+		for i := range in.Lamps {
+			in.Lamps[i].DeepCopyInto(&out.Lamps[i])
+		}
+	}
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -174,6 +186,25 @@ func (in *CrateSpecExtended) DeepCopy() *CrateSpecExtended {
 		return nil
 	}
 	out := new(CrateSpecExtended)
+	in.DeepCopyInto(out)
+	return out
+}
+
+// DeepCopyInto copies the receiver into out, which then shares no memory with it.
+func (in *CrateSpecLamps) DeepCopyInto(out *CrateSpecLamps) {
+	*out = *in
+	if in.Color != nil {
+		out.Color = new(string)
+		*out.Color = *in.Color
+	}
+}
+
+// DeepCopy returns a copy that shares no memory with the receiver.
+func (in *CrateSpecLamps) DeepCopy() *CrateSpecLamps {
+	if in == nil {
+		return nil
+	}
+	out := new(CrateSpecLamps)
 	in.DeepCopyInto(out)
 	return out
 }

@@ -114,6 +114,15 @@ func setDefaults_CrateSpec(in *CrateSpec) {
 	if in.Probe != nil {
 		setDefaults_corev1_Probe(in.Probe)
 	}
+	for i := range in.Lamps {
+		setDefaults_CrateSpecLamps(&in.Lamps[i])
+	}
+}
+
+func setDefaults_CrateSpecLamps(in *CrateSpecLamps) {
+	if in.Color == nil {
+		in.Color = pointerToDefault("red")
+	}
 }
 
 func setDefaults_corev1_Probe(in *corev1.Probe) {

@@ -84,6 +84,15 @@ spec:
               free:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              lamps:
+                items:
+                  properties:
+                    color:
+                      default: red
+                      nullable: true
+                      type: string
+                  type: object
+                type: array
               manifest:
                 type: object
                 x-kubernetes-embedded-resource: true
@@ -303,6 +312,17 @@ spec:
                 - name
                 - side
                 x-kubernetes-list-type: map
+              sources:
+                items:
+                  properties:
+                    name:
+                      default: ""
+                      type: string
+                    optional:
+                      type: boolean
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
               tags:
                 additionalProperties:
                   type: string

@@ -99,6 +99,7 @@ func (p place) steps() (steps []fieldpath.PathElement) {
 // value returns the part of a value that the manager owns.
 func (e extractor) value(whole any, at place) (any, error) {
 	if e.isAtomic(at.schema) {
+		e.restoreDefaulted(whole, at.schema)
 		return whole, nil
 	}
 	switch whole.(type) {
@@ -111,6 +112,27 @@ func (e extractor) value(whole any, at place) (any, error) {
 		}
 	}
 	return whole, nil
+}
+
+// restoreDefaulted adds the fields that have a default and that the Go type has left out. The server always has a
+// value for such a field, so that value is the one that Go omits. Without it, the next apply would set the default.
+func (e extractor) restoreDefaulted(whole any, s *spec.Schema) {
+	switch whole := whole.(type) {
+	case map[string]any:
+		for name, field := range whole {
+			property, _ := e.property(s, name)
+			e.restoreDefaulted(field, property)
+		}
+		for name, property := range e.resolve(s).Properties {
+			if _, found := whole[name]; !found && property.Default != nil {
+				whole[name] = property.Extensions[GoZero]
+			}
+		}
+	case []any:
+		for _, item := range whole {
+			e.restoreDefaulted(item, e.item(s))
+		}
+	}
 }
 
 func (e extractor) object(whole any, at place) (map[string]any, error) {

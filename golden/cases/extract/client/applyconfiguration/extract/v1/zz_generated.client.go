@@ -265,7 +265,9 @@ type CrateSpecApplyConfiguration struct {
 	Mounts   []corev1.VolumeMount                 `json:"mounts,omitzero"`
 	// Probe describes a health check to be performed against a container to determine whether it is
 	// alive or ready to receive traffic.
-	Probe *corev1.Probe `json:"probe,omitempty"`
+	Probe   *corev1.Probe                      `json:"probe,omitempty"`
+	Sources []corev1.SecretEnvSource           `json:"sources,omitzero"`
+	Lamps   []CrateSpecLampsApplyConfiguration `json:"lamps,omitzero"`
 }
 
 // CrateSpec returns an empty configuration.
@@ -406,6 +408,26 @@ func (b *CrateSpecApplyConfiguration) WithProbe(value corev1.Probe) *CrateSpecAp
 	return b
 }
 
+// WithSources adds to Sources, and returns b.
+func (b *CrateSpecApplyConfiguration) WithSources(values ...corev1.SecretEnvSource) *CrateSpecApplyConfiguration {
+	if b.Sources == nil {
+		b.Sources = []corev1.SecretEnvSource{}
+	}
+	b.Sources = append(b.Sources, values...)
+	return b
+}
+
+// WithLamps adds to Lamps, and returns b.
+func (b *CrateSpecApplyConfiguration) WithLamps(values ...*CrateSpecLampsApplyConfiguration) *CrateSpecApplyConfiguration {
+	if b.Lamps == nil {
+		b.Lamps = []CrateSpecLampsApplyConfiguration{}
+	}
+	for _, value := range values {
+		b.Lamps = append(b.Lamps, *value)
+	}
+	return b
+}
+
 // CrateSpecExtendedApplyConfiguration has the fields of a CrateSpecExtended that are to be applied.
 type CrateSpecExtendedApplyConfiguration struct {
 	SettingsApplyConfiguration `json:",inline"`
@@ -450,6 +472,22 @@ func (b *CrateSpecExtendedApplyConfiguration) namedFields() any {
 		// These hide the methods that an embedded type promotes.
 		MarshalJSON, UnmarshalJSON struct{} `json:"-"`
 	}{plain: (*plain)(b)}
+}
+
+// CrateSpecLampsApplyConfiguration has the fields of a CrateSpecLamps that are to be applied.
+type CrateSpecLampsApplyConfiguration struct {
+	Color *string `json:"color,omitempty"`
+}
+
+// CrateSpecLamps returns an empty configuration.
+func CrateSpecLamps() *CrateSpecLampsApplyConfiguration {
+	return &CrateSpecLampsApplyConfiguration{}
+}
+
+// WithColor sets Color, and returns b.
+func (b *CrateSpecLampsApplyConfiguration) WithColor(value string) *CrateSpecLampsApplyConfiguration {
+	b.Color = &value
+	return b
 }
 
 // CrateStatusApplyConfiguration has the fields of a CrateStatus that are to be applied.
