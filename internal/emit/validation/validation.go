@@ -8,8 +8,6 @@ import (
 	"path"
 	"slices"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-
 	"github.com/kindsmith/kindsmith/internal/diag"
 	"github.com/kindsmith/kindsmith/internal/emit"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
@@ -43,7 +41,7 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 	files := []output.File{{Path: names[0], Content: render([]emit.Wanted{{Input: in}}, diags)}}
 	for _, crd := range in.CRDs {
 		files = append(files, output.File{
-			Path:    path.Join(in.API.Output.Validation.Dir, definitionOf(crd.CRD).File()),
+			Path:    path.Join(in.API.Output.Validation.Dir, writepath.DefinitionOf(&crd.CustomResourceDefinition).File()),
 			Content: []byte(jsonval.Text(embedded(in.API, crd.CRD).JSON())),
 		})
 	}
@@ -74,22 +72,6 @@ func embedded(api *model.API, crd *openapi.CRD) *openapi.CRD {
 	return slim
 }
 
-func definitionOf(crd *openapi.CRD) writepath.Definition {
-	spec := crd.Spec
-	spec.Conversion = nil // Defaulting would write into the shared block.
-	apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(&spec)
-	definition := writepath.Definition{
-		Group: spec.Group, Kind: spec.Names.Kind, ListKind: spec.Names.ListKind, Plural: spec.Names.Plural,
-		Singular: spec.Names.Singular, Namespaced: spec.Scope != apiextensionsv1.ClusterScoped,
-	}
-	for _, version := range spec.Versions {
-		if version.Served {
-			definition.Versions = append(definition.Versions, version.Name)
-		}
-	}
-	return definition
-}
-
 // packageData is what the template sees.
 type packageData struct {
 	// Name is that of the package, and WritePath that of the fixed one.
@@ -113,7 +95,7 @@ func render(wanted []emit.Wanted, diags *diag.List) []byte {
 				}
 			}
 			for _, crd := range by.CRDs {
-				definitions[crd.Name] = definitionOf(crd.CRD)
+				definitions[crd.Name] = writepath.DefinitionOf(&crd.CustomResourceDefinition)
 			}
 		}
 		for _, importPath := range slices.Sorted(maps.Keys(packages)) {
