@@ -64,6 +64,7 @@ record-release: ## Store what later releases must stay compatible with: make rec
 # The oldest releases that generated code supports, as docs/reference/generated-code.md states them.
 OLDEST_LANGUAGE := 1.24.0
 OLDEST_KUBERNETES := v0.34.0
+OLDEST_CONTROLLER_RUNTIME := v0.22.0
 OLDEST_GO ?= go
 
 .PHONY: oldest
@@ -71,7 +72,8 @@ oldest: build ## Vet and test the code of specs/ with the oldest Go and apimachi
 	rm -rf out/oldest && mkdir -p out/oldest/cases
 	for spec in specs/*/kindsmith.yaml; do name=$$(basename $${spec%/*}); cp -R golden/cases/$$name specs/$$name out/oldest/cases || exit; done
 	printf 'module github.com/kindsmith/kindsmith/golden\ngo $(OLDEST_LANGUAGE)\n' > out/oldest/go.mod
-	printf 'require k8s.io/%s $(OLDEST_KUBERNETES)\n' api apimachinery client-go >> out/oldest/go.mod
+	printf 'require k8s.io/%s $(OLDEST_KUBERNETES)\n' api apiextensions-apiserver apimachinery apiserver client-go >> out/oldest/go.mod
+	printf 'require sigs.k8s.io/controller-runtime $(OLDEST_CONTROLLER_RUNTIME)\n' >> out/oldest/go.mod
 	cd out/oldest && $(OLDEST_GO) mod tidy
 	for spec in out/oldest/cases/*/kindsmith.yaml; do bin/kindsmith generate $$spec || exit; done
 	cd out/oldest && grep -qx 'go $(OLDEST_LANGUAGE)' go.mod && grep -q 'k8s.io/apimachinery $(OLDEST_KUBERNETES)$$' go.mod

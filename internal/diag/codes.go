@@ -185,8 +185,9 @@ var (
 	CABundle = Define(AreaWarning, "ca-bundle", "A conversion webhook's caBundle holds no certificate.",
 		"From Kubernetes 1.31 on, such a CRD is not established. Leave the key out where a CA injector fills it in.")
 	OldDependency = Define(AreaWarning, "old-dependency",
-		"The module's Go or apimachinery is older than generated code needs.",
-		"Older releases ignore the JSON option omitzero, so an unset list or struct is sent as null or {}.")
+		"The module's Go or one of its libraries is older than generated code needs.",
+		"Older releases ignore the JSON option omitzero, so an unset list or struct is sent as null or {}. "+
+			"The validation package and the fake client also need libraries in the release that goes with apimachinery.")
 	NothingRemoved = Define(AreaWarning, "nothing-removed",
 		"A null removes something that the extended version does not have.",
 		"The name is probably misspelled, and the field that was meant is still there.")

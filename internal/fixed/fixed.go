@@ -19,6 +19,10 @@ const (
 	Apply = "apply"
 	// Converter converts objects between versions.
 	Converter = "converter"
+	// FakeClient is controller-runtime's fake client, with the kinds of an API served by FakeServer.
+	FakeClient = "fakeclient"
+	// FakeServer runs the API server's handler for custom resources in a test's process.
+	FakeServer = "fakeserver"
 	// Merge merges partial values into whole ones.
 	Merge = "merge"
 	// Protobuf reads and writes the wire format of protobuf.
@@ -31,5 +35,5 @@ const (
 
 // Source has the files of the packages.
 //
-//go:embed aggregated apply converter merge protobuf tracker writepath
+//go:embed aggregated apply converter fakeclient fakeserver merge protobuf tracker writepath
 var Source embed.FS

@@ -16,6 +16,10 @@ func (a *API) FixedPackages() map[string]Location {
 	if slices.ContainsFunc(a.Packages, (*Package).HasMerges) {
 		packages[fixed.Merge] = a.Output.BesideInstall(fixed.Merge)
 	}
+	if a.Output.Fake.Dir != "" {
+		packages[fixed.FakeClient] = a.Output.Fake.Below(fixed.FakeClient)
+		packages[fixed.FakeServer] = a.Output.Fake.Below(fixed.FakeServer)
+	}
 	if a.NeedsValidation() {
 		packages[fixed.WritePath] = a.Output.Validation.Below(fixed.WritePath)
 	}

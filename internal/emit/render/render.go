@@ -15,6 +15,7 @@ import (
 	"github.com/kindsmith/kindsmith/internal/emit/conversion"
 	"github.com/kindsmith/kindsmith/internal/emit/crds"
 	"github.com/kindsmith/kindsmith/internal/emit/document"
+	"github.com/kindsmith/kindsmith/internal/emit/fake"
 	"github.com/kindsmith/kindsmith/internal/emit/fixedcode"
 	"github.com/kindsmith/kindsmith/internal/emit/gofile"
 	"github.com/kindsmith/kindsmith/internal/emit/jsonschemas"
@@ -44,6 +45,7 @@ var emitters = []emit.Emitter{
 	conversion.Emitter{},
 	crds.Emitter{},
 	document.Emitter{},
+	fake.Emitter{},
 	fixedcode.Emitter{},
 	jsonschemas.Emitter{},
 	protobuf.Emitter{},
@@ -103,7 +105,9 @@ func directories(p *compile.Project) []string {
 		dirs = append(dirs, emitter.Directories(p.API)...)
 	}
 	root := p.API.Output.GoRoot
+	// Plain CRDs have no Go packages, and so no root.
+	hasRoot := root != "" && root != "." && slices.Contains(dirs, root)
 	return slices.DeleteFunc(dirs, func(dir string) bool {
-		return dir == "" || root != "" && root != "." && dir != root && pathname.Contains(root, dir)
+		return dir == "" || hasRoot && dir != root && pathname.Contains(root, dir)
 	})
 }
