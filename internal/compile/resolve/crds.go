@@ -81,7 +81,7 @@ func CRDs(nodes []*yamldoc.Node, options Options, diags *diag.List) *model.API {
 		}
 	}
 	var found diag.List
-	options.WithoutModule = true
+	options.WithoutModule, options.fromCRDs = true, true
 	api := Resolve(spec.FromNodes(nodes[0].Pos.File, documents, &found), options, &found)
 	// The other errors are about Go names and the like, and matter only if they leave the model incomplete.
 	isIncomplete := len(api.Resources()) < len(nodes) || slices.ContainsFunc(api.Resources(), (*model.Resource).Broken)

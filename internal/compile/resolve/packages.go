@@ -125,7 +125,10 @@ func (r *packageReader) hasPackage(doc spec.Doc) bool {
 	if !doc.Has("group") || !doc.Has("version") {
 		return false
 	}
-	r.checkGroup(doc.Get("group").Node)
+	// The API server has judged the group of a plain CRD, and takes some that a new API should not have.
+	if !r.api.FromCRDs {
+		r.checkGroup(doc.Get("group").Node)
+	}
 	if node := doc.Get("version").Node; len(validation.IsDNS1035Label(node.Text)) > 0 {
 		r.diags.Errorf(node.Pos, diag.InvalidName, "%q is not a valid version", node.Text).
 			WithHint("a version is a lower-case word such as v1, v1beta1 or v2alpha1")

@@ -20,11 +20,13 @@ type Options struct {
 	WithoutModule bool
 	// Gates, if not nil, asks for the API of one set of CRDs. Otherwise it has everything, as the Go types do.
 	Gates *Gates
+
+	fromCRDs bool
 }
 
 // Resolve builds the model. After an error it is complete only for the kinds that are not Broken.
 func Resolve(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
-	api := &model.API{}
+	api := &model.API{FromCRDs: options.fromCRDs}
 	if len(parsed.Documents) == 0 {
 		return api
 	}

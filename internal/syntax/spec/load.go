@@ -123,7 +123,7 @@ func (l *loader) understood(node *yamldoc.Node) bool {
 			WithHint("a spec starts with `kindsmith: %s`", FormatVersion)
 	case node.Get("kind").String() == "CustomResourceDefinition":
 		l.diags.Errorf(node.Pos, diag.FormatVersion, "this is a CRD, not a spec").
-			WithHint("`kindsmith import crd` writes a spec from it")
+			WithHint("to check it as it is, pass it with --crd; `kindsmith import crd` writes a spec from it")
 	case !version.IsNull() && version.String() != FormatVersion:
 		l.diags.Errorf(version.Pos, diag.FormatVersion,
 			"format version %s is not known: this release reads %s", version.Describe(), FormatVersion).
