@@ -63,7 +63,9 @@ func (w *warner) warnPrunedObjects() {
 			!parsed.block.Has("properties") && !parsed.block.Has("embeds")
 		if isBare && !isKept[s] && s.Text("type") == "object" && s.Pos.File != "" && s.Value("maxProperties") == nil {
 			w.diags.Warnf(s.Pos, diag.PrunedObject, "this object has no properties, so the server drops all its content").
-				WithHint("add `properties` or `preserveUnknownFields: true`; write `properties: {}` if it is meant to be empty")
+				WithHint("add `properties` or `preserveUnknownFields: true`; write `properties: {}` if it is meant to be empty").
+				WithCRDHint("add `properties`, or `x-kubernetes-preserve-unknown-fields: true` " +
+					"(+kubebuilder:pruning:PreserveUnknownFields), unless it is meant to be empty")
 		}
 	}
 }
