@@ -31,6 +31,8 @@ func Settings(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	keys.api.Guards, keys.api.Output.Sets = false, []model.CRDSet{{NotWritten: true}}
 	writesGo := output.Has("validation") || output.Has("fake")
 	layOut(keys, parsed, nil, options.WithoutModule || !writesGo)
+	// Without API packages there is no root of them, and each output has a directory of its own.
+	keys.api.Output.GoRoot = ""
 	return keys.api
 }
 
