@@ -43,6 +43,12 @@ func warn(index *schemaIndex, diags *diag.List) {
 func (w *warner) warnPrunedObjects() {
 	// A use can make the server keep the content of its type, and a list that of its items.
 	isKept := map[*model.Schema]bool{}
+	for kind := range w.kinds {
+		// The server keeps a kind's own metadata, whatever its schema says.
+		if metadata := kind.Meta["metadata"]; metadata != nil {
+			isKept[metadata.Underlying()] = true
+		}
+	}
 	for _, parsed := range w.schemas {
 		s := parsed.schema
 		for _, field := range s.Fields {
