@@ -179,7 +179,7 @@ func (p Package) declaration(t *model.Type) Type {
 	}
 	if t.KeepsUnknown {
 		declared.Fields = append(declared.Fields, Field{
-			Name: model.UnknownFields, Type: p.file.Type(gofile.UnknownFields), Tag: "`json:\"-\"`",
+			Name: model.UnknownFields, Type: p.file.Type(model.UnknownFieldsSchema), Tag: "`json:\"-\"`",
 			Doc: model.UnknownFields + " holds the fields that the schema preserves and does not name.",
 		})
 	}

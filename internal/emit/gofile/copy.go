@@ -153,7 +153,7 @@ func (c *copier) inside(out, in string, t *model.Type) {
 		}
 	}
 	if t.KeepsUnknown {
-		c.copy(Select(out, model.UnknownFields), Select(in, model.UnknownFields), UnknownFields)
+		c.copy(Select(out, model.UnknownFields), Select(in, model.UnknownFields), model.UnknownFieldsSchema)
 	}
 }
 
@@ -207,10 +207,3 @@ func reaches(structure *model.Schema, target *model.Type, seen map[*model.Type]b
 		return reaches(named.Schema.Go(), target, seen)
 	})
 }
-
-// UnknownFields is the Go type of the field in which a struct keeps what its schema preserves.
-var UnknownFields = &model.Schema{Shape: model.Map,
-	Elem: &model.Schema{Shape: model.Ref, Base: &model.Schema{}, Type: &model.Type{
-		Name: "RawExtension", Opaque: true, Copy: model.CopyMethod, Schema: &model.Schema{},
-		Package: &model.Package{Location: model.Location{ImportPath: model.RuntimePkg}, External: true},
-	}}}
