@@ -30,7 +30,7 @@ func Settings(parsed *spec.Spec, options Options, diags *diag.List) *model.API {
 	readSettings(keys, parsed)
 	keys.api.Guards, keys.api.Output.Sets = false, []model.CRDSet{{NotWritten: true}}
 	writesGo := output.Has("validation") || output.Has("fake")
-	layOut(keys, parsed, nil, options.WithoutModule || !writesGo)
+	layOut(keys, parsed, nil, options.WithoutModule || !writesGo).checkDependencies()
 	// Without API packages there is no root of them, and each output has a directory of its own.
 	keys.api.Output.GoRoot = ""
 	return keys.api
