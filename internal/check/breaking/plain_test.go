@@ -86,6 +86,10 @@ func gist(d diag.Diagnostic) string {
 		_, change, _ := strings.Cut(d.Message, ": ")
 		return fmt.Sprint(d.Code, " ", change)
 	}
+	if d.Code == diag.LossyConversion {
+		// The two versions that it names follow from `extends` in a spec.
+		return fmt.Sprint(d.Code, " ", strings.Fields(d.Message)[0])
+	}
 	return fmt.Sprint(d.Code, " ", d.Message)
 }
 
