@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -31,8 +32,8 @@ func shapes(tb testing.TB) []shape {
 	tb.Helper()
 	var endpoints []string
 	for i := range 100 {
-		endpoints = append(endpoints, fmt.Sprintf(`{"addresses": ["10.244.3.%d"], "nodeName": "node-%[1]d", "zone": "west-1",
-			"conditions": {"ready": true, "serving": true, "terminating": false},
+		endpoints = append(endpoints, fmt.Sprintf(`{"addresses": ["10.244.3.%d"], "nodeName": "node-%[1]d",
+			"zone": "west-1", "conditions": {"ready": true, "serving": true, "terminating": false},
 			"targetRef": {"kind": "Pod", "namespace": "shop", "name": "frontend-7d9c5b-%[1]d",
 				"uid": "6f1c1d0e-8a52-4a3b-9d7e-0c5b3a1f2e44"}}`, i))
 	}
@@ -59,33 +60,48 @@ func TestBenchmarksCompareEqualObjects(t *testing.T) {
 }
 
 func BenchmarkCodec(b *testing.B) {
+	encode := func(object message) func() error {
+		return func() error {
+			_, err := object.Marshal()
+			return err
+		}
+	}
+	decode := func(object message) func() error {
+		data, err := object.Marshal()
+		must(b, err)
+		return func() error {
+			object.Reset()
+			return object.Unmarshal(data)
+		}
+	}
 	for _, s := range shapes(b) {
-		run := func(name string, work func() error) {
-			b.Run(s.name+"/"+name, func(b *testing.B) {
-				b.ReportAllocs()
-				for b.Loop() {
-					if err := work(); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
-		for i, object := range []message{s.ours, s.theirs} {
-			side := []string{"kindsmith", "upstream"}[i]
-			data, err := object.Marshal()
-			must(b, err)
-			run("encode/"+side, func() error {
-				_, err := object.Marshal()
-				return err
-			})
-			run("decode/"+side, func() error {
-				object.Reset()
-				return object.Unmarshal(data)
-			})
-		}
-		run("decode/json", func() error {
+		decodeJSON := func() error {
 			s.ours.Reset()
 			return utiljson.Unmarshal(s.text, s.ours)
-		})
+		}
+		b.Run(s.name+"/encode/upstream", func(b *testing.B) { takeTurns(b, encode(s.ours), encode(s.theirs)) })
+		b.Run(s.name+"/decode/upstream", func(b *testing.B) { takeTurns(b, decode(s.ours), decode(s.theirs)) })
+		b.Run(s.name+"/decode/json", func(b *testing.B) { takeTurns(b, decode(s.ours), decodeJSON) })
 	}
+}
+
+// takeTurns times two functions in short turns, so that other work on the machine slows both alike.
+func takeTurns(b *testing.B, ours, theirs func() error) {
+	b.Helper()
+	const calls = 20
+	var spent [2]time.Duration
+	for b.Loop() {
+		for side, work := range []func() error{ours, theirs} {
+			start := time.Now()
+			for range calls {
+				if err := work(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			spent[side] += time.Since(start)
+		}
+	}
+	b.ReportMetric(float64(spent[0])/float64(b.N*calls), "ns/op")
+	b.ReportMetric(float64(spent[1])/float64(b.N*calls), "their-ns/op")
+	b.ReportMetric(float64(spent[0])/float64(spent[1]), "ratio")
 }

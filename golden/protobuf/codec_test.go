@@ -170,12 +170,22 @@ func TestBadBytesAreErrors(t *testing.T) {
 	}
 }
 
+func TestWhatJSONCannotHoldIsNotWritten(t *testing.T) {
+	for _, spec := range []v1.SampleSpec{{Ratio: new(math.Inf(1))}, {Anything: &runtime.RawExtension{Raw: []byte("{")}}} {
+		if data, err := (&v1.Sample{Spec: &spec}).Marshal(); err == nil {
+			t.Errorf("got %x", data)
+		}
+	}
+}
+
 func TestOtherRevisionsOfTheSpecAreRead(t *testing.T) {
 	for name, test := range map[string]struct {
 		data []byte
 		want string
 	}{
-		"a later field is skipped": {nest(append(varint(999, 1), varint(portField, 2)...), specField), `{"count":0,"port":2}`},
+		"a later field is skipped": {
+			nest(append(varint(999, 1), varint(portField, 2)...), specField), `{"count":0,"port":2}`,
+		},
 		"an unknown field is named now": {
 			nest([]byte(`{"level":4}`), specField, settingsField, 15), `{"count":0,"settings":{"level":4}}`,
 		},

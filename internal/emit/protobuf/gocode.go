@@ -13,7 +13,7 @@ import (
 )
 
 // locals are the variables of the generated functions.
-var locals = []string{"c", "end", "field", "n", "r", "w"}
+var locals = []string{"b", "c", "end", "field", "n", "r"}
 
 // verb is one of the three things that generated code does with a value.
 type verb string
@@ -125,10 +125,11 @@ func (g goCode) field(f field) goField {
 }
 
 // isSet returns the condition under which JSON has a value for a field that is no pointer, or "" for always.
+// Metadata is always written, as in Kubernetes.
 func (g goCode) isSet(f wire.Field, in string) string {
 	omitsEmpty := slices.Contains(f.JSONOptions, "omitempty")
 	switch form := f.Value.Form; {
-	case f.Schema.Pointer:
+	case f.Schema.Pointer, f.Schema.GoID() == model.ObjectMeta:
 		return ""
 	case f.Schema.IsGoCollection() && omitsEmpty:
 		return "len(" + in + ") > 0"
@@ -161,7 +162,7 @@ func (g goCode) isComparable(s *model.Schema) bool {
 // calls returns the three calls for a value. in and out are pointers to it.
 func (g goCode) calls(value wire.Value, number, in, out string) goCalls {
 	return goCalls{
-		g.call(size, value, number+", "+in), g.call(write, value, "w, "+number+", "+in), g.call(read, value, "r, "+out),
+		g.call(size, value, number+", "+in), g.call(write, value, "b, "+number+", "+in), g.call(read, value, "r, "+out),
 	}
 }
 
@@ -193,7 +194,7 @@ func (g goCode) elementFunction(v verb, element wire.Value, byPointer bool) stri
 	header, arguments := "func(field int, in *%[2]s) int {\nreturn ", "field, in"
 	switch v {
 	case write:
-		header, arguments = "func(w *%[1]s.Writer, field int, in *%[2]s) {\n", "w, field, in"
+		header, arguments = "func(b %[1]s.Buffer, field int, in *%[2]s) %[1]s.Buffer {\nreturn ", "b, field, in"
 	case read:
 		header, arguments = "func(r *%[1]s.Reader, out *%[2]s) {\n", "r, out"
 	}

@@ -77,7 +77,8 @@ func checkNotLost(in emit.Input, jobs []gofile.Job, diags *diag.List) {
 
 // numbersFile has one line for each number, sorted by name, so that git can merge what two branches add.
 func numbersFile(numbers *model.FieldNumbers) []byte {
-	text := []byte("# The protobuf field numbers of this API, which stored objects and clients depend on. Commit this file.\n" +
+	text := []byte("# The protobuf field numbers of this API, which stored objects and clients depend on. " +
+		"Commit this file.\n" +
 		"# kindsmith adds the lines. Never change or remove one, and keep both sides of a merge.\n" +
 		"version: " + model.FieldNumbersVersion + "\nfields:\n")
 	for _, key := range slices.SortedFunc(maps.Keys(numbers.Numbers), model.FieldKey.Compare) {

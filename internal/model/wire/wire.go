@@ -92,7 +92,8 @@ func encodesItself(t *model.Type) bool {
 		return slices.Contains(opaqueMessages, t.ID())
 	}
 	structure := t.Schema.Go()
-	isObject := slices.ContainsFunc(structure.Fields, func(f *model.Field) bool { return f.Schema.GoID() == model.TypeMeta })
+	isTypeMeta := func(f *model.Field) bool { return f.Schema.GoID() == model.TypeMeta }
+	isObject := slices.ContainsFunc(structure.Fields, isTypeMeta)
 	return isKubernetes(t) && structure.Shape == model.Struct && !isObject && !slices.Contains(unfitMessages, t.Name)
 }
 

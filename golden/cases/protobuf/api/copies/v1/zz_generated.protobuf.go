@@ -68,13 +68,13 @@ func protoSizeServiceList(field int, in *ServiceList) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceList(w *protobuf.Writer, field int, in *ServiceList) {
-	end := w.Pos
+func protoWriteServiceList(b protobuf.Buffer, field int, in *ServiceList) protobuf.Buffer {
+	end := len(b)
 	for i := len(in.Items) - 1; i >= 0; i-- {
-		protoWriteService(w, protobuf.Items, &in.Items[i])
+		b = protoWriteService(b, protobuf.Items, &in.Items[i])
 	}
-	protobuf.WriteMessage(w, protobuf.Metadata, &in.ListMeta)
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, protobuf.Metadata, &in.ListMeta)
+	return b.Field(field, end)
 }
 
 func protoReadServiceList(r *protobuf.Reader, out *ServiceList) {
@@ -152,13 +152,13 @@ func protoSizeEndpointSliceList(field int, in *EndpointSliceList) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteEndpointSliceList(w *protobuf.Writer, field int, in *EndpointSliceList) {
-	end := w.Pos
+func protoWriteEndpointSliceList(b protobuf.Buffer, field int, in *EndpointSliceList) protobuf.Buffer {
+	end := len(b)
 	for i := len(in.Items) - 1; i >= 0; i-- {
-		protoWriteEndpointSlice(w, protobuf.Items, &in.Items[i])
+		b = protoWriteEndpointSlice(b, protobuf.Items, &in.Items[i])
 	}
-	protobuf.WriteMessage(w, protobuf.Metadata, &in.ListMeta)
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, protobuf.Metadata, &in.ListMeta)
+	return b.Field(field, end)
 }
 
 func protoReadEndpointSliceList(r *protobuf.Reader, out *EndpointSliceList) {
@@ -178,9 +178,7 @@ func protoReadEndpointSliceList(r *protobuf.Reader, out *EndpointSliceList) {
 
 func protoSizeService(field int, in *Service) int {
 	n := 0
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		n += protobuf.SizeMessage(1, &in.ObjectMeta)
-	}
+	n += protobuf.SizeMessage(1, &in.ObjectMeta)
 	if !protobuf.IsZero(&in.Spec) {
 		n += protoSizeServiceSpec(513, &in.Spec)
 	}
@@ -196,24 +194,22 @@ func protoSizeService(field int, in *Service) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteService(w *protobuf.Writer, field int, in *Service) {
-	end := w.Pos
+func protoWriteService(b protobuf.Buffer, field int, in *Service) protobuf.Buffer {
+	end := len(b)
 	if in.TypeMeta.Kind != "" {
-		protobuf.WriteString(w, 1620, &in.TypeMeta.Kind)
+		b = protobuf.WriteString(b, 1620, &in.TypeMeta.Kind)
 	}
 	if in.TypeMeta.APIVersion != "" {
-		protobuf.WriteString(w, 1342, &in.TypeMeta.APIVersion)
+		b = protobuf.WriteString(b, 1342, &in.TypeMeta.APIVersion)
 	}
 	if !protobuf.IsZero(&in.Status) {
-		protoWriteServiceStatus(w, 1042, &in.Status)
+		b = protoWriteServiceStatus(b, 1042, &in.Status)
 	}
 	if !protobuf.IsZero(&in.Spec) {
-		protoWriteServiceSpec(w, 513, &in.Spec)
+		b = protoWriteServiceSpec(b, 513, &in.Spec)
 	}
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		protobuf.WriteMessage(w, 1, &in.ObjectMeta)
-	}
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, 1, &in.ObjectMeta)
+	return b.Field(field, end)
 }
 
 func protoReadService(r *protobuf.Reader, out *Service) {
@@ -300,69 +296,69 @@ func protoSizeServiceSpec(field int, in *ServiceSpec) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceSpec(w *protobuf.Writer, field int, in *ServiceSpec) {
-	end := w.Pos
+func protoWriteServiceSpec(b protobuf.Buffer, field int, in *ServiceSpec) protobuf.Buffer {
+	end := len(b)
 	if in.ExternalTrafficPolicy != "" {
-		protobuf.WriteString(w, 1902, &in.ExternalTrafficPolicy)
+		b = protobuf.WriteString(b, 1902, &in.ExternalTrafficPolicy)
 	}
 	if in.IPFamilies != nil {
-		protobuf.WriteList(w, 1881, &in.IPFamilies, protobuf.WriteString)
+		b = protobuf.WriteList(b, 1881, &in.IPFamilies, protobuf.WriteString)
 	}
 	if in.ExternalName != "" {
-		protobuf.WriteString(w, 1670, &in.ExternalName)
+		b = protobuf.WriteString(b, 1670, &in.ExternalName)
 	}
 	if in.SessionAffinityConfig != nil {
-		protoWriteServiceSpecSessionAffinityConfig(w, 1628, in.SessionAffinityConfig)
+		b = protoWriteServiceSpecSessionAffinityConfig(b, 1628, in.SessionAffinityConfig)
 	}
 	if in.ExternalIPs != nil {
-		protobuf.WriteList(w, 1521, &in.ExternalIPs, protobuf.WriteString)
+		b = protobuf.WriteList(b, 1521, &in.ExternalIPs, protobuf.WriteString)
 	}
 	if in.ClusterIPs != nil {
-		protobuf.WriteList(w, 1446, &in.ClusterIPs, protobuf.WriteString)
+		b = protobuf.WriteList(b, 1446, &in.ClusterIPs, protobuf.WriteString)
 	}
 	if in.Selector != nil {
-		protobuf.WriteMap(w, 1231, &in.Selector, protobuf.WriteString)
+		b = protobuf.WriteMap(b, 1231, &in.Selector, protobuf.WriteString)
 	}
 	if in.InternalTrafficPolicy != nil {
-		protobuf.WriteString(w, 1188, in.InternalTrafficPolicy)
+		b = protobuf.WriteString(b, 1188, in.InternalTrafficPolicy)
 	}
 	if in.Ports != nil {
-		protobuf.WriteList(w, 1174, &in.Ports, protoWriteServiceSpecPorts)
+		b = protobuf.WriteList(b, 1174, &in.Ports, protoWriteServiceSpecPorts)
 	}
 	if in.AllocateLoadBalancerNodePorts != nil {
-		protobuf.WriteBool(w, 1096, in.AllocateLoadBalancerNodePorts)
+		b = protobuf.WriteBool(b, 1096, in.AllocateLoadBalancerNodePorts)
 	}
 	if in.Type != "" {
-		protobuf.WriteString(w, 930, &in.Type)
+		b = protobuf.WriteString(b, 930, &in.Type)
 	}
 	if in.SessionAffinity != "" {
-		protobuf.WriteString(w, 856, &in.SessionAffinity)
+		b = protobuf.WriteString(b, 856, &in.SessionAffinity)
 	}
 	if in.PublishNotReadyAddresses {
-		protobuf.WriteBool(w, 804, &in.PublishNotReadyAddresses)
+		b = protobuf.WriteBool(b, 804, &in.PublishNotReadyAddresses)
 	}
 	if in.LoadBalancerSourceRanges != nil {
-		protobuf.WriteList(w, 605, &in.LoadBalancerSourceRanges, protobuf.WriteString)
+		b = protobuf.WriteList(b, 605, &in.LoadBalancerSourceRanges, protobuf.WriteString)
 	}
 	if in.HealthCheckNodePort != 0 {
-		protobuf.WriteInt(w, 383, &in.HealthCheckNodePort)
+		b = protobuf.WriteInt(b, 383, &in.HealthCheckNodePort)
 	}
 	if in.ClusterIP != "" {
-		protobuf.WriteString(w, 285, &in.ClusterIP)
+		b = protobuf.WriteString(b, 285, &in.ClusterIP)
 	}
 	if in.IPFamilyPolicy != nil {
-		protobuf.WriteString(w, 259, in.IPFamilyPolicy)
+		b = protobuf.WriteString(b, 259, in.IPFamilyPolicy)
 	}
 	if in.TrafficDistribution != nil {
-		protobuf.WriteString(w, 165, in.TrafficDistribution)
+		b = protobuf.WriteString(b, 165, in.TrafficDistribution)
 	}
 	if in.LoadBalancerClass != nil {
-		protobuf.WriteString(w, 110, in.LoadBalancerClass)
+		b = protobuf.WriteString(b, 110, in.LoadBalancerClass)
 	}
 	if in.LoadBalancerIP != "" {
-		protobuf.WriteString(w, 99, &in.LoadBalancerIP)
+		b = protobuf.WriteString(b, 99, &in.LoadBalancerIP)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceSpec(r *protobuf.Reader, out *ServiceSpec) {
@@ -435,25 +431,25 @@ func protoSizeServiceSpecPorts(field int, in *ServiceSpecPorts) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceSpecPorts(w *protobuf.Writer, field int, in *ServiceSpecPorts) {
-	end := w.Pos
+func protoWriteServiceSpecPorts(b protobuf.Buffer, field int, in *ServiceSpecPorts) protobuf.Buffer {
+	end := len(b)
 	if in.AppProtocol != nil {
-		protobuf.WriteString(w, 1857, in.AppProtocol)
+		b = protobuf.WriteString(b, 1857, in.AppProtocol)
 	}
 	if in.TargetPort != (intstr.IntOrString{}) {
-		protobuf.WriteMessage(w, 1448, &in.TargetPort)
+		b = protobuf.WriteMessage(b, 1448, &in.TargetPort)
 	}
 	if in.Name != "" {
-		protobuf.WriteString(w, 1083, &in.Name)
+		b = protobuf.WriteString(b, 1083, &in.Name)
 	}
-	protobuf.WriteInt(w, 843, &in.Port)
+	b = protobuf.WriteInt(b, 843, &in.Port)
 	if in.Protocol != "" {
-		protobuf.WriteString(w, 394, &in.Protocol)
+		b = protobuf.WriteString(b, 394, &in.Protocol)
 	}
 	if in.NodePort != 0 {
-		protobuf.WriteInt(w, 131, &in.NodePort)
+		b = protobuf.WriteInt(b, 131, &in.NodePort)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceSpecPorts(r *protobuf.Reader, out *ServiceSpecPorts) {
@@ -487,12 +483,12 @@ func protoSizeServiceSpecSessionAffinityConfig(field int, in *ServiceSpecSession
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceSpecSessionAffinityConfig(w *protobuf.Writer, field int, in *ServiceSpecSessionAffinityConfig) {
-	end := w.Pos
+func protoWriteServiceSpecSessionAffinityConfig(b protobuf.Buffer, field int, in *ServiceSpecSessionAffinityConfig) protobuf.Buffer {
+	end := len(b)
 	if in.ClientIP != nil {
-		protoWriteServiceSpecSessionAffinityConfigClientIP(w, 1634, in.ClientIP)
+		b = protoWriteServiceSpecSessionAffinityConfigClientIP(b, 1634, in.ClientIP)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceSpecSessionAffinityConfig(r *protobuf.Reader, out *ServiceSpecSessionAffinityConfig) {
@@ -514,12 +510,12 @@ func protoSizeServiceSpecSessionAffinityConfigClientIP(field int, in *ServiceSpe
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceSpecSessionAffinityConfigClientIP(w *protobuf.Writer, field int, in *ServiceSpecSessionAffinityConfigClientIP) {
-	end := w.Pos
+func protoWriteServiceSpecSessionAffinityConfigClientIP(b protobuf.Buffer, field int, in *ServiceSpecSessionAffinityConfigClientIP) protobuf.Buffer {
+	end := len(b)
 	if in.TimeoutSeconds != nil {
-		protobuf.WriteInt(w, 2032, in.TimeoutSeconds)
+		b = protobuf.WriteInt(b, 2032, in.TimeoutSeconds)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceSpecSessionAffinityConfigClientIP(r *protobuf.Reader, out *ServiceSpecSessionAffinityConfigClientIP) {
@@ -544,15 +540,15 @@ func protoSizeServiceStatus(field int, in *ServiceStatus) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceStatus(w *protobuf.Writer, field int, in *ServiceStatus) {
-	end := w.Pos
+func protoWriteServiceStatus(b protobuf.Buffer, field int, in *ServiceStatus) protobuf.Buffer {
+	end := len(b)
 	if !protobuf.IsZero(&in.LoadBalancer) {
-		protoWriteServiceStatusLoadBalancer(w, 1130, &in.LoadBalancer)
+		b = protoWriteServiceStatusLoadBalancer(b, 1130, &in.LoadBalancer)
 	}
 	if in.Conditions != nil {
-		protobuf.WriteList(w, 141, &in.Conditions, protobuf.WriteMessage)
+		b = protobuf.WriteList(b, 141, &in.Conditions, protobuf.WriteMessage)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceStatus(r *protobuf.Reader, out *ServiceStatus) {
@@ -578,12 +574,12 @@ func protoSizeServiceStatusLoadBalancer(field int, in *ServiceStatusLoadBalancer
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceStatusLoadBalancer(w *protobuf.Writer, field int, in *ServiceStatusLoadBalancer) {
-	end := w.Pos
+func protoWriteServiceStatusLoadBalancer(b protobuf.Buffer, field int, in *ServiceStatusLoadBalancer) protobuf.Buffer {
+	end := len(b)
 	if in.Ingress != nil {
-		protobuf.WriteList(w, 167, &in.Ingress, protoWriteServiceStatusLoadBalancerIngress)
+		b = protobuf.WriteList(b, 167, &in.Ingress, protoWriteServiceStatusLoadBalancerIngress)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceStatusLoadBalancer(r *protobuf.Reader, out *ServiceStatusLoadBalancer) {
@@ -611,18 +607,18 @@ func protoSizeServiceStatusLoadBalancerIngress(field int, in *ServiceStatusLoadB
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteServiceStatusLoadBalancerIngress(w *protobuf.Writer, field int, in *ServiceStatusLoadBalancerIngress) {
-	end := w.Pos
+func protoWriteServiceStatusLoadBalancerIngress(b protobuf.Buffer, field int, in *ServiceStatusLoadBalancerIngress) protobuf.Buffer {
+	end := len(b)
 	if in.IP != "" {
-		protobuf.WriteString(w, 1493, &in.IP)
+		b = protobuf.WriteString(b, 1493, &in.IP)
 	}
 	if in.Hostname != "" {
-		protobuf.WriteString(w, 885, &in.Hostname)
+		b = protobuf.WriteString(b, 885, &in.Hostname)
 	}
 	if in.IPMode != nil {
-		protobuf.WriteString(w, 592, in.IPMode)
+		b = protobuf.WriteString(b, 592, in.IPMode)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadServiceStatusLoadBalancerIngress(r *protobuf.Reader, out *ServiceStatusLoadBalancerIngress) {
@@ -642,9 +638,7 @@ func protoReadServiceStatusLoadBalancerIngress(r *protobuf.Reader, out *ServiceS
 
 func protoSizeEndpointSlice(field int, in *EndpointSlice) int {
 	n := 0
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		n += protobuf.SizeMessage(1, &in.ObjectMeta)
-	}
+	n += protobuf.SizeMessage(1, &in.ObjectMeta)
 	if in.Endpoints != nil {
 		n += protobuf.SizeList(1016, &in.Endpoints, protoSizeEndpointSliceEndpoints)
 	}
@@ -661,25 +655,23 @@ func protoSizeEndpointSlice(field int, in *EndpointSlice) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteEndpointSlice(w *protobuf.Writer, field int, in *EndpointSlice) {
-	end := w.Pos
+func protoWriteEndpointSlice(b protobuf.Buffer, field int, in *EndpointSlice) protobuf.Buffer {
+	end := len(b)
 	if in.TypeMeta.Kind != "" {
-		protobuf.WriteString(w, 1620, &in.TypeMeta.Kind)
+		b = protobuf.WriteString(b, 1620, &in.TypeMeta.Kind)
 	}
 	if in.TypeMeta.APIVersion != "" {
-		protobuf.WriteString(w, 1342, &in.TypeMeta.APIVersion)
+		b = protobuf.WriteString(b, 1342, &in.TypeMeta.APIVersion)
 	}
 	if in.Ports != nil {
-		protobuf.WriteList(w, 1174, &in.Ports, protoWriteEndpointSlicePorts)
+		b = protobuf.WriteList(b, 1174, &in.Ports, protoWriteEndpointSlicePorts)
 	}
-	protobuf.WriteString(w, 1020, &in.AddressType)
+	b = protobuf.WriteString(b, 1020, &in.AddressType)
 	if in.Endpoints != nil {
-		protobuf.WriteList(w, 1016, &in.Endpoints, protoWriteEndpointSliceEndpoints)
+		b = protobuf.WriteList(b, 1016, &in.Endpoints, protoWriteEndpointSliceEndpoints)
 	}
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		protobuf.WriteMessage(w, 1, &in.ObjectMeta)
-	}
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, 1, &in.ObjectMeta)
+	return b.Field(field, end)
 }
 
 func protoReadEndpointSlice(r *protobuf.Reader, out *EndpointSlice) {
@@ -729,30 +721,30 @@ func protoSizeEndpointSliceEndpoints(field int, in *EndpointSliceEndpoints) int 
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteEndpointSliceEndpoints(w *protobuf.Writer, field int, in *EndpointSliceEndpoints) {
-	end := w.Pos
+func protoWriteEndpointSliceEndpoints(b protobuf.Buffer, field int, in *EndpointSliceEndpoints) protobuf.Buffer {
+	end := len(b)
 	if in.Zone != nil {
-		protobuf.WriteString(w, 1480, in.Zone)
+		b = protobuf.WriteString(b, 1480, in.Zone)
 	}
 	if in.Addresses != nil {
-		protobuf.WriteList(w, 1440, &in.Addresses, protobuf.WriteString)
+		b = protobuf.WriteList(b, 1440, &in.Addresses, protobuf.WriteString)
 	}
 	if in.Hostname != nil {
-		protobuf.WriteString(w, 885, in.Hostname)
+		b = protobuf.WriteString(b, 885, in.Hostname)
 	}
 	if in.DeprecatedTopology != nil {
-		protobuf.WriteMap(w, 434, &in.DeprecatedTopology, protobuf.WriteString)
+		b = protobuf.WriteMap(b, 434, &in.DeprecatedTopology, protobuf.WriteString)
 	}
 	if in.TargetRef != nil {
-		protoWriteEndpointSliceEndpointsTargetRef(w, 412, in.TargetRef)
+		b = protoWriteEndpointSliceEndpointsTargetRef(b, 412, in.TargetRef)
 	}
 	if in.Conditions != (EndpointSliceEndpointsConditions{}) {
-		protoWriteEndpointSliceEndpointsConditions(w, 395, &in.Conditions)
+		b = protoWriteEndpointSliceEndpointsConditions(b, 395, &in.Conditions)
 	}
 	if in.NodeName != nil {
-		protobuf.WriteString(w, 275, in.NodeName)
+		b = protobuf.WriteString(b, 275, in.NodeName)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadEndpointSliceEndpoints(r *protobuf.Reader, out *EndpointSliceEndpoints) {
@@ -794,18 +786,18 @@ func protoSizeEndpointSliceEndpointsConditions(field int, in *EndpointSliceEndpo
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteEndpointSliceEndpointsConditions(w *protobuf.Writer, field int, in *EndpointSliceEndpointsConditions) {
-	end := w.Pos
+func protoWriteEndpointSliceEndpointsConditions(b protobuf.Buffer, field int, in *EndpointSliceEndpointsConditions) protobuf.Buffer {
+	end := len(b)
 	if in.Terminating != nil {
-		protobuf.WriteBool(w, 669, in.Terminating)
+		b = protobuf.WriteBool(b, 669, in.Terminating)
 	}
 	if in.Ready != nil {
-		protobuf.WriteBool(w, 500, in.Ready)
+		b = protobuf.WriteBool(b, 500, in.Ready)
 	}
 	if in.Serving != nil {
-		protobuf.WriteBool(w, 413, in.Serving)
+		b = protobuf.WriteBool(b, 413, in.Serving)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadEndpointSliceEndpointsConditions(r *protobuf.Reader, out *EndpointSliceEndpointsConditions) {
@@ -849,30 +841,30 @@ func protoSizeEndpointSliceEndpointsTargetRef(field int, in *EndpointSliceEndpoi
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteEndpointSliceEndpointsTargetRef(w *protobuf.Writer, field int, in *EndpointSliceEndpointsTargetRef) {
-	end := w.Pos
+func protoWriteEndpointSliceEndpointsTargetRef(b protobuf.Buffer, field int, in *EndpointSliceEndpointsTargetRef) protobuf.Buffer {
+	end := len(b)
 	if in.ResourceVersion != "" {
-		protobuf.WriteString(w, 1816, &in.ResourceVersion)
+		b = protobuf.WriteString(b, 1816, &in.ResourceVersion)
 	}
 	if in.Kind != "" {
-		protobuf.WriteString(w, 1620, &in.Kind)
+		b = protobuf.WriteString(b, 1620, &in.Kind)
 	}
 	if in.APIVersion != "" {
-		protobuf.WriteString(w, 1342, &in.APIVersion)
+		b = protobuf.WriteString(b, 1342, &in.APIVersion)
 	}
 	if in.Name != "" {
-		protobuf.WriteString(w, 1083, &in.Name)
+		b = protobuf.WriteString(b, 1083, &in.Name)
 	}
 	if in.FieldPath != "" {
-		protobuf.WriteString(w, 777, &in.FieldPath)
+		b = protobuf.WriteString(b, 777, &in.FieldPath)
 	}
 	if in.UID != "" {
-		protobuf.WriteString(w, 258, &in.UID)
+		b = protobuf.WriteString(b, 258, &in.UID)
 	}
 	if in.Namespace != "" {
-		protobuf.WriteString(w, 121, &in.Namespace)
+		b = protobuf.WriteString(b, 121, &in.Namespace)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadEndpointSliceEndpointsTargetRef(r *protobuf.Reader, out *EndpointSliceEndpointsTargetRef) {
@@ -915,21 +907,21 @@ func protoSizeEndpointSlicePorts(field int, in *EndpointSlicePorts) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteEndpointSlicePorts(w *protobuf.Writer, field int, in *EndpointSlicePorts) {
-	end := w.Pos
+func protoWriteEndpointSlicePorts(b protobuf.Buffer, field int, in *EndpointSlicePorts) protobuf.Buffer {
+	end := len(b)
 	if in.AppProtocol != nil {
-		protobuf.WriteString(w, 1857, in.AppProtocol)
+		b = protobuf.WriteString(b, 1857, in.AppProtocol)
 	}
 	if in.Name != nil {
-		protobuf.WriteString(w, 1083, in.Name)
+		b = protobuf.WriteString(b, 1083, in.Name)
 	}
 	if in.Port != nil {
-		protobuf.WriteInt(w, 843, in.Port)
+		b = protobuf.WriteInt(b, 843, in.Port)
 	}
 	if in.Protocol != nil {
-		protobuf.WriteString(w, 394, in.Protocol)
+		b = protobuf.WriteString(b, 394, in.Protocol)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadEndpointSlicePorts(r *protobuf.Reader, out *EndpointSlicePorts) {

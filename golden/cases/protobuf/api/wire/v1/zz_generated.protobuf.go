@@ -64,13 +64,13 @@ func protoSizeSampleList(field int, in *SampleList) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteSampleList(w *protobuf.Writer, field int, in *SampleList) {
-	end := w.Pos
+func protoWriteSampleList(b protobuf.Buffer, field int, in *SampleList) protobuf.Buffer {
+	end := len(b)
 	for i := len(in.Items) - 1; i >= 0; i-- {
-		protoWriteSample(w, protobuf.Items, &in.Items[i])
+		b = protoWriteSample(b, protobuf.Items, &in.Items[i])
 	}
-	protobuf.WriteMessage(w, protobuf.Metadata, &in.ListMeta)
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, protobuf.Metadata, &in.ListMeta)
+	return b.Field(field, end)
 }
 
 func protoReadSampleList(r *protobuf.Reader, out *SampleList) {
@@ -93,9 +93,7 @@ func protoSizeSample(field int, in *Sample) int {
 	if len(in.UnknownFields) > 0 {
 		n += protobuf.SizeJSON(protobuf.UnknownFields, &in.UnknownFields)
 	}
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		n += protobuf.SizeMessage(1, &in.ObjectMeta)
-	}
+	n += protobuf.SizeMessage(1, &in.ObjectMeta)
 	if in.Spec != nil {
 		n += protoSizeSampleSpec(513, in.Spec)
 	}
@@ -111,27 +109,25 @@ func protoSizeSample(field int, in *Sample) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteSample(w *protobuf.Writer, field int, in *Sample) {
-	end := w.Pos
+func protoWriteSample(b protobuf.Buffer, field int, in *Sample) protobuf.Buffer {
+	end := len(b)
 	if in.TypeMeta.Kind != "" {
-		protobuf.WriteString(w, 1620, &in.TypeMeta.Kind)
+		b = protobuf.WriteString(b, 1620, &in.TypeMeta.Kind)
 	}
 	if in.TypeMeta.APIVersion != "" {
-		protobuf.WriteString(w, 1342, &in.TypeMeta.APIVersion)
+		b = protobuf.WriteString(b, 1342, &in.TypeMeta.APIVersion)
 	}
 	if in.Size != nil {
-		protobuf.WriteInt(w, 1309, in.Size)
+		b = protobuf.WriteInt(b, 1309, in.Size)
 	}
 	if in.Spec != nil {
-		protoWriteSampleSpec(w, 513, in.Spec)
+		b = protoWriteSampleSpec(b, 513, in.Spec)
 	}
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		protobuf.WriteMessage(w, 1, &in.ObjectMeta)
-	}
+	b = protobuf.WriteMessage(b, 1, &in.ObjectMeta)
 	if len(in.UnknownFields) > 0 {
-		protobuf.WriteJSON(w, protobuf.UnknownFields, &in.UnknownFields)
+		b = protobuf.WriteJSON(b, protobuf.UnknownFields, &in.UnknownFields)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadSample(r *protobuf.Reader, out *Sample) {
@@ -253,99 +249,99 @@ func protoSizeSampleSpec(field int, in *SampleSpec) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteSampleSpec(w *protobuf.Writer, field int, in *SampleSpec) {
-	end := w.Pos
+func protoWriteSampleSpec(b protobuf.Buffer, field int, in *SampleSpec) protobuf.Buffer {
+	end := len(b)
 	if in.Hosts != nil {
-		protobuf.WriteList(w, 2045, &in.Hosts, protobuf.WriteString)
+		b = protobuf.WriteList(b, 2045, &in.Hosts, protobuf.WriteString)
 	}
 	if in.Common.Tags != nil {
-		protobuf.WriteList(w, 1945, &in.Common.Tags, protobuf.WriteString)
+		b = protobuf.WriteList(b, 1945, &in.Common.Tags, protobuf.WriteString)
 	}
 	if in.Anything != nil {
-		protobuf.WriteJSON(w, 1923, in.Anything)
+		b = protobuf.WriteJSON(b, 1923, in.Anything)
 	}
 	if in.Probe != nil {
-		protoWritePartialTCPSocketAction(w, 1752, in.Probe)
+		b = protoWritePartialTCPSocketAction(b, 1752, in.Probe)
 	}
 	if in.Gaps != nil {
-		protobuf.WriteList(w, 1667, &in.Gaps, func(w *protobuf.Writer, field int, in **Node) {
-			protobuf.WritePointer(w, field, in, protoWriteNode)
+		b = protobuf.WriteList(b, 1667, &in.Gaps, func(b protobuf.Buffer, field int, in **Node) protobuf.Buffer {
+			return protobuf.WritePointer(b, field, in, protoWriteNode)
 		})
 	}
 	if in.Size != nil {
-		protobuf.WriteMessage(w, 1371, in.Size)
+		b = protobuf.WriteMessage(b, 1371, in.Size)
 	}
 	if in.Enabled != nil {
-		protobuf.WriteBool(w, 1334, in.Enabled)
+		b = protobuf.WriteBool(b, 1334, in.Enabled)
 	}
 	if in.Tree != nil {
-		protoWriteTree(w, 1257, &in.Tree)
+		b = protoWriteTree(b, 1257, &in.Tree)
 	}
 	if in.Resources != nil {
-		protobuf.WriteMap(w, 1151, &in.Resources, protobuf.WriteMessage)
+		b = protobuf.WriteMap(b, 1151, &in.Resources, protobuf.WriteMessage)
 	}
 	if in.LocalObjectReference.Name != "" {
-		protobuf.WriteString(w, 1083, &in.LocalObjectReference.Name)
+		b = protobuf.WriteString(b, 1083, &in.LocalObjectReference.Name)
 	}
 	if in.Ratio != nil {
-		protobuf.WriteFloat(w, 1006, in.Ratio)
+		b = protobuf.WriteFloat(b, 1006, in.Ratio)
 	}
 	if in.Limits != nil {
-		protobuf.WriteMap(w, 972, &in.Limits, func(w *protobuf.Writer, field int, in **int32) {
-			protobuf.WritePointer(w, field, in, protobuf.WriteInt)
+		b = protobuf.WriteMap(b, 972, &in.Limits, func(b protobuf.Buffer, field int, in **int32) protobuf.Buffer {
+			return protobuf.WritePointer(b, field, in, protobuf.WriteInt)
 		})
 	}
 	if in.Since != nil {
-		protobuf.WriteMessage(w, 933, in.Since)
+		b = protobuf.WriteMessage(b, 933, in.Since)
 	}
 	if in.Endpoint != nil {
-		protobuf.WriteJSON(w, 918, in.Endpoint)
+		b = protobuf.WriteJSON(b, 918, in.Endpoint)
 	}
 	if in.Blob != nil {
-		protobuf.WriteBytes(w, 901, &in.Blob)
+		b = protobuf.WriteBytes(b, 901, &in.Blob)
 	}
 	if in.Target != nil {
-		protobuf.WriteMessage(w, 887, in.Target)
+		b = protobuf.WriteMessage(b, 887, in.Target)
 	}
 	if in.Port != nil {
-		protobuf.WriteInt(w, 843, in.Port)
+		b = protobuf.WriteInt(b, 843, in.Port)
 	}
-	protobuf.WriteInt(w, 709, &in.Count)
+	b = protobuf.WriteInt(b, 709, &in.Count)
 	if in.Nodes != nil {
-		protobuf.WriteMessage(w, 549, in.Nodes)
+		b = protobuf.WriteMessage(b, 549, in.Nodes)
 	}
 	if in.AIoB != nil {
-		protobuf.WriteString(w, 508, in.AIoB)
+		b = protobuf.WriteString(b, 508, in.AIoB)
 	}
 	if in.Retry != nil {
-		protoWriteCommonRetry(w, 496, in.Retry)
+		b = protoWriteCommonRetry(b, 496, in.Retry)
 	}
 	if in.Matrix != nil {
-		protobuf.WriteList(w, 493, &in.Matrix, func(w *protobuf.Writer, field int, in *[]int32) {
-			protobuf.WriteList(w, field, in, protobuf.WriteInt)
+		b = protobuf.WriteList(b, 493, &in.Matrix, func(b protobuf.Buffer, field int, in *[]int32) protobuf.Buffer {
+			return protobuf.WriteList(b, field, in, protobuf.WriteInt)
 		})
 	}
 	if in.Routes != nil {
-		protobuf.WriteMap(w, 482, &in.Routes, func(w *protobuf.Writer, field int, in *[]Node) {
-			protobuf.WriteList(w, field, in, protoWriteNode)
+		b = protobuf.WriteMap(b, 482, &in.Routes, func(b protobuf.Buffer, field int, in *[]Node) protobuf.Buffer {
+			return protobuf.WriteList(b, field, in, protoWriteNode)
 		})
 	}
 	if in.Claim != nil {
-		protobuf.WriteJSON(w, 459, in.Claim)
+		b = protobuf.WriteJSON(b, 459, in.Claim)
 	}
 	if in.Settings != nil {
-		protoWriteSettings(w, 271, in.Settings)
+		b = protoWriteSettings(b, 271, in.Settings)
 	}
 	if in.Timeout != nil {
-		protobuf.WriteMessage(w, 253, in.Timeout)
+		b = protobuf.WriteMessage(b, 253, in.Timeout)
 	}
 	if in.Policy != nil {
-		protobuf.WriteString(w, 224, in.Policy)
+		b = protobuf.WriteString(b, 224, in.Policy)
 	}
 	if in.Root != nil {
-		protoWriteNode(w, 108, in.Root)
+		b = protoWriteNode(b, 108, in.Root)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadSampleSpec(r *protobuf.Reader, out *SampleSpec) {
@@ -436,15 +432,15 @@ func protoSizeNode(field int, in *Node) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteNode(w *protobuf.Writer, field int, in *Node) {
-	end := w.Pos
+func protoWriteNode(b protobuf.Buffer, field int, in *Node) protobuf.Buffer {
+	end := len(b)
 	if in.Next != nil {
-		protoWriteNode(w, 1759, in.Next)
+		b = protoWriteNode(b, 1759, in.Next)
 	}
 	if in.Value != nil {
-		protobuf.WriteString(w, 1023, in.Value)
+		b = protobuf.WriteString(b, 1023, in.Value)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadNode(r *protobuf.Reader, out *Node) {
@@ -464,8 +460,8 @@ func protoSizeTree(field int, in *Tree) int {
 	return protobuf.SizeMap(field, in, protoSizeTree)
 }
 
-func protoWriteTree(w *protobuf.Writer, field int, in *Tree) {
-	protobuf.WriteMap(w, field, in, protoWriteTree)
+func protoWriteTree(b protobuf.Buffer, field int, in *Tree) protobuf.Buffer {
+	return protobuf.WriteMap(b, field, in, protoWriteTree)
 }
 
 func protoReadTree(r *protobuf.Reader, out *Tree) {
@@ -483,15 +479,15 @@ func protoSizeSettings(field int, in *Settings) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteSettings(w *protobuf.Writer, field int, in *Settings) {
-	end := w.Pos
+func protoWriteSettings(b protobuf.Buffer, field int, in *Settings) protobuf.Buffer {
+	end := len(b)
 	if in.Level != nil {
-		protobuf.WriteInt(w, 1304, in.Level)
+		b = protobuf.WriteInt(b, 1304, in.Level)
 	}
 	if len(in.UnknownFields) > 0 {
-		protobuf.WriteJSON(w, protobuf.UnknownFields, &in.UnknownFields)
+		b = protobuf.WriteJSON(b, protobuf.UnknownFields, &in.UnknownFields)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadSettings(r *protobuf.Reader, out *Settings) {
@@ -516,12 +512,12 @@ func protoSizeCommonRetry(field int, in *common.Retry) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteCommonRetry(w *protobuf.Writer, field int, in *common.Retry) {
-	end := w.Pos
+func protoWriteCommonRetry(b protobuf.Buffer, field int, in *common.Retry) protobuf.Buffer {
+	end := len(b)
 	if in.Attempts != nil {
-		protobuf.WriteInt(w, 1422, in.Attempts)
+		b = protobuf.WriteInt(b, 1422, in.Attempts)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadCommonRetry(r *protobuf.Reader, out *common.Retry) {
@@ -546,15 +542,15 @@ func protoSizePartialTCPSocketAction(field int, in *PartialTCPSocketAction) int 
 	return protobuf.SizeField(field, n)
 }
 
-func protoWritePartialTCPSocketAction(w *protobuf.Writer, field int, in *PartialTCPSocketAction) {
-	end := w.Pos
+func protoWritePartialTCPSocketAction(b protobuf.Buffer, field int, in *PartialTCPSocketAction) protobuf.Buffer {
+	end := len(b)
 	if in.Port != nil {
-		protobuf.WriteMessage(w, 2037, in.Port)
+		b = protobuf.WriteMessage(b, 2037, in.Port)
 	}
 	if in.Host != nil {
-		protobuf.WriteString(w, 1008, in.Host)
+		b = protobuf.WriteString(b, 1008, in.Host)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadPartialTCPSocketAction(r *protobuf.Reader, out *PartialTCPSocketAction) {
