@@ -11,7 +11,7 @@ func (a *API) clientPackages() map[string]Location {
 	if client.ApplyConfiguration {
 		packages[fixed.Apply] = client.Below("applyconfiguration/internal").Below(fixed.Apply)
 	}
-	if client.Clientset {
+	if client.Clientset && a.Output.Fake.Dir == "" {
 		packages[fixed.Tracker] = client.Below("clientset/versioned/fake/internal").Below(fixed.Tracker)
 	}
 	return packages

@@ -1,7 +1,7 @@
 # Job has three versions. The Job of the second group has one, with every field: golden/e2e compares the two.
 # Vault has the rules that admission must hold for the fields that its first version lacks.
 kindsmith: v1
-output: {fake: pkg/fake}
+output: {fake: pkg/fake, client: {path: client, only: [clientset]}}
 group: many.example.com
 version: v1
 kinds:

@@ -31,8 +31,10 @@ type Set struct {
 	// Minor is the N of the client-go v0.N that the module requires.
 	Minor                                               int
 	Clientset, Scheme, Interfaces, Apply, ApplyInternal model.Location
-	// Shared, TypeConverter and Tracker are copied from package fixed.
-	Shared, TypeConverter, Tracker model.Location
+	// Shared, TypeConverter and Server are copied from package fixed. Server answers the fake clientset.
+	Shared, TypeConverter, Server model.Location
+	// Fake is the package of output.fake. Its Dir is empty if there is none.
+	Fake model.Location
 
 	api  *model.API
 	dir  string
@@ -83,7 +85,9 @@ func newSet(in emit.Input, diags *diag.List) *Set {
 	s.Clientset, s.Scheme = s.locate("clientset/versioned", ""), s.locate("clientset/versioned/scheme", "")
 	s.Interfaces = s.locate("informers/externalversions/internalinterfaces", "")
 	s.Apply, s.ApplyInternal = s.locate("applyconfiguration", ""), s.locate("applyconfiguration/internal", "")
-	s.Shared, s.Tracker = in.API.FixedPackages()[fixed.Apply], in.API.FixedPackages()[fixed.Tracker]
+	copied := in.API.FixedPackages()
+	s.Shared, s.Server = copied[fixed.Apply], cmp.Or(copied[fixed.FakeServer], copied[fixed.Tracker])
+	s.Fake = in.API.Output.Fake
 	s.TypeConverter = model.Location{ImportPath: s.Shared.ImportPath + "/typeconverter", Alias: "typeconverter"}
 	for _, declared := range in.API.Groups {
 		dir := groupDir(declared.Versions[0])
