@@ -3,16 +3,16 @@ package apiserver
 import (
 	"context"
 	"crypto/rand"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"testing"
 
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/keyutil"
+
+	"github.com/kindsmith/kindsmith/golden/standalone"
 )
 
 const (
@@ -21,8 +21,8 @@ const (
 	serviceAddresses = "127.0.1.0/24"
 )
 
-// StartRelease runs the kube-apiserver and etcd in a directory until the test ends.
-func StartRelease(tb testing.TB, programs string) *Server {
+// StartRelease runs the kube-apiserver and etcd in a directory until the test ends. The flags are for kube-apiserver.
+func StartRelease(tb testing.TB, programs string, flags ...string) *Server {
 	tb.Helper()
 	silenceLogs()
 	dir, token := tb.TempDir(), rand.Text()
@@ -38,16 +38,16 @@ func StartRelease(tb testing.TB, programs string) *Server {
 	}
 
 	etcd, peer, port := "http://"+loopback+":"+FreePort(tb), "http://"+loopback+":"+FreePort(tb), FreePort(tb)
-	run(tb, dir, filepath.Join(programs, "etcd"), "--unsafe-no-fsync",
+	Run(tb, dir, filepath.Join(programs, "etcd"), "--unsafe-no-fsync",
 		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
-	run(tb, dir, filepath.Join(programs, "kube-apiserver"), "--etcd-servers", etcd,
+	Run(tb, dir, filepath.Join(programs, "kube-apiserver"), append(flags, "--etcd-servers", etcd,
 		"--bind-address", loopback, "--advertise-address", loopback, "--secure-port", port, "--cert-dir", ".",
 		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", serviceAddresses,
 		"--service-account-issuer", "https://"+loopback, "--service-account-key-file", "key.pem",
 		"--service-account-signing-key-file", "key.pem", "--token-auth-file", "tokens.csv",
 		"--authorization-mode", "RBAC",
-		"--disable-admission-plugins", "NamespaceLifecycle", "--enable-priority-and-fairness=false")
+		"--disable-admission-plugins", "NamespaceLifecycle", "--enable-priority-and-fairness=false")...)
 
 	config := &rest.Config{Host: "https://" + loopback + ":" + port, BearerToken: token}
 	// The server signs its own certificate.
@@ -69,12 +69,12 @@ func StartRelease(tb testing.TB, programs string) *Server {
 // programs is the directory that has kube-controller-manager.
 func (s *Server) AggregateRoles(tb testing.TB, programs string) {
 	tb.Helper()
-	run(tb, tb.TempDir(), filepath.Join(programs, "kube-controller-manager"), "--kubeconfig", s.Kubeconfig(tb),
+	Run(tb, tb.TempDir(), filepath.Join(programs, "kube-controller-manager"), "--kubeconfig", s.Kubeconfig(tb),
 		"--controllers", "clusterrole-aggregation", "--secure-port", "0", "--leader-elect=false")
 }
 
-// run starts a program in dir, and shows the end of its output if it stops before the test does.
-func run(tb testing.TB, dir, program string, args ...string) {
+// Run starts a program in dir, and shows the end of its output if it stops before the test does.
+func Run(tb testing.TB, dir, program string, args ...string) {
 	tb.Helper()
 	ctx, stop := context.WithCancel(context.WithoutCancel(tb.Context()))
 	command := exec.CommandContext(ctx, program, args...)
@@ -95,10 +95,9 @@ func run(tb testing.TB, dir, program string, args ...string) {
 // FreePort returns a port of the loopback interface, for a server that takes a port and no listener.
 func FreePort(tb testing.TB) string {
 	tb.Helper()
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
+	port, err := standalone.FreePort()
 	if err != nil {
 		tb.Fatal(err)
 	}
-	defer listener.Close()
-	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
+	return port
 }

@@ -7,24 +7,21 @@ package apiserver
 import (
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"path/filepath"
 	"sync"
 	"testing"
 
 	"github.com/go-logr/logr"
-	"go.etcd.io/etcd/server/v3/embed"
-	"go.uber.org/zap"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	crdclient "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	servertesting "k8s.io/apiextensions-apiserver/pkg/cmd/server/testing"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/kindsmith/kindsmith/golden/standalone"
 )
 
 // Server is a running API server with an etcd of its own.
@@ -63,7 +60,7 @@ func Start(tb testing.TB) *Server {
 	coreConfig := writeKubeconfig(tb, core.URL)
 
 	started, err := servertesting.StartTestServer(quiet{tb}, nil, []string{
-		"--etcd-servers", startEtcd(tb),
+		"--etcd-servers", StartEtcd(tb),
 		"--kubeconfig", coreConfig,
 		"--authentication-kubeconfig", coreConfig,
 		"--authorization-kubeconfig", coreConfig,
@@ -94,44 +91,22 @@ func connect(config *rest.Config) *Server {
 
 func writeKubeconfig(tb testing.TB, host string) string {
 	tb.Helper()
-	const name = "test"
 	path := filepath.Join(tb.TempDir(), "kubeconfig")
-	err := clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: host}},
-		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name}},
-		CurrentContext: name,
-	}, path)
-	if err != nil {
+	if err := standalone.WriteKubeconfig(path, &rest.Config{Host: host}); err != nil {
 		tb.Fatal(err)
 	}
 	return path
 }
 
-// startEtcd returns the URL of a new etcd.
-func startEtcd(tb testing.TB) string {
+// StartEtcd returns the URL of a new etcd, which stops when the test ends.
+func StartEtcd(tb testing.TB) string {
 	tb.Helper()
-	anyPort := []url.URL{{Scheme: "http", Host: "127.0.0.1:0"}}
-	config := embed.NewConfig()
-	config.Dir = tb.TempDir()
-	config.ListenClientUrls, config.AdvertiseClientUrls = anyPort, anyPort
-	config.ListenPeerUrls, config.AdvertisePeerUrls = anyPort, anyPort
-	config.InitialCluster = config.InitialClusterFromName(config.Name)
-	config.EnableGRPCGateway = false
-	config.UnsafeNoFsync = true
-	// A single member has nobody to wait for before it elects itself.
-	config.TickMs, config.ElectionMs = 20, 200
-	config.ZapLoggerBuilder = embed.NewZapLoggerBuilder(zap.NewNop())
-	etcd, err := embed.StartEtcd(config)
+	address, stop, err := standalone.StartEtcd(tb.TempDir())
 	if err != nil {
 		tb.Fatalf("starting etcd: %v", err)
 	}
-	tb.Cleanup(etcd.Close)
-	select {
-	case <-etcd.Server.ReadyNotify():
-	case err := <-etcd.Err():
-		tb.Fatalf("starting etcd: %v", err)
-	}
-	return "http://" + etcd.Clients[0].Addr().String()
+	tb.Cleanup(stop)
+	return address
 }
 
 // quiet drops the server's progress messages.

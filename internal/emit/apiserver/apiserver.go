@@ -34,7 +34,8 @@ func (Emitter) Files(in emit.Input, diags *diag.List) []output.File {
 		Template: "apiserver.go.tmpl", Package: server.Location, Name: "zz_generated.apiserver.go",
 		Data: func(file *gofile.File, diags *diag.List) any { return newPackageData(in, file, diags) },
 	}
-	files := in.Templates.RenderBesideUserCode(in.Dir, []gofile.Job{job}, func(string) diag.Pos { return server.Pos }, diags)
+	posOf := func(string) diag.Pos { return server.Pos }
+	files := in.Templates.RenderBesideUserCode(in.Dir, []gofile.Job{job}, posOf, diags)
 	return append(files, output.File{Path: server.Manifests, Content: manifests(server, in.CRDs)})
 }
 

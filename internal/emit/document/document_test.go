@@ -74,7 +74,7 @@ func unionSites() (objects []jsonval.Object) {
 	discriminators := map[string][]string{
 		"source": {"", "Git", "Image", "Artifact", "Empty"}, "optional": {"", "A", "B"}, "defaulted": {"", "A", "B", "Empty"},
 	}
-	for _, field := range strings.Fields("source exactly atMost atLeast optional defaulted two") {
+	for field := range strings.FieldsSeq("source exactly atMost atLeast optional defaulted two") {
 		members, values := []string{"a", "b", "c"}, []string{""}
 		if discriminators[field] != nil {
 			members, values = members[:2], discriminators[field]

@@ -60,7 +60,8 @@ func (b *builder) fromLibrary(schema jsonval.Object) jsonval.Object {
 
 // query defines a parameter for each field of a type such as ListOptions, and returns references to them.
 func (b *builder) query(options string) (references []any) {
-	fields := jsonval.Get[jsonval.Object](b.library.schema(util.ToRESTFriendlyName(model.MetaV1+"."+options)), "properties")
+	schema := b.library.schema(util.ToRESTFriendlyName(model.MetaV1 + "." + options))
+	fields := jsonval.Get[jsonval.Object](schema, "properties")
 	for _, name := range jsonval.Keys(fields) {
 		field := jsonval.Get[jsonval.Object](fields, name)
 		if model.IsObjectField(name) || field["$ref"] != nil {

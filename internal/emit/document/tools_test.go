@@ -87,7 +87,7 @@ func TestValidatorAcceptsTheDocuments(t *testing.T) {
 	w := newWorkspace(t)
 	w.writeSites()
 	names := []string{"openapi.json"}
-	for _, name := range strings.Fields("mysql workload language versions groups go-text") {
+	for name := range strings.FieldsSeq("mysql workload language versions groups go-text") {
 		project, err := compile.Load(projecttest.Glob(t, "../../../specs/"+name+"/kindsmith.yaml")[0],
 			compile.Options{WithoutModule: true})
 		w.must(err)

@@ -108,7 +108,9 @@ func (r *Resource) addStrategies() error {
 }
 
 // deprecation returns the warning for a version, or "".
-func deprecation(crd *apiextensionsv1.CustomResourceDefinition, v apiextensionsv1.CustomResourceDefinitionVersion) string {
+func deprecation(
+	crd *apiextensionsv1.CustomResourceDefinition, v apiextensionsv1.CustomResourceDefinitionVersion,
+) string {
 	if !v.Deprecated {
 		return ""
 	}
