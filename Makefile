@@ -14,6 +14,12 @@ example: build ## Generate the MySQL API into out/mysql, as a module of its own,
 	@find out/mysql/api out/mysql/config -type f | sort
 	cd out/mysql && go test ./...
 
+.PHONY: example-apiserver
+example-apiserver: ## Run the aggregated server of specs/aggregated on an embedded etcd, on loopback.
+	mkdir -p out/apiserver
+	cd golden && go build -o ../out/apiserver/server ./example-apiserver
+	out/apiserver/server "$(CURDIR)/out/apiserver"
+
 .PHONY: test
 test: ## Run every test, those on a real API server included.
 	go test -timeout 60m ./...
@@ -37,8 +43,12 @@ test-releases: $(HELM) $(if $(SERVERS),,$(RELEASES:%=bin/servers/%/bin/kube-apis
 	cd golden && go test ./e2e -timeout 60m -run TestReleases -releases "$(abspath $(or $(SERVERS),bin/servers))" -helm "$(abspath $(HELM))"
 
 .PHONY: test-install
-test-install: $(HELM) $(HELM3) $(KUBECTL) bin/servers/1.30/bin/kube-apiserver bin/servers/1.34/bin/kube-apiserver ## Install the tutorial's chart and a kustomization on real API servers. CORPUS=dir adds cert-manager's CRDs.
+test-install: $(HELM) $(HELM3) $(KUBECTL) bin/servers/1.30/bin/kube-apiserver bin/servers/1.34/bin/kube-apiserver ## Install the tutorial's chart, a kustomization and an aggregated server on real API servers. CORPUS=dir adds cert-manager's CRDs.
 	cd golden && go test ./e2e -timeout 30m -run 'TestInstall|TestKustomize' -releases "$(abspath bin/servers)" -helm "$(abspath $(HELM))" -helm3 "$(abspath $(HELM3))" -kubectl "$(abspath $(KUBECTL))" -corpus "$(abspath $(CORPUS))"
+
+.PHONY: test-openapi
+test-openapi: bin/openapi/node_modules/@asyncapi/modelina ## Give the OpenAPI document to a validator, and to generators for TypeScript and Python. Needs npm.
+	go test ./internal/emit/document -count 1 -tools "$(abspath bin/openapi)"
 
 .PHONY: vet
 vet: ## Run go vet.
@@ -178,3 +188,7 @@ bin/kubectl/bin/kubectl:
 
 bin/helm/bin/helm:
 	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/helm" --override-channels --channel conda-forge kubernetes-helm
+
+bin/openapi/node_modules/@asyncapi/modelina:
+	$(MICROMAMBA) create --quiet --yes --prefix "$(CURDIR)/bin/openapi" --override-channels --channel conda-forge openapi-spec-validator pydantic
+	npm install --silent --prefix bin/openapi openapi-typescript@7 typescript@5 @asyncapi/modelina@5

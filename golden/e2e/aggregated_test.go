@@ -83,7 +83,7 @@ func TestAggregatedServer(t *testing.T) {
 
 	t.Run("protobuf", func(t *testing.T) { checkProtobuf(t, server.Config) })
 
-	before, err := inV1.List(ctx, metav1.ListOptions{})
+	before, err := server.Dynamic.Resource(queuesv1.QueueGVR).List(ctx, metav1.ListOptions{})
 	must(t, err)
 	stop()
 	server, _ = apiserver.StartAggregated(t, queueserver.NewCommand(), crds, "--etcd-servers", etcd)

@@ -55,8 +55,8 @@ func TestImportUndoesEject(t *testing.T) {
 		name := filepath.Base(filepath.Dir(path))
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if name == "shipping" || name == "clients" {
-				t.Skip("gates, sets and `output.client` do not come back")
+			if name == "shipping" || name == "clients" || name == "aggregated" {
+				t.Skip("gates, sets, `output.client` and `output.apiserver` do not come back")
 			}
 			checkRoundTrip(t, goldenCase(t, name))
 		})

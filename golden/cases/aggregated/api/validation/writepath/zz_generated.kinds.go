@@ -23,6 +23,22 @@ type Definition struct {
 	Versions []string
 }
 
+// DefinitionOf returns the definition of a CRD.
+func DefinitionOf(crd *apiextensionsv1.CustomResourceDefinition) Definition {
+	spec := apiextensionsv1.CustomResourceDefinitionSpec{Names: crd.Spec.Names}
+	apiextensionsv1.SetDefaults_CustomResourceDefinitionSpec(&spec)
+	definition := Definition{
+		Group: crd.Spec.Group, Kind: spec.Names.Kind, ListKind: spec.Names.ListKind, Plural: spec.Names.Plural,
+		Singular: spec.Names.Singular, Namespaced: crd.Spec.Scope != apiextensionsv1.ClusterScoped,
+	}
+	for _, version := range crd.Spec.Versions {
+		if version.Served {
+			definition.Versions = append(definition.Versions, version.Name)
+		}
+	}
+	return definition
+}
+
 // GroupKind returns the group and the kind.
 func (d Definition) GroupKind() schema.GroupKind {
 	return schema.GroupKind{Group: d.Group, Kind: d.Kind}

@@ -73,7 +73,8 @@ func (s *Schema) Property(name string) *Schema {
 	if !ok {
 		return nil
 	}
-	child := &Schema{structural: &structural, openAPI: new(s.openAPI.Properties[name])}
+	openAPI := s.openAPI.Properties[name]
+	child := &Schema{structural: &structural, openAPI: &openAPI}
 	if s.rules != nil {
 		if rules, ok := s.rules.Properties[name]; ok {
 			child.rules = &rules
