@@ -3,6 +3,7 @@ package apipackage
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/version"
@@ -53,12 +54,7 @@ func renderInstall(wanted []emit.Wanted, diags *diag.List) []byte {
 
 // renderShared renders a Go file with the templates of the first spec that wants it.
 func renderShared(first emit.Wanted, job gofile.Job, diags *diag.List) []byte {
-	posOf := func(dir string) diag.Pos { return packagePos(first.API, dir) }
-	files := first.Templates.RenderBesideUserCode(first.Dir, []gofile.Job{job}, posOf, diags)
-	if len(files) == 0 {
-		return nil
-	}
-	return files[0].Content
+	return first.RenderShared(job, packagePos(first.API, path.Clean(job.Package.Dir)), diags)
 }
 
 func installJob(apis ...*model.API) gofile.Job {
