@@ -21,10 +21,11 @@ func SizePointer[T any](field int, in **T, size func(int, *T) int) int {
 }
 
 // WritePointer writes an element that may be nil.
-func WritePointer[T any](w *Writer, field int, in **T, write func(*Writer, int, *T)) {
-	if *in != nil {
-		write(w, field, *in)
+func WritePointer[T any](b Buffer, field int, in **T, write writeFunc[T]) Buffer {
+	if *in == nil {
+		return b
 	}
+	return write(b, field, *in)
 }
 
 // ReadPointer reads an element that may be nil.
@@ -47,18 +48,18 @@ func SizeList[L ~[]T, T any](field int, in *L, size func(int, *T) int) int {
 }
 
 // WriteList writes a list.
-func WriteList[L ~[]T, T any](w *Writer, field int, in *L, write func(*Writer, int, *T)) {
+func WriteList[L ~[]T, T any](b Buffer, field int, in *L, write writeFunc[T]) Buffer {
 	if *in == nil {
-		return
+		return b
 	}
-	end := w.Pos
+	end := len(b)
 	for i := len(*in) - 1; i >= 0; i-- {
-		itemEnd := w.Pos
-		if write(w, elements, &(*in)[i]); w.Pos == itemEnd {
-			w.tagged(nulls, varintType, uint64(i))
+		itemEnd := len(b)
+		if b = write(b, elements, &(*in)[i]); len(b) == itemEnd {
+			b = b.tagged(nulls, varintType, uint64(i))
 		}
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 // ReadList reads a list. It counts the items first, so that it allocates once.
@@ -110,27 +111,26 @@ func SizeMap[M ~map[K]T, K ~string, T any](field int, in *M, size func(int, *T) 
 }
 
 // WriteMap writes a map in the order of its keys. The API server compares bytes to see whether an object has changed.
-func WriteMap[M ~map[K]T, K ~string, T any](w *Writer, field int, in *M, write func(*Writer, int, *T)) {
+func WriteMap[M ~map[K]T, K ~string, T any](b Buffer, field int, in *M, write writeFunc[T]) Buffer {
 	if *in == nil {
-		return
+		return b
 	}
 	names := make([]K, 0, 16)
 	for name := range *in {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	end, element := w.Pos, new(T)
+	end, element := len(b), new(T)
 	for i := len(names) - 1; i >= 0; i-- {
-		name, entryEnd := names[i], w.Pos
+		name, entryEnd := names[i], len(b)
 		*element = (*in)[name]
-		if write(w, value, element); w.Pos == entryEnd {
-			WriteString(w, nulls, &name)
+		if b = write(b, value, element); len(b) == entryEnd {
+			b = WriteString(b, nulls, &name)
 		} else {
-			WriteString(w, key, &name)
-			w.Field(elements, entryEnd)
+			b = WriteString(b, key, &name).Field(elements, entryEnd)
 		}
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 // ReadMap reads a map.

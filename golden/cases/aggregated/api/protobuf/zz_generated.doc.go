@@ -6,7 +6,7 @@
 // more for each struct, which call these for its fields. A list, a map or a pointer takes the function for its
 // elements as an argument:
 //
-//	protobuf.WriteList(w, 734, &in.Hosts, protobuf.WriteString)
+//	b = protobuf.WriteList(b, 734, &in.Hosts, protobuf.WriteString)
 //
 // A value that is null in JSON has the size 0, and nothing is written for it.
 //
@@ -21,8 +21,10 @@ package protobuf
 const (
 	// TopLevel stands for the outermost message, which has no tag and no length.
 	TopLevel = 0
-	// Metadata is the field of an object's or a list's metadata, and Items that of a list's objects.
-	Metadata, Items = 1, 2
+	// Metadata holds the metadata of an object or a list.
+	Metadata = 1
+	// Items holds the objects of a list.
+	Items = 2
 	// UnknownFields holds, as one JSON object, the fields that a schema preserves and does not name.
 	UnknownFields = 15
 	// FirstProperty is the lowest number that any other property can have.

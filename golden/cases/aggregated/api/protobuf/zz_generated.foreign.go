@@ -20,10 +20,10 @@ func SizeJSON[T any](field int, in *T) int {
 }
 
 // WriteJSON writes a value as JSON in a bytes field.
-func WriteJSON[T any](w *Writer, field int, in *T) {
+func WriteJSON[T any](b Buffer, field int, in *T) Buffer {
 	data, err := marshalJSON(in)
-	w.fail(err)
-	WriteBytes(w, field, &data)
+	check(err)
+	return WriteBytes(b, field, &data)
 }
 
 // ReadJSON reads a bytes field that holds JSON.
@@ -46,12 +46,10 @@ type Message interface {
 func SizeMessage[M Message](field int, in M) int { return SizeField(field, in.Size()) }
 
 // WriteMessage writes a field that has a type of Kubernetes.
-func WriteMessage[M Message](w *Writer, field int, in M) {
-	end := w.Pos
-	n, err := in.MarshalToSizedBuffer(w.buffer[:end])
-	w.fail(err)
-	w.Pos -= n
-	w.Field(field, end)
+func WriteMessage[M Message](b Buffer, field int, in M) Buffer {
+	n, err := in.MarshalToSizedBuffer(b)
+	check(err)
+	return b[:len(b)-n].Field(field, len(b))
 }
 
 // ReadMessage reads a field that has a type of Kubernetes.

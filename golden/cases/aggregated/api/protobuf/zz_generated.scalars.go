@@ -18,7 +18,7 @@ func SizeString[T ~string](field int, in *T) int {
 }
 
 // WriteString writes a string field.
-func WriteString[T ~string](w *Writer, field int, in *T) { w.text(field, string(*in)) }
+func WriteString[T ~string](b Buffer, field int, in *T) Buffer { return b.text(field, string(*in)) }
 
 // ReadString reads a string field.
 func ReadString[T ~string](r *Reader, out *T) { *out = T(r.bytes(delimitedType)) }
@@ -32,12 +32,13 @@ func SizeBytes[T ~[]byte](field int, in *T) int {
 }
 
 // WriteBytes writes a bytes field.
-func WriteBytes[T ~[]byte](w *Writer, field int, in *T) {
-	if *in != nil {
-		w.Pos -= len(*in)
-		copy(w.buffer[w.Pos:], *in)
-		w.tagged(field, delimitedType, uint64(len(*in)))
+func WriteBytes[T ~[]byte](b Buffer, field int, in *T) Buffer {
+	if *in == nil {
+		return b
 	}
+	start := len(b) - len(*in)
+	copy(b[start:], *in)
+	return b[:start].Field(field, len(b))
 }
 
 // ReadBytes reads a bytes field.
@@ -47,12 +48,12 @@ func ReadBytes[T ~[]byte](r *Reader, out *T) { *out = append(T{}, r.bytes(delimi
 func SizeBool[T ~bool](field int, _ *T) int { return sizeTag(field) + 1 }
 
 // WriteBool writes a bool field.
-func WriteBool[T ~bool](w *Writer, field int, in *T) {
+func WriteBool[T ~bool](b Buffer, field int, in *T) Buffer {
 	var number uint64
 	if *in {
 		number = 1
 	}
-	w.tagged(field, varintType, number)
+	return b.tagged(field, varintType, number)
 }
 
 // ReadBool reads a bool field.
@@ -62,7 +63,9 @@ func ReadBool[T ~bool](r *Reader, out *T) { *out = T(r.expect(varintType) && r.n
 func SizeInt[T integer](field int, in *T) int { return sizeTag(field) + sizeVarint(uint64(*in)) }
 
 // WriteInt writes an integer field. Integers of every width are written alike.
-func WriteInt[T integer](w *Writer, field int, in *T) { w.tagged(field, varintType, uint64(*in)) }
+func WriteInt[T integer](b Buffer, field int, in *T) Buffer {
+	return b.tagged(field, varintType, uint64(*in))
+}
 
 // ReadInt reads an integer field. As in JSON, a value that does not fit is an error.
 func ReadInt[T integer](r *Reader, out *T) {
@@ -75,11 +78,11 @@ func ReadInt[T integer](r *Reader, out *T) {
 func SizeFloat[T ~float32 | ~float64](field int, _ *T) int { return sizeTag(field) + 8 }
 
 // WriteFloat writes a double field.
-func WriteFloat[T ~float32 | ~float64](w *Writer, field int, in *T) {
-	w.fail(checkFinite(float64(*in)))
-	w.Pos -= sizeTag(field) + 8
-	tag := binary.AppendUvarint(w.buffer[:w.Pos], uint64(field<<3|fixed64Type))
-	binary.LittleEndian.AppendUint64(tag, math.Float64bits(float64(*in)))
+func WriteFloat[T ~float32 | ~float64](b Buffer, field int, in *T) Buffer {
+	check(checkFinite(float64(*in)))
+	start := len(b) - 8
+	binary.LittleEndian.PutUint64(b[start:], math.Float64bits(float64(*in)))
+	return b[:start].varint(uint64(field<<3 | fixed64Type))
 }
 
 // ReadFloat reads a double field.

@@ -2,31 +2,44 @@
 
 package protobuf
 
-import (
-	"encoding/binary"
-	"reflect"
-)
+import "reflect"
 
-// Writer fills a buffer from its end, so that the length of a message is known when its turn comes.
-type Writer struct {
-	buffer []byte
-	// Pos is the index of the byte that was written last.
-	Pos int
-	err error
+// Buffer is the part of a buffer that is still free. It is filled from its end, so that the length of a message is
+// known when its turn comes. Each function that writes returns what it has left free.
+type Buffer []byte
+
+type writeFunc[T any] func(b Buffer, field int, in *T) Buffer
+
+// writeError is the panic with which a function that writes gives up. MarshalToEnd returns its error.
+type writeError struct{ error }
+
+func check(err error) {
+	if err != nil {
+		panic(writeError{err})
+	}
 }
 
 // Marshal returns a message.
-func Marshal[T any](in *T, size func(int, *T) int, write func(*Writer, int, *T)) ([]byte, error) {
+func Marshal[T any](in *T, size func(int, *T) int, write writeFunc[T]) ([]byte, error) {
 	data := make([]byte, size(TopLevel, in))
-	_, err := MarshalToEnd(data, in, write)
-	return data, err
+	if _, err := MarshalToEnd(data, in, write); err != nil {
+		return nil, err
+	}
+	return data, nil
 }
 
 // MarshalToEnd writes a message to the end of a buffer that is large enough, and returns its size.
-func MarshalToEnd[T any](buffer []byte, in *T, write func(*Writer, int, *T)) (int, error) {
-	w := Writer{buffer: buffer, Pos: len(buffer)}
-	write(&w, TopLevel, in)
-	return len(buffer) - w.Pos, w.err
+func MarshalToEnd[T any](b Buffer, in *T, write writeFunc[T]) (size int, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case writeError:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+	}()
+	return len(b) - len(write(b, TopLevel, in)), nil
 }
 
 // IsZero reports whether a struct is unset.
@@ -72,47 +85,48 @@ func sizeVarint(number uint64) int {
 	return size
 }
 
-// Field makes a field of all that was written since Pos was end.
-func (w *Writer) Field(field, end int) {
-	if field != TopLevel {
-		w.tagged(field, delimitedType, uint64(end-w.Pos))
+// Field makes a field of all that was written since the buffer had the length end.
+func (b Buffer) Field(field, end int) Buffer {
+	if field == TopLevel {
+		return b
 	}
+	return b.tagged(field, delimitedType, uint64(end-len(b)))
 }
 
 // tagged writes a tag and the number that follows it, which is a value or a length.
 // Encoding spends most of its time here, so the two usual sizes are spelled out.
-func (w *Writer) tagged(field, wireType int, number uint64) {
-	tag := uint64(field<<3 | wireType)
+func (b Buffer) tagged(field, wireType int, number uint64) Buffer {
+	tag, end := field<<3|wireType, len(b)
 	switch {
 	case number < 1<<7 && tag < 1<<7:
-		w.Pos -= 2
-		binary.LittleEndian.PutUint16(w.buffer[w.Pos:], uint16(tag|number<<8))
+		b[end-2], b[end-1] = byte(tag), byte(number)
+		return b[:end-2]
 	case number < 1<<7 && tag < 1<<14:
-		w.Pos -= 3
-		*(*[3]byte)(w.buffer[w.Pos:]) = [3]byte{byte(tag | 0x80), byte(tag >> 7), byte(number)}
-	default:
-		w.Pos -= sizeTag(field) + sizeVarint(number)
-		rest := w.buffer[w.Pos:]
-		binary.PutUvarint(rest[binary.PutUvarint(rest, tag):], number)
+		b[end-3], b[end-2], b[end-1] = byte(tag|0x80), byte(tag>>7), byte(number)
+		return b[:end-3]
 	}
+	return b.varint(number).varint(uint64(tag))
+}
+
+func (b Buffer) varint(number uint64) Buffer {
+	start := len(b) - sizeVarint(number)
+	i := start
+	for ; number >= 0x80; number >>= 7 {
+		b[i] = byte(number | 0x80)
+		i++
+	}
+	b[i] = byte(number)
+	return b[:start]
 }
 
 // text writes a string field. Strings are most of an object, and nearly all are short and have a tag of two bytes.
-func (w *Writer) text(field int, text string) {
+func (b Buffer) text(field int, text string) Buffer {
+	start := len(b) - len(text)
+	copy(b[start:], text)
 	if len(text) >= 1<<7 || sizeTag(field) != 2 {
-		w.Pos -= len(text)
-		copy(w.buffer[w.Pos:], text)
-		w.tagged(field, delimitedType, uint64(len(text)))
-		return
+		return b[:start].tagged(field, delimitedType, uint64(len(text)))
 	}
-	w.Pos -= 3 + len(text)
-	rest := w.buffer[w.Pos:]
-	rest[2], rest[1], rest[0] = byte(len(text)), byte(field>>4), byte(field<<3|delimitedType|0x80)
-	copy(rest[3:], text)
-}
-
-func (w *Writer) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
+	header := b[start-3 : start]
+	header[0], header[1], header[2] = byte(field<<3|delimitedType|0x80), byte(field>>4), byte(len(text))
+	return b[:start-3]
 }

@@ -66,13 +66,13 @@ func protoSizeQueueList(field int, in *QueueList) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteQueueList(w *protobuf.Writer, field int, in *QueueList) {
-	end := w.Pos
+func protoWriteQueueList(b protobuf.Buffer, field int, in *QueueList) protobuf.Buffer {
+	end := len(b)
 	for i := len(in.Items) - 1; i >= 0; i-- {
-		protoWriteQueue(w, protobuf.Items, &in.Items[i])
+		b = protoWriteQueue(b, protobuf.Items, &in.Items[i])
 	}
-	protobuf.WriteMessage(w, protobuf.Metadata, &in.ListMeta)
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, protobuf.Metadata, &in.ListMeta)
+	return b.Field(field, end)
 }
 
 func protoReadQueueList(r *protobuf.Reader, out *QueueList) {
@@ -150,13 +150,13 @@ func protoSizeQueueClassList(field int, in *QueueClassList) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteQueueClassList(w *protobuf.Writer, field int, in *QueueClassList) {
-	end := w.Pos
+func protoWriteQueueClassList(b protobuf.Buffer, field int, in *QueueClassList) protobuf.Buffer {
+	end := len(b)
 	for i := len(in.Items) - 1; i >= 0; i-- {
-		protoWriteQueueClass(w, protobuf.Items, &in.Items[i])
+		b = protoWriteQueueClass(b, protobuf.Items, &in.Items[i])
 	}
-	protobuf.WriteMessage(w, protobuf.Metadata, &in.ListMeta)
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, protobuf.Metadata, &in.ListMeta)
+	return b.Field(field, end)
 }
 
 func protoReadQueueClassList(r *protobuf.Reader, out *QueueClassList) {
@@ -176,9 +176,7 @@ func protoReadQueueClassList(r *protobuf.Reader, out *QueueClassList) {
 
 func protoSizeQueue(field int, in *Queue) int {
 	n := 0
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		n += protobuf.SizeMessage(1, &in.ObjectMeta)
-	}
+	n += protobuf.SizeMessage(1, &in.ObjectMeta)
 	n += protoSizeQueueSpec(513, &in.Spec)
 	if in.Status != (QueueStatus{}) {
 		n += protoSizeQueueStatus(1042, &in.Status)
@@ -192,22 +190,20 @@ func protoSizeQueue(field int, in *Queue) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteQueue(w *protobuf.Writer, field int, in *Queue) {
-	end := w.Pos
+func protoWriteQueue(b protobuf.Buffer, field int, in *Queue) protobuf.Buffer {
+	end := len(b)
 	if in.TypeMeta.Kind != "" {
-		protobuf.WriteString(w, 1620, &in.TypeMeta.Kind)
+		b = protobuf.WriteString(b, 1620, &in.TypeMeta.Kind)
 	}
 	if in.TypeMeta.APIVersion != "" {
-		protobuf.WriteString(w, 1342, &in.TypeMeta.APIVersion)
+		b = protobuf.WriteString(b, 1342, &in.TypeMeta.APIVersion)
 	}
 	if in.Status != (QueueStatus{}) {
-		protoWriteQueueStatus(w, 1042, &in.Status)
+		b = protoWriteQueueStatus(b, 1042, &in.Status)
 	}
-	protoWriteQueueSpec(w, 513, &in.Spec)
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		protobuf.WriteMessage(w, 1, &in.ObjectMeta)
-	}
-	w.Field(field, end)
+	b = protoWriteQueueSpec(b, 513, &in.Spec)
+	b = protobuf.WriteMessage(b, 1, &in.ObjectMeta)
+	return b.Field(field, end)
 }
 
 func protoReadQueue(r *protobuf.Reader, out *Queue) {
@@ -259,34 +255,34 @@ func protoSizeQueueSpec(field int, in *QueueSpec) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteQueueSpec(w *protobuf.Writer, field int, in *QueueSpec) {
-	end := w.Pos
+func protoWriteQueueSpec(b protobuf.Buffer, field int, in *QueueSpec) protobuf.Buffer {
+	end := len(b)
 	if in.Region != nil {
-		protobuf.WriteString(w, 1906, in.Region)
+		b = protobuf.WriteString(b, 1906, in.Region)
 	}
 	if in.Durable != nil {
-		protobuf.WriteBool(w, 1864, in.Durable)
+		b = protobuf.WriteBool(b, 1864, in.Durable)
 	}
-	protobuf.WriteInt(w, 1764, &in.Capacity)
+	b = protobuf.WriteInt(b, 1764, &in.Capacity)
 	if in.Routes != nil {
-		protobuf.WriteList(w, 1598, &in.Routes, protoWriteRoute)
+		b = protobuf.WriteList(b, 1598, &in.Routes, protoWriteRoute)
 	}
 	if in.Settings != nil {
-		protobuf.WriteJSON(w, 1018, in.Settings)
+		b = protobuf.WriteJSON(b, 1018, in.Settings)
 	}
 	if in.Priority != nil {
-		protobuf.WriteInt(w, 708, in.Priority)
+		b = protobuf.WriteInt(b, 708, in.Priority)
 	}
 	if in.Workers != nil {
-		protobuf.WriteInt(w, 701, in.Workers)
+		b = protobuf.WriteInt(b, 701, in.Workers)
 	}
 	if in.Tier != nil {
-		protobuf.WriteString(w, 446, in.Tier)
+		b = protobuf.WriteString(b, 446, in.Tier)
 	}
 	if in.Retention != nil {
-		protobuf.WriteMessage(w, 248, in.Retention)
+		b = protobuf.WriteMessage(b, 248, in.Retention)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadQueueSpec(r *protobuf.Reader, out *QueueSpec) {
@@ -328,16 +324,16 @@ func protoSizeRoute(field int, in *Route) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteRoute(w *protobuf.Writer, field int, in *Route) {
-	end := w.Pos
+func protoWriteRoute(b protobuf.Buffer, field int, in *Route) protobuf.Buffer {
+	end := len(b)
 	if in.Queue != nil {
-		protobuf.WriteString(w, 1825, in.Queue)
+		b = protobuf.WriteString(b, 1825, in.Queue)
 	}
 	if in.URL != nil {
-		protobuf.WriteString(w, 1667, in.URL)
+		b = protobuf.WriteString(b, 1667, in.URL)
 	}
-	protobuf.WriteString(w, 1083, &in.Name)
-	w.Field(field, end)
+	b = protobuf.WriteString(b, 1083, &in.Name)
+	return b.Field(field, end)
 }
 
 func protoReadRoute(r *protobuf.Reader, out *Route) {
@@ -363,12 +359,12 @@ func protoSizeQueueStatus(field int, in *QueueStatus) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteQueueStatus(w *protobuf.Writer, field int, in *QueueStatus) {
-	end := w.Pos
+func protoWriteQueueStatus(b protobuf.Buffer, field int, in *QueueStatus) protobuf.Buffer {
+	end := len(b)
 	if in.Workers != nil {
-		protobuf.WriteInt(w, 701, in.Workers)
+		b = protobuf.WriteInt(b, 701, in.Workers)
 	}
-	w.Field(field, end)
+	return b.Field(field, end)
 }
 
 func protoReadQueueStatus(r *protobuf.Reader, out *QueueStatus) {
@@ -384,9 +380,7 @@ func protoReadQueueStatus(r *protobuf.Reader, out *QueueStatus) {
 
 func protoSizeQueueClass(field int, in *QueueClass) int {
 	n := 0
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		n += protobuf.SizeMessage(1, &in.ObjectMeta)
-	}
+	n += protobuf.SizeMessage(1, &in.ObjectMeta)
 	if in.TypeMeta.APIVersion != "" {
 		n += protobuf.SizeString(1342, &in.TypeMeta.APIVersion)
 	}
@@ -397,19 +391,17 @@ func protoSizeQueueClass(field int, in *QueueClass) int {
 	return protobuf.SizeField(field, n)
 }
 
-func protoWriteQueueClass(w *protobuf.Writer, field int, in *QueueClass) {
-	end := w.Pos
-	protobuf.WriteString(w, 1981, &in.Broker)
+func protoWriteQueueClass(b protobuf.Buffer, field int, in *QueueClass) protobuf.Buffer {
+	end := len(b)
+	b = protobuf.WriteString(b, 1981, &in.Broker)
 	if in.TypeMeta.Kind != "" {
-		protobuf.WriteString(w, 1620, &in.TypeMeta.Kind)
+		b = protobuf.WriteString(b, 1620, &in.TypeMeta.Kind)
 	}
 	if in.TypeMeta.APIVersion != "" {
-		protobuf.WriteString(w, 1342, &in.TypeMeta.APIVersion)
+		b = protobuf.WriteString(b, 1342, &in.TypeMeta.APIVersion)
 	}
-	if !protobuf.IsZero(&in.ObjectMeta) {
-		protobuf.WriteMessage(w, 1, &in.ObjectMeta)
-	}
-	w.Field(field, end)
+	b = protobuf.WriteMessage(b, 1, &in.ObjectMeta)
+	return b.Field(field, end)
 }
 
 func protoReadQueueClass(r *protobuf.Reader, out *QueueClass) {
