@@ -46,10 +46,10 @@ func (j judge) checkDefaultGuards(t *testing.T) {
 	const group = "guards.example.com"
 	j.installPlain(t, group, `kinds: {Thing: {spec: {
   validations: ["self.?s.optMap(x, x.matches('^a+$')).orValue(true)"],
-  properties: {n: int32, d: metav1.Duration, v: metav1.GroupVersion, p: corev1.Probe, s: {type: string, maxLength: 9},
+  properties: {i: int32, d: metav1.Duration, v: metav1.GroupVersion, p: corev1.Probe, s: {type: string, maxLength: 9},
     e: {type: duration, enum: [1h]}}}}}`)
 	for spec, isValid := range map[string]bool{
-		"n: 2147483647": true, "n: 3000000000": false, "d: 48h": true, "d: 2d": false,
+		"i: 2147483647": true, "i: 3000000000": false, "d: 48h": true, "d: 2d": false,
 		"v: apps/v1": true, "v: a/b/c": false, "v: {group: apps, version: v1}": false,
 		"p: {periodSeconds: 1}": true, "p: {periodSeconds: 3000000000}": false,
 		"s: aa": true, "s: ab": false, "e: 1h0m0s": true, "e: 2h": false,
