@@ -29,7 +29,7 @@ const (
 var metadata = model.FieldKey{Name: "metadata", Encoding: strings.ReplaceAll(model.ObjectMeta, "/", ".")}
 
 // methods are those that a kind needs. It can do without Size, so a property may have that name.
-var methods = []string{"Reset", "Marshal", "MarshalTo", "MarshalToSizedBuffer", "Unmarshal"}
+var methods = []string{"Reset", "String", "ProtoMessage", "Marshal", "MarshalTo", "MarshalToSizedBuffer", "Unmarshal"}
 
 type table struct {
 	*model.FieldNumbers

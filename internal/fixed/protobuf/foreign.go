@@ -36,7 +36,8 @@ func marshalJSON(in any) ([]byte, error) {
 
 // Message is a type of Kubernetes that has its own protobuf code.
 type Message interface {
-	runtime.ProtobufReverseMarshaller
+	Size() int
+	MarshalToSizedBuffer(data []byte) (int, error)
 	Unmarshal(data []byte) error
 }
 

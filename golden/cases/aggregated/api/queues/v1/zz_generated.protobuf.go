@@ -3,11 +3,24 @@
 package v1
 
 import (
+	"fmt"
+
 	protobuf "github.com/kindsmith/kindsmith/golden/cases/aggregated/api/protobuf"
 )
 
 // Reset sets the receiver to its zero value.
 func (in *Queue) Reset() { *in = Queue{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*Queue) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *Queue) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *Queue) Size() int { return protoSizeQueue(protobuf.TopLevel, in) }
@@ -34,6 +47,17 @@ func (in *Queue) Unmarshal(data []byte) error {
 
 // Reset sets the receiver to its zero value.
 func (in *QueueList) Reset() { *in = QueueList{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*QueueList) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *QueueList) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *QueueList) Size() int { return protoSizeQueueList(protobuf.TopLevel, in) }
@@ -93,6 +117,17 @@ func protoReadQueueList(r *protobuf.Reader, out *QueueList) {
 // Reset sets the receiver to its zero value.
 func (in *QueueClass) Reset() { *in = QueueClass{} }
 
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*QueueClass) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *QueueClass) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
+
 // Size returns the size of the receiver in protobuf.
 func (in *QueueClass) Size() int { return protoSizeQueueClass(protobuf.TopLevel, in) }
 
@@ -118,6 +153,17 @@ func (in *QueueClass) Unmarshal(data []byte) error {
 
 // Reset sets the receiver to its zero value.
 func (in *QueueClassList) Reset() { *in = QueueClassList{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*QueueClassList) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *QueueClassList) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *QueueClassList) Size() int { return protoSizeQueueClassList(protobuf.TopLevel, in) }

@@ -3,6 +3,8 @@
 package v1
 
 import (
+	"fmt"
+
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	protobuf "github.com/kindsmith/kindsmith/golden/cases/protobuf/api/protobuf"
@@ -10,6 +12,17 @@ import (
 
 // Reset sets the receiver to its zero value.
 func (in *Service) Reset() { *in = Service{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*Service) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *Service) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *Service) Size() int { return protoSizeService(protobuf.TopLevel, in) }
@@ -36,6 +49,17 @@ func (in *Service) Unmarshal(data []byte) error {
 
 // Reset sets the receiver to its zero value.
 func (in *ServiceList) Reset() { *in = ServiceList{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*ServiceList) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *ServiceList) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *ServiceList) Size() int { return protoSizeServiceList(protobuf.TopLevel, in) }
@@ -95,6 +119,17 @@ func protoReadServiceList(r *protobuf.Reader, out *ServiceList) {
 // Reset sets the receiver to its zero value.
 func (in *EndpointSlice) Reset() { *in = EndpointSlice{} }
 
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*EndpointSlice) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *EndpointSlice) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
+
 // Size returns the size of the receiver in protobuf.
 func (in *EndpointSlice) Size() int { return protoSizeEndpointSlice(protobuf.TopLevel, in) }
 
@@ -120,6 +155,17 @@ func (in *EndpointSlice) Unmarshal(data []byte) error {
 
 // Reset sets the receiver to its zero value.
 func (in *EndpointSliceList) Reset() { *in = EndpointSliceList{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*EndpointSliceList) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *EndpointSliceList) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *EndpointSliceList) Size() int { return protoSizeEndpointSliceList(protobuf.TopLevel, in) }

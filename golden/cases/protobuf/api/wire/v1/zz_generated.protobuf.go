@@ -3,12 +3,25 @@
 package v1
 
 import (
+	"fmt"
+
 	common "github.com/kindsmith/kindsmith/golden/cases/protobuf/api/common"
 	protobuf "github.com/kindsmith/kindsmith/golden/cases/protobuf/api/protobuf"
 )
 
 // Reset sets the receiver to its zero value.
 func (in *Sample) Reset() { *in = Sample{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*Sample) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *Sample) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Marshal returns the receiver in protobuf.
 func (in *Sample) Marshal() ([]byte, error) {
@@ -32,6 +45,17 @@ func (in *Sample) Unmarshal(data []byte) error {
 
 // Reset sets the receiver to its zero value.
 func (in *SampleList) Reset() { *in = SampleList{} }
+
+// ProtoMessage marks the type as a message, as the serializer of apimachinery v0.34 requires.
+func (*SampleList) ProtoMessage() {}
+
+// String returns the fields of the receiver, for debugging. A message must have this method.
+func (in *SampleList) String() string {
+	if in == nil {
+		return "nil"
+	}
+	return fmt.Sprintf("&%+v", *in)
+}
 
 // Size returns the size of the receiver in protobuf.
 func (in *SampleList) Size() int { return protoSizeSampleList(protobuf.TopLevel, in) }
