@@ -189,7 +189,10 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 			field("«string|time»"),
 			field("{type: string, format: «uri|email»}"),
 		},
-		pass: []edit{field("«integer|int64»"), field("«float64|number»")},
+		pass: []edit{
+			field("«integer|int64»"), field("«float64|number»"),
+			field("{type: integer, format: «int32|int64», minimum: 0, maximum: 9}"),
+		},
 	},
 	requiredAdded: {
 		fire: []edit{

@@ -35,6 +35,7 @@ func (l Loader) fromCommit(ref string) (*Baseline, error) {
 		// The Go types that the old spec imports were read as they are today, which would hide a change in them.
 		// So their schemas come from the commit's CRDs, where it has those.
 		baseline := baselineOf(old, old.CRDs, committedCRDs(old, files))
+		l.checkImports(ref, baseline, files)
 		if old.Path != l.Project.Path {
 			baseline.Note = fmt.Sprintf("%s does not exist at %s: comparing with %s there", l.Project.Path, ref, old.Path)
 		}

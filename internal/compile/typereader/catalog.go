@@ -47,6 +47,9 @@ func catalogFile(importPath string) string {
 	return ""
 }
 
+// InCatalog reports whether a package's types come with kindsmith, and not from the user's module.
+func InCatalog(importPath string) bool { return catalogFile(importPath) != "" }
+
 // fromCatalog returns nil for a package that the catalog lacks.
 func fromCatalog(importPath string) *Package {
 	data, err := catalog.ReadFile("catalog/" + catalogFile(importPath))

@@ -114,6 +114,13 @@ func TestEveryCatalogTypeHasControllerGensSchema(t *testing.T) {
 				}
 				continue
 			}
+			// controller-gen describes this type by its fields, though its JSON is a string.
+			if typeName == "metav1.GroupVersion" {
+				if ours.Type != "string" {
+					t.Errorf("%s has the type %q", typeName, ours.Type)
+				}
+				continue
+			}
 			compared++
 			theirs := asCRD(withRequiredKeys(controllerGenSchema(t, parser, id)))
 			if differences := theirs.Differences(asCRD(withRequiredKeys(ours))); len(differences) > 0 {

@@ -37,7 +37,7 @@ func Find(dir string) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(name, data)
+	return Parse(name, data)
 }
 
 // parsed caches modules by their source, because each package and each output directory looks for its module.
@@ -45,7 +45,8 @@ var parsed sync.Map
 
 type source struct{ name, text string }
 
-func parse(name string, data []byte) (*Module, error) {
+// Parse reads the content of the go.mod at an absolute path.
+func Parse(name string, data []byte) (*Module, error) {
 	key := source{name, string(data)}
 	if known, ok := parsed.Load(key); ok {
 		return known.(*Module), nil
