@@ -51,6 +51,7 @@ types:
           version: {type: string, default: "1.3"}
   Route:
     maxDepth: 2
+    belowMaxDepth: preserve
     properties:
       weight: {type: int32, default: 1}
       next: Route

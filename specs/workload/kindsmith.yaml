@@ -48,6 +48,7 @@ types:
   Route:
     description: Route sends alerts to a receiver, unless a route below it takes them.
     maxDepth: 2
+    belowMaxDepth: preserve
     properties:
       receiver: string
       routes: list<Route>
