@@ -98,6 +98,9 @@ func TestChartsEqualThePlainCRDsOnTheCorpus(t *testing.T) {
 			must(t, errors.Join(os.WriteFile(spec, text, 0o600), session.Generate(spec, false)))
 			must(t, os.WriteFile(filepath.Join(c.dir, ".helmignore"), []byte("api/\nplain/\nkindsmith*"), 0o600))
 			plain := apiserver.ReadCRDs(t, filepath.Join(c.dir, "plain"))
+			for _, crd := range plain {
+				metav1.SetMetaDataAnnotation(&crd.ObjectMeta, "helm.sh/resource-policy", "keep")
+			}
 			rendered := apiserver.ParseCRDs(t, c.helm(t, "template", "."))
 			if len(plain) == 0 || !reflect.DeepEqual(plain, rendered) {
 				t.Errorf("the chart renders other CRDs:\n%.2000s", cmp.Diff(plain, rendered))

@@ -191,7 +191,7 @@ var cases = map[*rule]struct{ fire, pass []edit }{
 		},
 		pass: []edit{
 			field("«integer|int64»"), field("«float64|number»"),
-			field("{type: integer, format: «int32|int64», minimum: 0, maximum: 9}"),
+			field("{type: integer, format: «int32|int64», minimum: 0, maximum: 9, go: {type: int64}}"),
 		},
 	},
 	requiredAdded: {

@@ -296,12 +296,10 @@ spec:
                   next:
                     properties:
                       next:
-                        maxProperties: 0
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       routes:
                         items:
-                          maxProperties: 0
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         type: array
@@ -316,12 +314,10 @@ spec:
                     items:
                       properties:
                         next:
-                          maxProperties: 0
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         routes:
                           items:
-                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           type: array

@@ -6,8 +6,10 @@ import (
 	"context"
 	"maps"
 	"math"
+	"reflect"
 	"strings"
 
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celmodel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
@@ -72,8 +74,12 @@ func (v *Version) ValidateUpdate(ctx context.Context, object, old Object) field.
 	correlated := v.correlate(object, old, v.resource.options.NoRatcheting)
 	errs := metavalidation.ValidateObjectMetaAccessorUpdate(metaOf(object), metaOf(old), metadataPath)
 	errs = append(errs, v.validateMeta(object, anyName)...)
-	errs = append(errs, validation.ValidateCustomResourceUpdate(nil, object, old, v.validator(),
-		validation.WithRatcheting(correlated))...)
+	changed, was := object, old
+	if !v.resource.options.NoRatcheting {
+		changed, was = withoutUnchanged(v.structural, object, old)
+	}
+	errs = append(errs, validation.ValidateCustomResourceUpdate(nil, changed, was, v.validator(),
+		validation.WithRatcheting(v.correlate(changed, was, v.resource.options.NoRatcheting)))...)
 	errs = append(errs, v.validateScale(object)...)
 	errs = append(errs, v.validateEmbedded(ctx, object, false)...)
 	errs = append(errs, v.validateLists(object, old)...)
@@ -94,6 +100,30 @@ func (v *Version) ValidateStatusUpdate(ctx context.Context, object, old Object) 
 	errs = append(errs, v.validateScaleStatus(object)...)
 	errs = append(errs, v.validateLists(object, old)...)
 	return v.withRules(ctx, errs, object, old, cel.WithRatcheting(correlated))
+}
+
+// withoutUnchanged empties the objects and lists that an update leaves as they are. Ratcheting would discard every
+// error that the schema finds in them, and looking for those takes most of a validation's time.
+func withoutUnchanged(schema *structuralschema.Structural, object, old Object) (Object, Object) {
+	// These keywords of an object can look into its fields.
+	if v := schema.ValueValidation; v != nil && (len(v.AllOf)+len(v.AnyOf)+len(v.OneOf)+len(v.Enum) > 0 || v.Not != nil) {
+		return object, old
+	}
+	object, old = maps.Clone(object), maps.Clone(old)
+	for name, property := range schema.Properties {
+		fields, isObject := object[name].(Object)
+		oldFields, wasObject := old[name].(Object)
+		_, isList := object[name].([]any)
+		switch isSame := (isObject || isList) && reflect.DeepEqual(object[name], old[name]); {
+		case isSame && isList:
+			object[name], old[name] = []any{}, []any{}
+		case isSame:
+			object[name], old[name] = Object{}, Object{}
+		case isObject && wasObject:
+			object[name], old[name] = withoutUnchanged(&property, fields, oldFields)
+		}
+	}
+	return object, old
 }
 
 func copyStatus(to, from Object) {

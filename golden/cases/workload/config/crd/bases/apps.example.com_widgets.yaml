@@ -90,7 +90,6 @@ spec:
                           items:
                             description: Route sends alerts to a receiver, unless
                               a route below it takes them.
-                            maxProperties: 0
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           type: array
