@@ -5,7 +5,10 @@ package writepath
 import (
 	"cmp"
 	"context"
+	"maps"
+	"reflect"
 
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -47,5 +50,33 @@ func (v *Version) ValidateConverted(ctx context.Context, object, old Object, sub
 	case subresource == "status":
 		return v.ValidateStatusUpdate(ctx, prepared(object), prepared(old))
 	}
-	return v.ValidateUpdate(ctx, prepared(object), prepared(old))
+	object, old = prepared(object), prepared(old)
+	if v.resource.options.NoRatcheting {
+		return v.ValidateUpdate(ctx, object, old)
+	}
+	return v.validateUpdate(ctx, object, old, v.validateSchemaUpdate(withoutUnchanged(v.structural, object, old)))
+}
+
+// withoutUnchanged empties the objects and lists that an update leaves as they are. A fault that is stored already
+// is no reason for admission to refuse, and looking for such faults would take most of its time.
+func withoutUnchanged(schema *structuralschema.Structural, object, old Object) (Object, Object) {
+	// These keywords of an object can look into its fields.
+	if v := schema.ValueValidation; v != nil && (len(v.AllOf)+len(v.AnyOf)+len(v.OneOf)+len(v.Enum) > 0 || v.Not != nil) {
+		return object, old
+	}
+	object, old = maps.Clone(object), maps.Clone(old)
+	for name, property := range schema.Properties {
+		fields, isObject := object[name].(Object)
+		oldFields, wasObject := old[name].(Object)
+		_, isList := object[name].([]any)
+		switch isSame := (isObject || isList) && reflect.DeepEqual(object[name], old[name]); {
+		case isSame && isList:
+			object[name], old[name] = []any{}, []any{}
+		case isSame:
+			object[name], old[name] = Object{}, Object{}
+		case isObject && wasObject:
+			object[name], old[name] = withoutUnchanged(&property, fields, oldFields)
+		}
+	}
+	return object, old
 }

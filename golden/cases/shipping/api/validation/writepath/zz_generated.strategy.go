@@ -6,10 +6,8 @@ import (
 	"context"
 	"maps"
 	"math"
-	"reflect"
 	"strings"
 
-	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	celmodel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
@@ -71,15 +69,20 @@ func (v *Version) Validate(ctx context.Context, object Object) field.ErrorList {
 
 // ValidateUpdate is Validate for an object that replaces old, with transition rules and ratcheting.
 func (v *Version) ValidateUpdate(ctx context.Context, object, old Object) field.ErrorList {
+	return v.validateUpdate(ctx, object, old, v.validateSchemaUpdate(object, old))
+}
+
+func (v *Version) validateSchemaUpdate(object, old Object) field.ErrorList {
+	correlated := v.correlate(object, old, v.resource.options.NoRatcheting)
+	return validation.ValidateCustomResourceUpdate(nil, object, old, v.validator(), validation.WithRatcheting(correlated))
+}
+
+// validateUpdate adds all other errors of an update to those of the OpenAPI schema.
+func (v *Version) validateUpdate(ctx context.Context, object, old Object, ofSchema field.ErrorList) field.ErrorList {
 	correlated := v.correlate(object, old, v.resource.options.NoRatcheting)
 	errs := metavalidation.ValidateObjectMetaAccessorUpdate(metaOf(object), metaOf(old), metadataPath)
 	errs = append(errs, v.validateMeta(object, anyName)...)
-	changed, was := object, old
-	if !v.resource.options.NoRatcheting {
-		changed, was = withoutUnchanged(v.structural, object, old)
-	}
-	errs = append(errs, validation.ValidateCustomResourceUpdate(nil, changed, was, v.validator(),
-		validation.WithRatcheting(v.correlate(changed, was, v.resource.options.NoRatcheting)))...)
+	errs = append(errs, ofSchema...)
 	errs = append(errs, v.validateScale(object)...)
 	errs = append(errs, v.validateEmbedded(ctx, object, false)...)
 	errs = append(errs, v.validateLists(object, old)...)
@@ -100,30 +103,6 @@ func (v *Version) ValidateStatusUpdate(ctx context.Context, object, old Object) 
 	errs = append(errs, v.validateScaleStatus(object)...)
 	errs = append(errs, v.validateLists(object, old)...)
 	return v.withRules(ctx, errs, object, old, cel.WithRatcheting(correlated))
-}
-
-// withoutUnchanged empties the objects and lists that an update leaves as they are. Ratcheting would discard every
-// error that the schema finds in them, and looking for those takes most of a validation's time.
-func withoutUnchanged(schema *structuralschema.Structural, object, old Object) (Object, Object) {
-	// These keywords of an object can look into its fields.
-	if v := schema.ValueValidation; v != nil && (len(v.AllOf)+len(v.AnyOf)+len(v.OneOf)+len(v.Enum) > 0 || v.Not != nil) {
-		return object, old
-	}
-	object, old = maps.Clone(object), maps.Clone(old)
-	for name, property := range schema.Properties {
-		fields, isObject := object[name].(Object)
-		oldFields, wasObject := old[name].(Object)
-		_, isList := object[name].([]any)
-		switch isSame := (isObject || isList) && reflect.DeepEqual(object[name], old[name]); {
-		case isSame && isList:
-			object[name], old[name] = []any{}, []any{}
-		case isSame:
-			object[name], old[name] = Object{}, Object{}
-		case isObject && wasObject:
-			object[name], old[name] = withoutUnchanged(&property, fields, oldFields)
-		}
-	}
-	return object, old
 }
 
 func copyStatus(to, from Object) {
