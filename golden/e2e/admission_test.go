@@ -154,6 +154,22 @@ func (s vaults) refused(err error, words ...string) {
 	}
 }
 
+// largeText does not fit into an annotation.
+var largeText = strings.Repeat("x", 300<<10)
+
+// awaitAdmission waits until the API server calls both the mutating and the validating webhooks.
+func (s vaults) awaitAdmission() {
+	apiserver.Eventually(s, "admission", func() bool {
+		probe := s.manifest("v1", "probe", "spec: {}")
+		probe.SetAnnotations(map[string]string{many.Annotation: "{}"})
+		created, err := s.server.DryRun(s.Context(), probe)
+		probe = s.manifest("v2", "probe", "spec: {contents: "+largeText+"}")
+		_, refusal := s.server.DryRun(s.Context(), probe)
+		return err == nil && created.GetAnnotations()[many.Annotation] != "{}" &&
+			refusal != nil && strings.Contains(refusal.Error(), "admission webhook")
+	})
+}
+
 func testVaults(
 	t *testing.T, server *apiserver.Server, handler *switchedHandler, webhook *apiextensionsv1.WebhookClientConfig,
 	stored string,
@@ -165,24 +181,16 @@ func testVaults(
 	server.Install(t, crds...)
 	defer server.Uninstall(t, crds...)
 	defer removeAdmission(t, server)
-	s, large := vaults{t, server}, strings.Repeat("x", 300<<10)
+	s := vaults{t, server}
 
 	// These are stored before admission is installed, as with an earlier release.
 	if stored == "v2" {
-		must(t, s.create("v2", "large", "{contents: "+large+"}"))
+		must(t, s.create("v2", "large", "{contents: "+largeText+"}"))
 	}
 	must(t, s.create("v1", "early", "{rules: [{match: a}, {match: b}]}",
 		`"spec.walls":99,"spec.rules[1].log":true,"spec.rules#":"707a1e158eefc905"`))
 	installAdmission(t, server, apiserver.ReadObjects(t, applySet), webhook)
-	apiserver.Eventually(t, "admission", func() bool {
-		probe := s.manifest("v1", "probe", "spec: {}")
-		probe.SetAnnotations(map[string]string{many.Annotation: "{}"})
-		created, err := server.DryRun(t.Context(), probe)
-		probe = s.manifest("v2", "probe", "spec: {contents: "+large+"}")
-		_, refusal := server.DryRun(t.Context(), probe)
-		return err == nil && created.GetAnnotations()[many.Annotation] != "{}" &&
-			refusal != nil && strings.Contains(refusal.Error(), "admission webhook")
-	})
+	s.awaitAdmission()
 	must(t, s.patch("v1", "early", "spec: {rules: [{match: c}, {match: a}, {match: b}]}"))
 	s.expect("early", "spec: {doors: 1, walls: 99, rules: [{match: c}, {match: a}, {match: b, log: true}]}")
 
@@ -225,13 +233,13 @@ func testVaults(
 	s.refused(s.patch("v1", "list", "spec: {rules: [{match: new}, {match: p}, {match: q}, {match: b, action: c}]}"),
 		"spec.rules", "v2")
 
-	s.refused(s.patch("v2", "a", "spec: {contents: "+large+"}"), "spec.contents", "v1")
+	s.refused(s.patch("v2", "a", "spec: {contents: "+largeText+"}"), "spec.contents", "v1")
 	_, err = s.in("v1").List(t.Context(), metav1.ListOptions{})
 	must(t, err)
 	if stored == "v2" {
 		s.refused(s.patch("v1", "large", "spec: {pin: '1'}"), "spec.contents", "v2")
 		must(t, s.patch("v2", "large", "spec: {walls: 1}"))
-		s.expect("large", "spec: {doors: 1, walls: 1, contents: "+large+"}")
+		s.expect("large", "spec: {doors: 1, walls: 1, contents: "+largeText+"}")
 	}
 
 	// While the webhook is down, the stored version takes the writes that can do no harm.

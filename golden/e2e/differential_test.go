@@ -70,6 +70,9 @@ func compareVersions(
 			crds := webhookCRDs(t, "apply", webhook, stored)
 			server.Install(t, crds...)
 			defer server.Uninstall(t, crds...)
+			if admits {
+				vaults{t, server}.awaitAdmission()
+			}
 			skipped := 0
 			for seed := range *histories {
 				t.Run(fmt.Sprint(seed), func(t *testing.T) {
