@@ -8,7 +8,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/fixed/converter"
 	"github.com/kindsmith/kindsmith/internal/fixed/writepath"
 	"github.com/kindsmith/kindsmith/internal/model"
-	"github.com/kindsmith/kindsmith/internal/model/admission"
 	"github.com/kindsmith/kindsmith/internal/model/convtable"
 	"github.com/kindsmith/kindsmith/internal/openapi"
 	"github.com/kindsmith/kindsmith/internal/openapi/server"
@@ -69,7 +68,7 @@ func (verb Verb) Send(validator *server.Validator, object, old jsonval.Object) s
 // Write returns the cluster's answer to a write. old is in the version of object, or nil for a creation.
 func (k *Kind) Write(verb Verb, object, old jsonval.Object) server.Result {
 	result := verb.Send(k.Validator, object, old)
-	if !result.Accepted() || k.Converted == nil || !admission.IsNeeded(k.Converted) {
+	if !result.Accepted() || k.Converted == nil || !k.Converted.HasGeneratedWebhook() {
 		return result
 	}
 	subresource := ""

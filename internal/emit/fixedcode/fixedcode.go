@@ -24,8 +24,9 @@ type Emitter struct{}
 // Directories implements emit.Emitter.
 func (Emitter) Directories(api *model.API) []string {
 	var dirs []string
-	for _, name := range slices.Sorted(maps.Keys(api.FixedPackages())) {
-		dirs = append(dirs, api.FixedPackages()[name].Dir)
+	packages := api.FixedPackages()
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		dirs = append(dirs, packages[name].Dir)
 	}
 	return dirs
 }
@@ -33,9 +34,10 @@ func (Emitter) Directories(api *model.API) []string {
 // Files implements emit.Emitter.
 func (Emitter) Files(in emit.Input, _ *diag.List) []output.File {
 	var files []output.File
+	packages := in.API.FixedPackages()
 	for _, source := range sources() {
-		if target := targetOf(in.API, source); target != "" {
-			files = append(files, output.File{Path: target, Content: content(in.API, source)})
+		if target := targetOf(packages, source); target != "" {
+			files = append(files, output.File{Path: target, Content: content(packages, source)})
 		}
 	}
 	return files
@@ -50,17 +52,18 @@ func (Emitter) SharedFiles() []emit.SharedFile {
 	var files []emit.SharedFile
 	for name, sources := range byName {
 		paths := func(in emit.Input) (targets []string) {
+			packages := in.API.FixedPackages()
 			for _, source := range sources {
-				if target := targetOf(in.API, source); target != "" {
+				if target := targetOf(packages, source); target != "" {
 					targets = append(targets, target)
 				}
 			}
 			return targets
 		}
 		render := func(wanted []emit.Wanted, _ *diag.List) []byte {
-			first := wanted[0]
-			i := slices.IndexFunc(sources, func(source string) bool { return targetOf(first.API, source) == first.Path })
-			return content(first.API, sources[i])
+			first, packages := wanted[0], wanted[0].API.FixedPackages()
+			i := slices.IndexFunc(sources, func(source string) bool { return targetOf(packages, source) == first.Path })
+			return content(packages, sources[i])
 		}
 		files = append(files, emit.SharedFile{Name: name, Paths: paths, Render: render})
 	}
@@ -82,9 +85,9 @@ var sources = sync.OnceValue(func() (names []string) {
 func fileName(source string) string { return "zz_generated." + path.Base(source) }
 
 // targetOf returns where a file goes, or "" if the spec does not need it.
-func targetOf(api *model.API, source string) string {
+func targetOf(packages map[string]model.Location, source string) string {
 	name, rest, _ := strings.Cut(source, "/")
-	location, isNeeded := api.FixedPackages()[name]
+	location, isNeeded := packages[name]
 	if !isNeeded {
 		return ""
 	}
@@ -92,12 +95,12 @@ func targetOf(api *model.API, source string) string {
 }
 
 // content returns a file with the import paths that the packages have in the user's module.
-func content(api *model.API, source string) []byte {
+func content(packages map[string]model.Location, source string) []byte {
 	text, _ := fixed.Source.ReadFile(source) // The file is embedded.
 	if !bytes.Contains(text, []byte(fixed.ImportPath)) {
 		return text
 	}
-	for name, location := range api.FixedPackages() {
+	for name, location := range packages {
 		text = bytes.ReplaceAll(text, []byte(`"`+fixed.ImportPath+name), []byte(`"`+location.ImportPath))
 	}
 	// The imports may now need another order.

@@ -11,10 +11,6 @@ import (
 	"github.com/kindsmith/kindsmith/internal/util/jsonval"
 )
 
-// IsNeeded reports whether a kind has the generated webhook. It needs admission even if it hides no field today,
-// because conversion restores from the annotation the fields that were once hidden.
-func IsNeeded(resource *model.Resource) bool { return resource.HasGeneratedWebhook() }
-
 // retired lists, as CEL strings, the apiVersions that are not served.
 func retired(resource *model.Resource) (apiVersions []string) {
 	for _, kind := range resource.Versions {
@@ -26,12 +22,13 @@ func retired(resource *model.Resource) (apiVersions []string) {
 }
 
 // Webhooks returns a kind's entries for a MutatingWebhookConfiguration and a ValidatingWebhookConfiguration, without
-// their clientConfig. There are none unless IsNeeded.
+// their clientConfig. Every kind with the generated webhook has some, even if it hides no field today, because
+// conversion restores from the annotation the fields that were once hidden.
 //
 // A write of an object with hidden fields can do harm, so it fails while the webhook is down. Any other write goes
 // ahead then. At worst it stores an object that some version can only read.
 func Webhooks(resource *model.Resource) (mutating, validating []jsonval.Object) {
-	if !IsNeeded(resource) {
+	if !resource.HasGeneratedWebhook() {
 		return nil, nil
 	}
 	touches, changes := touchesHiddenFields(resource), "oldObject == null || !("+sameFields+")"
